@@ -1,0 +1,1 @@
+"""The parties to a card payment, as SimPy actors, and the books that they keep."""

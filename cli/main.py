@@ -1,0 +1,38 @@
+"""The `fourparty` command. Commands import what they need when called, so help is quick."""
+
+import io
+import sys
+
+import typer
+
+from ..core.errors import InputError
+from .output import messages
+
+app = typer.Typer(
+    help="Simulate a card payment network: actors, fees, rewards and fraud.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+fees = typer.Typer(help="Price one sale, or compare merchant plans.", no_args_is_help=True)
+fraud = typer.Typer(help="Write labelled data, or judge a model on some.", no_args_is_help=True)
+
+app.add_typer(fees, name="fees")
+app.add_typer(fraud, name="fraud")
+
+
+def main() -> None:
+    """Exit with 0 when done, 1 for a failed run or audit, and 2 for bad input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console that lacks a symbol still prints
+    try:
+        app()
+    except InputError as error:
+        for problem in error.problems:
+            messages.print(f"Error: {problem}", soft_wrap=True)
+        sys.exit(2)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        messages.print(f"Error: {place}{error.strerror or error}", soft_wrap=True)
+        sys.exit(1)

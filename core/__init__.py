@@ -1,0 +1,1 @@
+"""What every layer speaks: money, vocabulary, columns, random streams and input errors."""

@@ -1,0 +1,20 @@
+"""The one error that bad input raises, and the wording that goes with it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Input that cannot be used. Each problem names its place and its fix."""
+
+    def __init__(self, *problems: str, source: object = None) -> None:
+        self.problems = [f"{source}: {problem}" if source else problem for problem in problems]
+        super().__init__("\n".join(self.problems))
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The fix for a word that is not among the known ones."""
+    choices = list(known)
+    if close := get_close_matches(word.lower(), choices, n=1):
+        return f'Did you mean "{close[0]}"?'
+    return f"Choose from: {', '.join(choices)}."

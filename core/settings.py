@@ -1,0 +1,169 @@
+"""Settings files: TOML in, checked models out, with every mistake reported together."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self, get_args, get_origin
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic.fields import FieldInfo
+from pydantic_core import ErrorDetails
+
+from .errors import InputError, suggest
+from .text import decode, read_bytes
+
+FILE_LIMIT_BYTES = 2_000_000
+NESTING_LIMIT = 12
+
+
+class Settings(BaseModel):
+    """A table of settings. A field's docstring is its entry in the reference."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        use_attribute_docstrings=True,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        defer_build=True,
+        # The file says `amount = "$5"` where the code says `amount_minor`.
+        alias_generator=lambda name: re.sub(r"_(minor|micro|ppm)$", "", name),
+    )
+
+    @classmethod
+    def check(cls, data: Mapping[str, Any], source: object = None) -> Self:
+        """The settings that `data` describes, or an `InputError` with all that is wrong."""
+        try:
+            return cls.model_validate(tidy(cls, data))
+        except ValidationError as error:
+            raise InputError(*(_explain(cls, e) for e in error.errors()), source=source) from None
+
+    @classmethod
+    def keys_by_name(cls) -> dict[str, FieldInfo]:
+        """Each key as it is spelled in a file, with its field."""
+        return {field.alias or name: field for name, field in cls.model_fields.items()}
+
+
+def slug(text: object) -> str:
+    """A name in the one spelling that is compared: "Visa Signature" is "visa-signature"."""
+    return re.sub(r"[\s_-]+", "-", str(text).strip().lower())
+
+
+def one_of(*names: str) -> BeforeValidator:
+    """For `Annotated[str, one_of(...)]`: accepts these names in any letter case."""
+
+    def choose(value: object) -> str:
+        if slug(value) not in names:
+            raise ValueError(f'"{value}" is not known. {suggest(slug(value), names)}')
+        return slug(value)
+
+    return BeforeValidator(choose)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(decode(read_bytes(path, FILE_LIMIT_BYTES), path), path)
+
+
+def parse_toml(text: str, source: object) -> dict[str, Any]:
+    lines = text.splitlines()
+    try:
+        data = tomllib.loads("\n".join(lines) + "\n")
+        too_deep = _depth(data) > NESTING_LIMIT
+    except RecursionError:
+        data, too_deep = {}, True
+    except ValueError as error:
+        raise InputError(_explain_syntax(str(error), lines), source=source) from None
+    if too_deep:
+        raise InputError(f"is nested more than {NESTING_LIMIT} levels deep.", source=source)
+    return data
+
+
+def tidy(annotation: Any, value: Any) -> Any:
+    """`value` with its keys respelled as the settings spell them, whatever case was typed."""
+    model = table_of(annotation)
+    if isinstance(value, list):
+        return [tidy(annotation, item) for item in value]
+    if model is None or not isinstance(value, Mapping):
+        return value
+    if get_origin(annotation) is dict:
+        return {name: tidy(model, item) for name, item in value.items()}
+    known = {slug(key): (key, field.annotation) for key, field in model.keys_by_name().items()}
+    tidied = {}
+    for typed, item in value.items():
+        key, inner = known.get(slug(typed), (typed, None))
+        if key in tidied:
+            raise InputError(f'"{key}" is set twice, in two spellings. Remove one.')
+        tidied[key] = tidy(inner, item)
+    return tidied
+
+
+def table_of(annotation: Any) -> type[Settings] | None:
+    """The table of settings that a field holds, alone or in a list or a mapping."""
+    if isinstance(annotation, type) and issubclass(annotation, Settings):
+        return annotation
+    return next(filter(None, map(table_of, get_args(annotation))), None)
+
+
+def all_keys(model: type[Settings], prefix: str = "") -> Iterator[str]:
+    """The dotted key of every setting and table."""
+    for key, field in model.keys_by_name().items():
+        yield prefix + key
+        if inner := table_of(field.annotation):
+            yield from all_keys(inner, f"{prefix}{key}.")
+
+
+def _depth(value: object) -> int:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
+
+
+def _explain_syntax(error: str, lines: list[str]) -> str:
+    place = re.search(r" \(at line (\d+), column \d+\)", error)
+    if not place or int(place[1]) > len(lines):
+        return f"is not valid TOML: {error}. Look for an unclosed quote or bracket."
+    line = lines[int(place[1]) - 1].strip()[:120]
+    if re.search("[“”‘’]", line):
+        fix = 'Use straight quotes (") in place of curly ones.'
+    elif "overwrite" in error or "twice" in error:
+        fix = "It is already set above. Keep one of the two."
+    elif pair := re.fullmatch(r"([\w.-]+)\s*[=:]\s*([^\"'\[{#]+?)\s*(#.*)?", line):
+        fix = f'Write it as {pair[1]} = "{pair[2]}".'
+    else:
+        fix = f'{error[: place.start()]}. A line is key = "value", [table] or a # comment.'
+    return f"line {place[1]}: cannot read `{line}`. {fix}"
+
+
+def _explain(root: type[Settings], error: ErrorDetails) -> str:
+    path = [part for part in error["loc"] if part != "[key]"]
+    place = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in path).lstrip(".")
+    match error["type"]:
+        case "extra_forbidden":
+            problem = f"unknown key. {_suggest_key(root, path)}"
+        case "missing":
+            problem = "is missing. Add it."
+        case "value_error":
+            problem = str(error.get("ctx", {})["error"])
+        case "model_type" | "dict_type":
+            problem = f"is a table of settings. Write [{place}] with its keys below."
+        case "list_type" | "tuple_type":
+            problem = f"is a list. Write its values in [brackets], or each table as [[{place}]]."
+        case "less_than_equal":
+            problem = f"{error['input']} is over the limit of {error.get('ctx', {})['le']:,}."
+        case _:
+            problem = f"{error['msg'].replace('Input should', 'must')}, not {error['input']!r}."
+    return f"{place}: {problem}" if place else problem
+
+
+def _suggest_key(root: type[Settings], path: list[int | str]) -> str:
+    model = root
+    for part in path[:-1]:
+        if field := model.keys_by_name().get(str(part)):
+            model = table_of(field.annotation) or model
+    typed = str(path[-1])
+    if homes := [key for key in all_keys(root) if key.rpartition(".")[2] == typed.lower()]:
+        return f'Did you mean "{min(homes, key=len)}"?'
+    return suggest(typed, model.keys_by_name())
