@@ -1,0 +1,131 @@
+"""Users' tables in (CSV, Excel, Parquet, a ZIP of CSV files), and spreadsheet-safe CSV out."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from .cells import Cells, compute, key
+from .columns import Array
+from .errors import InputError
+from .sheets import Sheet, check_rows, open_sheets
+from .text import read_bytes
+
+FILE_LIMIT_BYTES = 1_000_000_000
+
+_TOTAL = r"(?i)^((grand|sub)[ -]?)?(totals?|totaux|totale?s|sum|summe|gesamt\w*)\b[^@]{0,20}$"
+
+
+class Table:
+    """A table whose header has been found. Only the columns that are asked for are ever parsed."""
+
+    def __init__(
+        self, file: Path | bytes, source: object = None, limit_bytes: int = FILE_LIMIT_BYTES
+    ) -> None:
+        """`source` names the file in messages, where it comes as bytes."""
+        self.source = source or (file if isinstance(file, Path) else "The file")
+        size = len(file) if isinstance(file, bytes) else file.is_file() and file.stat().st_size
+        if size > limit_bytes:
+            raise InputError(f"is over the limit of {limit_bytes / 1e6:g} MB.", source=self.source)
+        data = file if isinstance(file, bytes) else read_bytes(file, limit_bytes)
+        with self._readable():
+            self._sheets = open_sheets(data, self.source, limit_bytes)
+        self._header = self._sheets[0].header
+        if any(sheet.header != self._header for sheet in self._sheets):
+            raise InputError(
+                "holds files with different columns. Unpack it and choose one.", source=self.source
+            )
+        self.names = [name for name in self._header if name]
+        self.notes = [sheet.note for sheet in self._sheets if sheet.note]
+        self._by_key = {key(name).replace(" ", ""): name for name in reversed(self.names)}
+
+    def find(self, *names: str) -> str | None:
+        """The file's spelling of the first of these columns that it has, in any case or spacing."""
+        found = (n if n in self.names else self._by_key.get(key(n).replace(" ", "")) for n in names)
+        return next(filter(None, found), None)
+
+    def read(self, names: Iterable[str]) -> dict[str, Cells]:
+        """These columns by the names given, without blank rows, totals and repeated headers."""
+        positions = {name: self._position(name) for name in names}
+        wanted = sorted({0, *positions.values()})  # a total's label stands in the first column
+        with self._readable():
+            parts = [self._read_sheet(sheet, wanted) for sheet in self._sheets]
+        rows = np.concatenate([part[0].rows for part in parts])
+        check_rows(len(rows), self.source)
+        return {
+            name: parts[0][position]
+            if len(parts) == 1
+            else Cells(
+                pa.concat_arrays([part[position].values for part in parts]),
+                rows,
+                self._header[position],
+                self.source,
+            )
+            for name, position in positions.items()
+        }
+
+    def _position(self, name: str) -> int:
+        if found := self.find(name):
+            return self._header.index(found)
+        listed = ", ".join(self.names)
+        raise InputError(f'has no column "{name}". Its columns are: {listed}.', source=self.source)
+
+    def _read_sheet(self, sheet: Sheet, wanted: list[int]) -> dict[int, Cells]:
+        columns = [column.combine_chunks() for column in sheet.read(wanted)]
+        rows = np.arange(len(columns[0])) + sheet.first_row
+        cells = {
+            position: Cells(column, rows, sheet.header[position], self.source, sheet.usual_mark)
+            for position, column in zip(wanted, columns, strict=True)
+        }
+        if not all(pa.types.is_string(column.type) for column in columns):
+            return cells  # a file with types of its own was not laid out for the eye
+        data = _is_data(list(cells.values()))
+        return cells if data.all() else {at: column.take(data) for at, column in cells.items()}
+
+    @contextmanager
+    def _readable(self) -> Iterator[None]:
+        try:
+            yield
+        except (pa.ArrowException, csv.Error, OSError):
+            raise InputError(
+                "cannot be read as a table. Look for an unclosed quotation mark, or export it "
+                "again as CSV.",
+                source=self.source,
+            ) from None
+
+
+def _is_data(columns: list[Cells]) -> Array:
+    blank = np.array([column.blank for column in columns])
+    data = np.asarray(~blank.all(axis=0))
+    repeated = data.copy()
+    for column in columns:
+        if repeated.any():
+            repeated &= np.asarray(compute.equal(column.text, column.name))
+    # A shop may be called Total, but then its row is full and is seldom the last.
+    suspect = blank.sum(axis=0) > 0
+    suspect[np.flatnonzero(data)[-1:]] = True
+    label = blank.argmin(axis=0)
+    for position, column in enumerate(columns):
+        if (rows := suspect & data & (label == position)).any():
+            data[rows] = ~np.asarray(
+                compute.match_substring_regex(column.text.filter(rows), _TOTAL)
+            )
+    return data & ~repeated
+
+
+def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """CSV that a spreadsheet opens with its accents intact, and in which no text is a formula."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_as_text(cell) for cell in row] for row in (header, *rows))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _as_text(cell: object) -> object:
+    if not isinstance(cell, str) or re.fullmatch(r"-\d[\d.,]*%?", cell):
+        return cell
+    return f"'{cell}" if re.match(r"\s*[-=+@＝＋－＠]|[\t\r]", cell) else cell
