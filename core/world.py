@@ -70,3 +70,4 @@ class Purchases(Columns):
     episode: Array  # int64, one attack on one card, or -1
     # From the episode's first approval until the victim reports it: infinite if they never do.
     report_delay: Array
+    report_time: Array  # when that report comes if nothing stands in the fraudster's way
