@@ -6,6 +6,7 @@ import sys
 import typer
 
 from ..core.errors import InputError
+from . import scenarios
 from .output import messages
 
 app = typer.Typer(
@@ -18,6 +19,7 @@ app = typer.Typer(
 fees = typer.Typer(help="Price one sale, or compare merchant plans.", no_args_is_help=True)
 fraud = typer.Typer(help="Write labelled data, or judge a model on some.", no_args_is_help=True)
 
+app.add_typer(scenarios.app, name="scenarios")
 app.add_typer(fees, name="fees")
 app.add_typer(fraud, name="fraud")
 

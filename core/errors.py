@@ -11,6 +11,11 @@ class InputError(ValueError):
         self.problems = [f"{source}: {problem}" if source else problem for problem in problems]
         super().__init__("\n".join(self.problems))
 
+    def within(self, source: object) -> "InputError":
+        """The same problems, each placed in `source` unless it already names it."""
+        place = f"{source}: "
+        return InputError(*(place + problem.removeprefix(place) for problem in self.problems))
+
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The fix for a word that is not among the known ones."""

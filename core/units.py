@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, PlainSerializer
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
 
 from .errors import suggest
 from .money import format_money, major
@@ -164,6 +164,30 @@ def _parse_share(value: object) -> float:
     return float(share)
 
 
+def _parse_time_of_day(value: object) -> float:
+    clock = r"(\d{1,2})(?:[:.](\d\d))?(?::\d\d)?\s*(am|pm|h)?"
+    if match := re.fullmatch(clock, str(value).strip().lower()):
+        hour, minute = int(match[1]), int(match[2] or 0)
+        if match[3] in ("am", "pm") and hour <= 12:
+            hour = hour % 12 + (12 if match[3] == "pm" else 0)
+        if hour < 24 and minute < 60:
+            return hour * HOUR + minute * MINUTE
+    raise ValueError(f'"{value}" is not a time of day. Write it like "22:00" or "10pm".')
+
+
+def at_most(limit: float) -> AfterValidator:
+    """A limit on a `Duration`, worded in its own units."""
+
+    def check(seconds: float) -> float:
+        if seconds > limit:
+            raise ValueError(
+                f"{format_duration(seconds)} is over the limit of {format_duration(limit)}."
+            )
+        return seconds
+
+    return AfterValidator(check)
+
+
 def whole(number: Decimal, places: int, value: object) -> int:
     """`number` scaled to an integer, refusing digits that the integer cannot hold."""
     scaled = number.scaleb(places)
@@ -181,6 +205,11 @@ Duration = Annotated[
     float, BeforeValidator(parse_duration), PlainSerializer(format_duration), Field(ge=0)
 ]
 Moment = Annotated[datetime, BeforeValidator(parse_date), PlainSerializer(str)]
+TimeOfDay = Annotated[
+    float,
+    BeforeValidator(_parse_time_of_day),
+    PlainSerializer(lambda seconds: f"{moment_at(seconds):%H:%M}"),
+]
 # A date, or a time after the start of the run.
 When = Annotated[float | datetime, BeforeValidator(_parse_when), PlainSerializer(_format_when)]
 # A fraction from 0 to 1, typed as a percentage.

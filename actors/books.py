@@ -1,0 +1,127 @@
+"""From clearing to payout: how movements become ledger entries, day by day."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from ..core.columns import Array, total_by
+from ..core.money import MICRO_PER_CENT, divide_half_up
+from ..core.units import DAY, HOUR
+from .calendar import business_days_after
+from .clearing_settings import SettlementSettings
+from .ledger import ACQUIRER, GATEWAY, PROCESSOR, Ledger, Reason, Step, Transfer
+from .movements import AMOUNT_REASON, FEE_REASON, Kind, Movements
+
+_SETTLEMENT_TIME, _PAYOUT_TIME = 10 * HOUR, 15 * HOUR
+
+
+def cents(amount_micro: Array) -> Array:
+    return divide_half_up(amount_micro, MICRO_PER_CENT)
+
+
+class Books:
+    """Knows nothing of the clock, so one payment's movements can be booked again on their own."""
+
+    def __init__(self, ledger: Ledger, settings: SettlementSettings) -> None:
+        self.ledger, self.chart, self.settings = ledger, ledger.chart, settings
+        names = self.chart.names
+        # A facilitator is no member of a network, so its acquirer settles for it.
+        self._member = np.where(
+            [name.startswith("facilitator:") for name in names], ACQUIRER, range(len(names))
+        )
+        self._rewards_account = np.array(
+            [names.index(owed) if (owed := f"{name}:rewards") in names else -1 for name in names]
+        )
+        self._to_clear: defaultdict[int, list[Movements]] = defaultdict(list)
+        self._to_settle: defaultdict[int, list[Movements]] = defaultdict(list)
+        self._to_pay: defaultdict[int, list[Movements]] = defaultdict(list)
+        self._payable_minor = np.zeros(self.chart.merchants, np.int64)
+
+    @property
+    def next_day(self) -> int | None:
+        """The first day on which something is due."""
+        return min([*self._to_clear, *self._to_settle, *self._to_pay], default=None)
+
+    def add(self, movements: Movements) -> None:
+        movements = movements.take(movements.day.argsort(kind="stable"))
+        days, starts = np.unique(movements.day, return_index=True)
+        for day, start, stop in zip(days.tolist(), starts, [*starts[1:], None], strict=False):
+            # A copy, since a view would keep the whole batch alive until its last dispute.
+            self._to_clear[day].append(Movements.concat([movements.take(slice(start, stop))]))
+
+    def close(self, day: int) -> Movements | None:
+        """Do the day's work, and return the movements that cleared."""
+        cutoff, midnight = self.settings.cutoff, day * DAY
+        if due := self._to_settle.pop(day, None):
+            self._settle(Movements.concat(due), midnight + min(_SETTLEMENT_TIME, cutoff))
+        if due := self._to_pay.pop(day, None):
+            self._pay_out(Movements.concat(due), midnight + min(_PAYOUT_TIME, cutoff))
+        if due := self._to_clear.pop(day, None):
+            cleared = Movements.concat(due)
+            self._clear(cleared, day, midnight + cutoff)
+            return cleared
+        return None
+
+    def _clear(self, movements: Movements, day: int, time: float) -> None:
+        rows = np.flatnonzero(movements.card_minor)
+        reason, card = AMOUNT_REASON[movements.kind[rows]], self.chart.card(movements.card[rows])
+        charges = Transfer(reason, card, movements.issuer[rows], movements.card_minor[rows])
+        self.ledger.post_each(time, Step.CLEARING, charges, movements.payment_id[rows])
+
+        earned = movements.totals(self._key(movements.issuer, movements.partner))
+        owed = self._rewards_account[earned.issuer]
+        rewards = Transfer(Reason.REWARDS, earned.issuer, owed, cents(earned.rewards_micro))
+        shares = Transfer(
+            Reason.PARTNER_SHARE, earned.issuer, earned.partner, cents(earned.partner_micro)
+        )
+        self.ledger.post_net(time, Step.CLEARING, [rewards, shares])
+
+        self._to_settle[business_days_after(day, 1)].append(movements)
+        self._to_pay[business_days_after(day, self.settings.payout_days)].append(movements)
+
+    def _settle(self, movements: Movements, time: float) -> None:
+        """Fees below the cent are added up between each pair of parties, then rounded once."""
+        key = self._key(movements.network, movements.issuer, movements.provider)
+        totals = movements.totals(key * len(Kind) + movements.kind)
+        for network in np.unique(totals.network):
+            due = totals.take(totals.network == network)
+            self.ledger.post_net(
+                time, Step.SETTLEMENT, _between(due, due.issuer, self._member[due.provider])
+            )
+
+        member, provider = self._member[totals.provider], totals.provider
+        merchant = self.chart.merchant(movements.merchant)
+        kind, fee_minor = movements.kind, movements.merchant_fee_minor
+        funding = [
+            Transfer(AMOUNT_REASON[totals.kind], member, provider, totals.amount_minor),
+            Transfer(Reason.INTERCHANGE, provider, member, cents(totals.interchange_micro)),
+            Transfer(Reason.NETWORK_FEE, provider, member, cents(totals.network_micro)),
+            Transfer(Reason.SPONSOR_FEE, provider, member, cents(totals.sponsor_micro)),
+            Transfer(Reason.PROCESSOR_FEE, member, PROCESSOR, cents(totals.processor_micro)),
+            Transfer(Reason.GATEWAY_FEE, provider, GATEWAY, cents(totals.gateway_micro)),
+            Transfer(AMOUNT_REASON[kind], movements.provider, merchant, movements.amount_minor),
+            Transfer(FEE_REASON[kind], merchant, movements.provider, fee_minor),
+        ]
+        self.ledger.post_net(time, Step.FUNDING, funding)
+
+    def _pay_out(self, movements: Movements, time: float) -> None:
+        """A merchant who owes more than it has sold is paid nothing, and the debt carries over."""
+        net_minor = movements.amount_minor - movements.merchant_fee_minor
+        self._payable_minor += total_by(movements.merchant, net_minor, self.chart.merchants)
+        paid = np.flatnonzero(self._payable_minor > 0)
+        balance, bank = self.chart.merchant(paid), self.chart.bank(paid)
+        payouts = Transfer(Reason.PAYOUT, balance, bank, self._payable_minor[paid])
+        self.ledger.post_each(time, Step.PAYOUT, payouts, np.full_like(paid, -1))
+        self._payable_minor[paid] = 0
+
+    def _key(self, *accounts: Array) -> Array:
+        return np.ravel_multi_index(accounts, [len(self.chart.names)] * len(accounts))
+
+
+def _between(due: Movements, issuer: Array, acquirer: Array) -> list[Transfer]:
+    """What the members of one network owe each other."""
+    return [
+        Transfer(AMOUNT_REASON[due.kind], issuer, acquirer, due.amount_minor),
+        Transfer(Reason.INTERCHANGE, acquirer, issuer, cents(due.interchange_micro)),
+        Transfer(Reason.NETWORK_FEE, acquirer, due.network, cents(due.network_micro)),
+    ]

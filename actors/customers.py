@@ -1,0 +1,184 @@
+"""The payers: they bring purchases to the POS, and decide what to do when one fails."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.streams import Luck
+from ..core.vocabulary import Channel, Flaw, FraudType
+from ..core.world import Purchases
+from ..fraud.fraudsters import Fraudsters
+from .accounts import Accounts
+from .actor import Stage
+from .clock import Timetable, later
+from .credentials import spoil
+from .messages import ANONYMOUS, Payment
+from .pos import Pos
+from .responses import APPROVED, WRONG_DETAILS, Response
+from .settings import CustomerSettings
+from .victims import Victims
+
+_ROWS_AT_ONCE = 2_048
+_VOID_AFTER = 120.0
+
+
+class Intent(NamedTuple):
+    """What only the payer knows about a purchase. Most have nothing to tell, and no intent."""
+
+    amount_minor: int
+    flaw: int
+    details_time: float
+    charge_delay: float
+    fraud_type: int
+    episode: int
+    report_delay: float
+    sent_twice: bool
+    voided: bool
+
+    @property
+    def by_thief(self) -> bool:
+        return self.fraud_type not in (FraudType.NONE, FraudType.FIRST_PARTY)
+
+
+_ORDINARY = Intent(0, Flaw.NONE, 0.0, 0.0, FraudType.NONE, -1, 0.0, False, False)
+
+
+class Customers:
+    def __init__(
+        self,
+        stage: Stage,
+        settings: CustomerSettings,
+        pos: Pos,
+        accounts: Accounts,
+        fraudsters: Fraudsters,
+        victims: Victims,
+        void_share: float,
+    ) -> None:
+        self.env, self.settings, self.pos, self.accounts = stage.env, settings, pos, accounts
+        self.fraudsters, self.victims, self._void_share = fraudsters, victims, void_share
+        self._luck = Luck(stage.seed, "customers")
+        self._click_luck = Luck(stage.seed, "double clicks")
+        self._void_luck = Luck(stage.seed, "voids")
+        self._intents: dict[int, Intent] = {}
+        pos.tell_customer = self.react
+
+    def shop(self, batches: Iterable[Purchases]) -> None:
+        entries = (
+            self._entries(batch.take(slice(row, row + _ROWS_AT_ONCE)))
+            for batch in batches
+            for row in range(0, len(batch), _ROWS_AT_ONCE)
+        )
+        Timetable(self.env, chain.from_iterable(entries), self.begin)
+
+    def begin(self, payment: Payment) -> None:
+        intent = self._intents.get(payment.purchase_id)
+        if intent is None:
+            payment.details = self.accounts.details[payment.card]
+            self.pos.start(payment)
+            return
+        if intent.by_thief:
+            payment.amount_minor = self.fraudsters.amount(intent.episode, payment.amount_minor)
+            if not payment.amount_minor:
+                del self._intents[payment.purchase_id]
+                return
+        if intent.charge_delay:
+            payment.amount_minor = 0  # for now, only a check of the card
+        details = self.accounts.details_at(payment.card, intent.details_time)
+        payment.details = spoil(details, intent.flaw, payment.time)
+        self.pos.start(payment, intent.sent_twice)
+
+    def react(self, payment: Payment) -> None:
+        intent = self._intents.get(payment.purchase_id, _ORDINARY)
+        if (intent is _ORDINARY and payment.response is APPROVED) or payment.card == ANONYMOUS:
+            return
+        if intent.episode >= 0:
+            self.victims.suffer(payment, intent.fraud_type, intent.episode, intent.report_delay)
+        if not payment.retried:
+            self._follow_up(payment, intent)
+        if not payment.retried:
+            self._intents.pop(payment.purchase_id, None)
+            if intent.by_thief:
+                blocked = payment.response is Response.BLOCKED_CARD
+                self.fraudsters.learn(intent.episode, payment.response is APPROVED, blocked)
+
+    def _follow_up(self, payment: Payment, intent: Intent) -> None:
+        settings, response = self.settings, payment.response
+        if response is APPROVED:
+            if intent.voided:
+                payment.voided = True
+                later(self.env, _VOID_AFTER, self.pos.reverse, payment)
+        elif response is Response.CARD_VERIFIED:
+            charge = self._try_again(payment, intent.charge_delay)
+            charge.amount_minor, charge.channel = intent.amount_minor, Channel.RECURRING
+            charge.device, charge.distance_km = -1, np.nan
+        elif response is Response.AUTHENTICATION_NEEDED:
+            if self._happens(payment, self._passes_challenge(intent)):
+                self._try_again(payment, settings.pause).authenticated = True
+        elif (
+            intent.episode >= 0
+            or payment.channel == Channel.RECURRING  # nobody is there to try again
+            or payment.attempt >= settings.attempts
+        ):
+            return
+        elif response in WRONG_DETAILS or response is Response.BLOCKED_CARD:
+            if self._happens(payment, settings.retype):
+                self._use_card(payment, payment.card)
+        elif (backup := int(self.accounts.cards.backup[payment.card])) >= 0:
+            if self._happens(payment, settings.other_card):
+                self._use_card(payment, backup)
+
+    def _use_card(self, payment: Payment, card: int) -> None:
+        attempt = self._try_again(payment, self.settings.pause)
+        attempt.authenticated &= card == payment.card
+        attempt.card, attempt.details = card, self.accounts.details[card]
+
+    def _try_again(self, payment: Payment, delay: float) -> Payment:
+        attempt = payment.again()
+        later(self.env, delay, self.pos.start, attempt)
+        return attempt
+
+    def _passes_challenge(self, intent: Intent) -> float:
+        if intent.fraud_type == FraudType.ACCOUNT_TAKEOVER:
+            return self.settings.takeover_passes_challenge
+        if intent.by_thief:
+            return self.settings.thief_passes_challenge
+        return 1 - self.settings.abandon_challenge
+
+    def _happens(self, payment: Payment, chance: float) -> bool:
+        return self._luck.one(payment.purchase_id, payment.attempt) < chance
+
+    def _entries(self, purchases: Purchases) -> Iterator[tuple[float, Payment]]:
+        self._note_intents(purchases)
+        times = purchases.time.tolist()
+        payments = map(
+            Payment,
+            purchases.purchase_id.tolist(),
+            times,
+            purchases.card.tolist(),
+            purchases.merchant.tolist(),
+            purchases.amount_minor.tolist(),
+            purchases.channel.tolist(),
+            purchases.device.tolist(),
+            purchases.distance_km.tolist(),
+        )
+        return zip(times, payments, strict=True)
+
+    def _note_intents(self, purchases: Purchases) -> None:
+        ids, genuine = purchases.purchase_id, purchases.episode < 0
+        twice = self._click_luck.each(ids) < self.pos.settings.duplicates
+        columns = vars(purchases) | {
+            "sent_twice": twice & (purchases.channel == Channel.ONLINE),
+            "voided": genuine & (self._void_luck.each(ids) < self._void_share),
+        }
+        rows = np.flatnonzero(
+            ~genuine
+            | (purchases.flaw != Flaw.NONE)
+            | (purchases.details_time < purchases.time)
+            | (purchases.charge_delay > 0)
+            | columns["sent_twice"]
+            | columns["voided"]
+        )
+        intents = map(Intent, *(columns[name][rows].tolist() for name in Intent._fields))
+        self._intents.update(zip(ids[rows].tolist(), intents, strict=True))

@@ -1,0 +1,29 @@
+"""The processor: it carries the acquirer's messages to the right card network."""
+
+from .actor import Actor, Stage
+from .credentials import RANGE_DIGITS
+from .messages import Message, Payment
+from .network import Network
+from .settings import ProcessorSettings
+
+
+class Processor(Actor):
+    def __init__(
+        self, stage: Stage, name: str, settings: ProcessorSettings, networks: dict[str, Network]
+    ) -> None:
+        super().__init__(stage, name, settings)
+        self.role = name
+        self.networks = networks  # by card range
+
+    def on_authorization(self, message: Message) -> None:
+        if (stay := self.serve(message)) >= 0:
+            message.payment.at_processor = message.time
+            message.way_back.append(self.answers)
+            self.send(message, self.next_for(message.payment).authorizations, stay)
+
+    def on_answer(self, message: Message) -> None:
+        message.payment.back_at_processor = message.time
+        self.send(message, message.way_back.pop())
+
+    def next_for(self, payment: Payment) -> Network:
+        return self.networks[payment.details.number[:RANGE_DIGITS]]

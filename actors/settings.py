@@ -1,0 +1,180 @@
+"""How each actor in the authorization chain is set up. Every default is assumed unless marked."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from ..core.settings import Settings, one_of, slug
+from ..core.units import DAY, HOUR, MINUTE, Cents, Count, Duration, Number, Share, When, at_most
+from ..core.vocabulary import Brand
+
+Servers = Annotated[Count, Field(ge=1, le=1_000_000)]
+Step = Annotated[Duration, at_most(HOUR)]
+Timer = Annotated[Duration, Field(gt=0), at_most(10 * MINUTE)]
+Repeat = Annotated[Duration, Field(ge=1), at_most(HOUR)]
+Period = Annotated[Duration, Field(gt=0), at_most(365 * DAY)]
+
+
+class ActorSettings(Settings):
+    servers: Servers = 128
+    """How many messages it works on at once."""
+    queue: Annotated[Count, Field(ge=0, le=10_000_000)] = 5_000
+    """How many may wait. One more is refused at once."""
+    patience: Step | None = None
+    """A message that has waited this long is dropped unanswered. Unset, it waits its turn."""
+    service: Step = 0.02
+    """The mean time that it works on one message."""
+    distribution: Annotated[str, one_of("lognormal", "exponential", "fixed")] = "lognormal"
+    """How service times vary: lognormal, exponential or fixed."""
+    spread: Annotated[Number, Field(ge=0, le=3)] = 0.4
+    """The sigma of lognormal service times."""
+    link: Step = 0.01
+    """How long a message that it sends takes to arrive."""
+
+
+class PosSettings(ActorSettings):
+    servers: Servers = 100_000
+    service: Step = 0.12
+    link: Step = 0.04
+    timeout: Timer = 30.0
+    """How long it waits for an answer before it gives up and sends a reversal."""
+    retries: Annotated[Count, Field(ge=0, le=20)] = 1
+    """How often it tries again by itself after a timeout or a system error."""
+    backoff: Step = 5.0
+    """The wait before its first retry."""
+    backoff_growth: Annotated[Number, Field(ge=1, le=4)] = 2.0
+    """Each further wait is this many times longer."""
+    repeat: Repeat = 30.0
+    """The wait before it repeats an unacknowledged reversal. It doubles, up to an hour."""
+    duplicates: Share = 0.002
+    """The share of online payments that are sent twice, as by a double click."""
+
+
+class GatewaySettings(ActorSettings):
+    servers: Servers = 256
+    service: Step = 0.04
+    link: Step = 0.015
+    card_check: Annotated[str, one_of("zero-amount", "luhn")] = "zero-amount"
+    """How a card is checked when it is put on file: zero-amount asks the issuer, luhn does not."""
+    failover: bool = True
+    """Whether it turns to the backup processor when the first one fails."""
+    failover_after: Annotated[Count, Field(ge=1)] = 5
+    """How many failures in a row make it turn."""
+    failback: Period = 2 * MINUTE
+    """How long it stays with the backup before it tries the first processor again."""
+
+
+class ProcessorSettings(ActorSettings):
+    service: Step = 0.025
+
+
+class StandInSettings(Settings):
+    enabled: bool = True
+    """Whether the network may approve for an issuer that does not answer."""
+    limit_minor: Cents = 20_000
+    """The largest payment that it approves."""
+    daily_count: Annotated[Count, Field(ge=0)] = 5
+    """The most payments that it approves on one card in a day."""
+    daily_limit_minor: Cents = 50_000
+    """The most that it approves on one card in a day."""
+
+
+class NetworkSettings(ActorSettings):
+    service: Step = 0.015
+    timeout: Timer = 10.0
+    """How long it waits for the issuer (second-hand: Visa's US timer)."""
+    repeat: Repeat = 60.0
+    """The wait before it repeats an unacknowledged advice or reversal. It doubles, up to an hour."""
+    stand_in: StandInSettings = StandInSettings()
+    """Approving on an issuer's behalf."""
+
+
+class IssuerSettings(ActorSettings):
+    servers: Servers = 64
+    service: Step = 0.11
+    hold_validity: Annotated[Period, Field(ge=HOUR)] = 7 * DAY
+    """When a hold that was never cleared or reversed expires (published: Mastercard's rule)."""
+
+
+class CustomerSettings(Settings):
+    retype: Share = 0.7
+    """The share who correct their card details after a decline for wrong ones."""
+    other_card: Share = 0.6
+    """The share who try another card, if they have one, after any other decline."""
+    attempts: Annotated[Count, Field(ge=1, le=10)] = 3
+    """The most tries that a customer makes at one purchase."""
+    pause: Step = 25.0
+    """How long another try or a 3-D Secure challenge takes them."""
+    abandon_challenge: Share = 0.15
+    """The share who give up at a 3-D Secure challenge (second-hand: North America, 2025)."""
+    thief_passes_challenge: Share = 0.05
+    """The share of challenges that someone with stolen details passes."""
+    takeover_passes_challenge: Share = 0.5
+    """The same for someone who has taken over the account."""
+
+
+class Incident(Settings):
+    actor: Annotated[str, Field(min_length=1)]
+    """Who is hit: pos, gateway, processor, backup-processor, network (all), visa, mastercard,
+    discover, amex, issuer (all) or one issuer, such as issuer-1."""
+    start: When = 0.0
+    """When it begins: a date, or a time after the start."""
+    duration: Period
+    """How long it lasts."""
+    down: bool = False
+    """It takes in and sends nothing."""
+    slow: Annotated[Number, Field(ge=1, le=10_000)] = 1.0
+    """Its work takes this many times longer."""
+    capacity: Share = 1.0
+    """The share of its servers that still work. At least one does."""
+    loss: Share = 0.0
+    """The share of the messages that it sends which never arrive."""
+
+    @model_validator(mode="after")
+    def _has_an_effect(self) -> Self:
+        if not (self.down or self.slow > 1 or self.capacity < 1 or self.loss):
+            raise ValueError('does nothing. Add down = true, slow = 10, capacity or loss = "20%".')
+        return self
+
+    def hits(self, role: str, name: str) -> bool:
+        return slug(self.actor) in (role, name)
+
+    @property
+    def label(self) -> str:
+        effects = [
+            "down" if self.down else "",
+            f"{self.slow:g} times slower" if self.slow > 1 else "",
+            f"at {self.capacity:.0%} capacity" if self.capacity < 1 else "",
+            f"losing {self.loss:.0%} of messages" if self.loss else "",
+        ]
+        return f"{actor_label(slug(self.actor))} {', '.join(filter(None, effects))}"
+
+
+class BackgroundLoad(Settings):
+    start: When = 0.0
+    """When it begins: a date, or a time after the start."""
+    duration: Period
+    """How long it lasts."""
+    rate: Annotated[Number, Field(ge=0, le=200_000)]
+    """Anonymous payments a second."""
+    end_rate: Annotated[Number, Field(ge=0, le=200_000)] | None = None
+    """The rate at its end, reached in a straight line. Unset, the rate stays level."""
+
+    @property
+    def rates(self) -> tuple[float, float]:
+        return self.rate, self.rate if self.end_rate is None else self.end_rate
+
+    @property
+    def payments(self) -> float:
+        return self.duration * sum(self.rates) / 2
+
+
+def actor_label(name: str) -> str:
+    """An actor's or an account's name for people: "issuer-1" is "Issuer 1"."""
+    return "POS" if name == "pos" else name.replace("-", " ").capitalize()
+
+
+def actor_names(banks: int) -> list[str]:
+    """All that an incident can hit. Discover and Amex are each a network and an issuer."""
+    roles = ["pos", "gateway", "processor", "backup-processor", "network", "issuer"]
+    return [*roles, *Brand.slugs(), *(f"issuer-{n + 1}" for n in range(banks))]

@@ -1,0 +1,64 @@
+"""`fourparty scenarios`: list, start and check scenario files."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.table import Table
+
+from ..core.errors import InputError
+from ..core.units import format_duration
+from .output import JsonOption, ScenarioArgument, SetOption, console, print_json
+
+app = typer.Typer(help="List, start and check scenario files.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_built_in(as_json: JsonOption = False) -> None:
+    """List the built-in scenarios and the question that each answers."""
+    from ..sim.scenario_files import built_in_scenarios
+
+    scenarios = built_in_scenarios()
+    if as_json:
+        print_json({"scenarios": [{"name": n, "description": d} for n, d in scenarios.items()]})
+        return
+    table = Table(box=None, show_header=False, pad_edge=False)
+    table.add_column(style="bold", no_wrap=True)
+    for name, description in scenarios.items():
+        table.add_row(name, description)
+    console.print(table)
+
+
+@app.command()
+def new(
+    file: Annotated[Path, typer.Argument(help="The file to write.")], as_json: JsonOption = False
+) -> None:
+    """Write a commented scenario file to start from."""
+    from ..sim.scenario_files import write_starter
+
+    write_starter(file)
+    if as_json:
+        print_json({"file": file})
+    else:
+        console.print(f"Wrote {file}. Edit it, then: fourparty run {file}", soft_wrap=True)
+
+
+@app.command()
+def check(file: ScenarioArgument, overrides: SetOption = None, as_json: JsonOption = False) -> None:
+    """Report every mistake in a scenario, without running it."""
+    from ..sim.scenario_files import load_scenario, scenario_data
+
+    try:
+        scenario = load_scenario(file, overrides=overrides or ())
+    except InputError as error:
+        if as_json:
+            print_json({"valid": False, "errors": error.problems})
+        raise
+    if as_json:
+        print_json({"valid": True, "errors": [], "scenario": scenario_data(scenario)})
+    else:
+        console.print(
+            f"{file} is valid: {scenario.population.cardholders:,} cardholders for"
+            f" {format_duration(scenario.duration)}, seed {scenario.seed}.",
+            soft_wrap=True,
+        )

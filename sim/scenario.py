@@ -1,0 +1,149 @@
+"""Everything that a scenario file can say. The defaults are the baseline."""
+
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from ..actors.clearing_settings import DisputeSettings, LifecycleSettings, SettlementSettings
+from ..actors.settings import (
+    BackgroundLoad,
+    CustomerSettings,
+    GatewaySettings,
+    Incident,
+    IssuerSettings,
+    NetworkSettings,
+    PosSettings,
+    ProcessorSettings,
+    actor_names,
+)
+from ..core.errors import suggest
+from ..core.settings import Settings, slug
+from ..core.units import DAY, Count, Duration, Moment, at_most, moment_at, resolve, seconds_at
+from ..fees.settings import FeeSettings, RewardsSettings
+from ..fraud.attack_settings import AttackSettings
+from ..fraud.defence_settings import DefenceSettings
+from .world_settings import PopulationSettings, TrafficSettings
+
+FORMAT_VERSION = 1
+MOST_PAYMENTS = 500_000_000
+MOST_BACKGROUND_PAYMENTS = 50_000_000
+
+
+class FraudSettings(DefenceSettings, AttackSettings):
+    pass
+
+
+class Scenario(Settings):
+    format_version: int = FORMAT_VERSION
+    """The version of this file format."""
+    name: Annotated[str, Field(min_length=1, max_length=100)] = "baseline"
+    """What the run is called. Unset, it is the file's name."""
+    description: Annotated[str, Field(max_length=2_000)] = ""
+    """The question that the scenario answers."""
+    seed: Annotated[Count, Field(ge=0, le=2**63 - 1)] = 1
+    """The same seed gives the same people, purchases and results."""
+    start: Moment = datetime(2026, 6, 1)
+    """The date, and optionally the time, at which traffic begins."""
+    duration: Annotated[Duration, Field(ge=1), at_most(3_650 * DAY)] = 30 * DAY
+    """How long traffic lasts. The clock runs on until every hold, payout and dispute is closed."""
+
+    population: PopulationSettings = PopulationSettings()
+    """Who pays, who is paid, and with which cards."""
+    traffic: TrafficSettings = TrafficSettings()
+    """What people set out to buy."""
+    customers: CustomerSettings = CustomerSettings()
+    """What people do when a payment fails."""
+    fraud: FraudSettings = FraudSettings()
+    """The attacks, and the model that meets them."""
+    fees: FeeSettings = FeeSettings()
+    """What payments cost."""
+    rewards: RewardsSettings = RewardsSettings()
+    """What cardholders earn."""
+
+    pos: PosSettings = PosSettings()
+    """All tills and checkout pages together."""
+    gateway: GatewaySettings = GatewaySettings()
+    """The gateway."""
+    processor: ProcessorSettings = ProcessorSettings()
+    """The processor, and its backup."""
+    network: NetworkSettings = NetworkSettings()
+    """Each of the four card networks."""
+    issuer: IssuerSettings = IssuerSettings()
+    """Each issuer."""
+
+    lifecycle: LifecycleSettings = LifecycleSettings()
+    """What becomes of a sale after it is approved."""
+    disputes: DisputeSettings = DisputeSettings()
+    """Chargebacks and their outcomes."""
+    settlement: SettlementSettings = SettlementSettings()
+    """When money moves, and what the parties behind the merchant charge each other."""
+
+    incidents: list[Incident] = Field([], max_length=1_000)
+    """Failures, each an [[incidents]] table."""
+    background: list[BackgroundLoad] = Field([], max_length=1_000)
+    """Anonymous load that fills the queues but moves no money, each a [[background]] table."""
+
+    @property
+    def start_time(self) -> float:
+        return seconds_at(self.start)
+
+    @property
+    def end_time(self) -> float:
+        return self.start_time + self.duration
+
+    @field_validator("format_version")
+    @classmethod
+    def _is_readable(cls, version: int) -> int:
+        if version != FORMAT_VERSION:
+            raise ValueError(f"this fourparty reads version {FORMAT_VERSION}. Upgrade it.")
+        return version
+
+    @field_validator("start")
+    @classmethod
+    def _is_in_our_era(cls, start: datetime) -> datetime:
+        if not 2000 <= start.year <= 2100:
+            raise ValueError("must be between the years 2000 and 2100.")
+        return start
+
+    @field_validator("incidents")
+    @classmethod
+    def _hit_someone(cls, incidents: list[Incident], info: ValidationInfo) -> list[Incident]:
+        if population := info.data.get("population"):
+            names = actor_names(population.issuers)
+            for incident in incidents:
+                if slug(incident.actor) not in names:
+                    fix = suggest(slug(incident.actor), names)
+                    raise ValueError(f'there is no actor "{incident.actor}". {fix}')
+        return incidents
+
+    @field_validator("incidents", "background")
+    @classmethod
+    def _begin_during_the_run(
+        cls, periods: list[Incident] | list[BackgroundLoad], info: ValidationInfo
+    ) -> object:
+        if {"start", "duration"} <= info.data.keys():
+            start = seconds_at(info.data["start"])
+            end = start + info.data["duration"]
+            for number, period in enumerate(periods, 1):
+                if not start <= resolve(period.start, start) < end:
+                    raise ValueError(
+                        f"number {number} starts outside the run, which lasts from"
+                        f" {moment_at(start)} to {moment_at(end)}. Change its start."
+                    )
+        return periods
+
+    @model_validator(mode="after")
+    def _is_not_too_large(self) -> Self:
+        months = self.duration / (30 * DAY)
+        if self.population.cardholders * self.traffic.payments_a_month * months > MOST_PAYMENTS:
+            raise ValueError(
+                f"asks for more than the limit of {MOST_PAYMENTS:,} payments."
+                " Lower duration or population.cardholders."
+            )
+        if sum(load.payments for load in self.background) > MOST_BACKGROUND_PAYMENTS:
+            raise ValueError(
+                f"background: is over the limit of {MOST_BACKGROUND_PAYMENTS:,} payments."
+                " Lower its rate or its duration."
+            )
+        return self
