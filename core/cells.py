@@ -21,8 +21,8 @@ _UNIT = r"(?:[A-Z]{3}|[A-Z]{0,2}\p{Sc}|(?i:usd|eur|gbp|kr\.?|zł|fr\.))?"
 _NUMBER = rf"^\(?[-+]?{_UNIT}[-+(]?[\d.,]*\d[.,]?(?:[eE][-+]?\d\d?)?\)?{_UNIT}[-)]?$"
 # Digits that can only be read with this decimal mark, and digits that either mark could explain.
 _DECIMAL = {
-    ".": r"^(\d*\.\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?)(e[-+]?\d+)?$",
-    ",": r"^(\d*,\d*|[1-9]\d{0,2}(\.\d{3})+(,\d*)?)(e[-+]?\d+)?$",
+    ".": r"^(\d*\.\d*(e[-+]?\d+)?|[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?)$",
+    ",": r"^(\d*,\d*(e[-+]?\d+)?|[1-9]\d{0,2}(\.\d{3})+(,\d*)?)$",
 }
 _EITHER = r"^[1-9]\d{0,2}[.,]\d{3}$"
 _CLOCK = (
@@ -70,8 +70,11 @@ class Cells:
 
     def codes(self) -> tuple[Array, Any]:
         """A number from 0 for each distinct text, and those texts as an Arrow array."""
-        encoded = self.text.dictionary_encode()
-        return _array(encoded.indices), encoded.dictionary
+        return _array(self._encoded.indices), self._encoded.dictionary
+
+    def says(self, pattern: str) -> Array:
+        """Whether a regular expression is found in each cell's `key`."""
+        return _matches(self._keys, pattern)[self.codes()[0]]
 
     def map(self, meaning: Callable[[str], Any], dtype: Any = None) -> Array:
         """What each cell means, asking once for each distinct text."""
@@ -135,10 +138,20 @@ class Cells:
             if not dotted and not self.blank[:1000].all():
                 return _counted_times(self.numbers("."))
         text = compute.replace_substring_regex(self.text, r"(Z| UTC| ?[-+]\d\d:?[03]0)$", "")
+        text = compute.if_else(self.blank, None, text)
         try:
-            return _seconds(compute.if_else(self.blank, None, text).cast(pa.timestamp("us")))
+            text[:100].cast(pa.timestamp("us"))  # failing on every row would be slow
+            return _seconds(text.cast(pa.timestamp("us")))
         except pa.ArrowInvalid:
             return self._spelled_times(day_first)
+
+    @cached_property
+    def _encoded(self) -> Any:
+        return self.text.dictionary_encode()
+
+    @cached_property
+    def _keys(self) -> Any:
+        return pa.array(map(key, self.codes()[1].to_pylist()), pa.string())
 
     @cached_property
     def _digits(self) -> tuple[Array, Any, Array]:

@@ -166,7 +166,7 @@ def test_a_file_that_cannot_be_used_says_why(data, message):
         "kr. 12,50": 12.5,
         ".5": 0.5,
         "0.015": 0.015,
-        "1.2E+02": 120,
+        "1.200E+02": 120,
         "5e-01": 0.5,
         "１２.５": 12.5,
         **dict.fromkeys(["", "n/a", "inf", "#REF!", "about 5", "1.2.3", "2026-03-01"], np.nan),

@@ -1,0 +1,107 @@
+"""A merchant's card sales and refunds in one currency, with nothing that identifies a buyer."""
+
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from typing import Any, Self
+
+import numpy as np
+
+from ..core.columns import Array, Columns
+from ..core.money import major, minor_digits
+
+UNKNOWN = -1
+
+
+@dataclass
+class Tickets(Columns):
+    """Sales, a row for each distinct kind. A trait that nobody recorded is `UNKNOWN`."""
+
+    amount_minor: Array
+    count: Array
+    brand: Array
+    funding: Array
+    card: Array
+    channel: Array
+    foreign: Array
+
+    @classmethod
+    def of(cls, amount_minor: Array, count: Any = 1, **traits: Array) -> Self:
+        """Sales with whichever traits are known, and equal ones counted together."""
+        columns = {field.name: UNKNOWN for field in fields(cls)} | traits
+        columns |= {"amount_minor": amount_minor, "count": count}
+        tickets = cls(**{k: np.broadcast_to(v, len(amount_minor)) for k, v in columns.items()})
+        return tickets.pooled(amount_minor)
+
+    def pooled(self, size_class: Array) -> Self:
+        """One row, at their mean amount, for the sales that share a size class and all traits."""
+        kind = size_class.astype(np.int64)
+        for trait in (self.brand, self.funding, self.card, self.channel, self.foreign):
+            kind = kind * 22 + (trait + 1)
+        _, first, group = np.unique(kind, return_index=True, return_inverse=True)
+        pooled = self.take(first)
+        pooled.count = np.bincount(group, self.count)
+        value = np.bincount(group, self.count * self.amount_minor.astype(float))
+        pooled.amount_minor = np.rint(value / pooled.count).astype(np.int64)
+        return pooled
+
+    @property
+    def value_minor(self) -> float:
+        return float(self.count @ self.amount_minor)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The percentage and fixed fee that best explain the fees paid, by least squares."""
+
+    rate: float
+    fixed: float  # in major units
+    r_squared: float
+
+    @classmethod
+    def of(cls, amount_minor: Array, fee_minor: Array, currency: str) -> Self | None:
+        """None unless there are three sales, of more than one size, and some fee."""
+        if len(amount_minor) < 3 or np.ptp(amount_minor) == 0 or not fee_minor.any():
+            return None
+        amounts, fees = amount_minor - amount_minor.mean(), fee_minor - fee_minor.mean()
+        rate = float(amounts @ fees / (amounts @ amounts))
+        unexplained = ((fees - rate * amounts) ** 2).sum() / (fees @ fees) if fees.any() else 0
+        fixed_minor = float(fee_minor.mean() - rate * amount_minor.mean())
+        return cls(rate, fixed_minor / 10 ** minor_digits(currency), float(1 - unexplained))
+
+
+@dataclass(frozen=True)
+class Takings:
+    currency: str
+    sales: Tickets
+    refunds: Tickets  # amounts are positive
+    fees_paid_minor: int | None  # on the sales; None where the file does not say
+    fit: Fit | None
+    rows_skipped: int = 0
+
+    @property
+    def count(self) -> int:
+        return round(self.sales.count.sum())
+
+    @property
+    def gross(self) -> Decimal:
+        return major(round(self.sales.value_minor), self.currency)
+
+    @property
+    def refund_count(self) -> int:
+        return round(self.refunds.count.sum())
+
+    @property
+    def refund_gross(self) -> Decimal:
+        return major(round(self.refunds.value_minor), self.currency)
+
+    @property
+    def fees_paid(self) -> Decimal | None:
+        return None if self.fees_paid_minor is None else major(self.fees_paid_minor, self.currency)
+
+    def to_dict(self) -> dict[str, Any]:
+        totals = ("count", "gross", "refund_count", "refund_gross", "fees_paid", "rows_skipped")
+        return {
+            "currency": self.currency,
+            **{name: getattr(self, name) for name in totals},
+            "fit": self.fit and {name: round(value, 6) for name, value in vars(self.fit).items()},
+        }
