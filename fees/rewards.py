@@ -1,0 +1,144 @@
+"""Rewards: who is offered which programme, what their spending earns, and what the issuer owes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.columns import Array, Columns, total_by
+from ..core.money import MICRO_PER_CENT, MILLION, divide_half_up
+from ..core.units import DAY
+from ..core.vocabulary import FUNDING_OF, Card, Category, Funding
+from ..core.world import Population
+from .costs import EXACT_PER_MICRO
+from .programmes import Programme
+from .rate_files import rate_book
+from .rules import Status, members
+from .settings import FeeSettings, RewardsSettings
+from .tariff import draw
+
+_NO_CAP = 2**62
+
+
+@dataclass
+class Yearly(Columns):
+    """What each card brings and costs its issuer in a year, at steady state."""
+
+    annual_fee_minor: Array
+    interest_minor: Array
+    credit_loss_minor: Array
+    partner_fee_minor: Array
+
+
+class Rewards:
+    def __init__(
+        self, settings: RewardsSettings | None = None, fees: FeeSettings | None = None
+    ) -> None:
+        self.settings = settings or RewardsSettings()
+        book = rate_book(fees.rates if fees else ())
+        nothing = Programme.model_construct(name="none", title="No rewards", status=Status.ASSUMED)
+        self.programmes = [nothing, *(p for p in book.programmes.values() if p.name != "none")]
+        self.score_bands = sorted(book.score_bands.values(), key=lambda band: band.least_score)
+
+    def offer(self, product: Array, credit_score: Array, limit_minor: Array, luck: Array) -> Array:
+        """A programme for each card, drawn by weight from those that it qualifies for."""
+        weights = np.zeros((len(self.programmes), len(luck)))
+        for position, programme in enumerate(self.programmes[1:], start=1):
+            offered = np.array([card in members(Card, programme.cards) for card in Card])
+            accepted = credit_score >= programme.least_score
+            accepted &= limit_minor >= programme.least_limit_minor
+            weights[position] = (offered[product] & accepted) * programme.weight
+        return draw(weights, luck)
+
+    def cost_ppm(self, programme: Programme, earn_ppm: int) -> int:
+        """What an earn rate costs the issuer, as a share of spending, before breakage."""
+        scaled = earn_ppm * programme.point_cost_micro * self.settings.earn_scale_ppm
+        return divide_half_up(scaled, MICRO_PER_CENT * MILLION)
+
+    def band_of(self, credit_score: Array) -> Array:
+        """Positions in `score_bands`."""
+        return np.searchsorted([b.least_score for b in self.score_bands[1:]], credit_score, "right")
+
+    def column(self, field: str) -> Array:
+        """One of the programmes' settings, by programme."""
+        return np.array([getattr(programme, field) for programme in self.programmes])
+
+    def open(self, population: Population) -> "Portfolio":
+        return Portfolio(self, population)
+
+
+class Portfolio:
+    """The rewards accounts of one run."""
+
+    def __init__(self, rewards: Rewards, population: Population) -> None:
+        programmes, cards = rewards.programmes, population.cards
+        self._programme = cards.programme.astype(np.intp)
+        self._base_ppm = np.array([rewards.cost_ppm(p, p.earn_ppm) for p in programmes])
+        self._bonus_ppm = np.array([rewards.cost_ppm(p, p.bonus_earn_ppm) for p in programmes])
+        self._has_bonus = np.array([_bonus_categories(programme) for programme in programmes])
+        self._cap_minor = np.array(
+            [_NO_CAP if p.bonus_cap_minor is None else p.bonus_cap_minor for p in programmes]
+        )
+        self._partner_ppm = rewards.column("partner_share_ppm")
+        self._bonus_spent_minor: dict[int, Array] = {}  # by quarter, then by card
+
+        self.yearly = _yearly(rewards, population)
+        days_held, breakage = rewards.column("held_for") / DAY, rewards.column("breakage")
+        self.redeemed_ppm_a_day = _whole((1 - breakage) / days_held * MILLION)
+        self.broken_ppm_a_day = _whole(breakage / days_held * MILLION)
+        # Little's law: what is owed is what is earned in a day, times the days that it is held.
+        daily_minor = total_by(
+            self._programme, cards.top_up_minor // cards.top_up_every_days, len(programmes)
+        )
+        self.opening_liability_micro = MICRO_PER_CENT * _whole(
+            daily_minor * days_held * self._base_ppm / MILLION
+        )
+
+    def earn(
+        self, card: Array, category: Array, amount_minor: Array, time: Array
+    ) -> tuple[Array, Array]:
+        """The cost of the rewards earned and the partner's share. A refund claws both back."""
+        programme = self._programme[card]
+        exact = amount_minor * self._base_ppm[programme]
+        rows = np.flatnonzero(self._has_bonus[programme, category])
+        quarters = time[rows].astype("datetime64[s]").astype("datetime64[M]").astype(int) // 3
+        for quarter in np.unique(quarters):
+            part = rows[quarters == quarter]
+            part = part[np.argsort(card[part], kind="stable")]
+            within_cap = self._spend_bonus(int(quarter), card[part], amount_minor[part])
+            exact[part] += within_cap * (self._bonus_ppm - self._base_ppm)[programme[part]]
+        partner = amount_minor * self._partner_ppm[programme]
+        return divide_half_up(exact, EXACT_PER_MICRO), divide_half_up(partner, EXACT_PER_MICRO)
+
+    def _spend_bonus(self, quarter: int, card: Array, amount_minor: Array) -> Array:
+        """The part of each amount that falls under its card's cap. Rows are grouped by card."""
+        if quarter not in self._bonus_spent_minor:
+            self._bonus_spent_minor[quarter] = np.zeros(len(self._programme), np.int64)
+        spent = self._bonus_spent_minor[quarter]
+        running = np.cumsum(amount_minor) - amount_minor
+        before = spent[card] + running - running[np.searchsorted(card, card)]
+        np.add.at(spent, card, amount_minor)
+        cap = self._cap_minor[self._programme[card]]
+        return np.minimum(before + amount_minor, cap) - np.minimum(before, cap)
+
+
+def _bonus_categories(programme: Programme) -> list[bool]:
+    chosen = members(Category, programme.bonus_categories) if programme.bonus_categories else ()
+    return [category in chosen for category in Category]
+
+
+def _yearly(rewards: Rewards, population: Population) -> Yearly:
+    cards = population.cards
+    band = rewards.band_of(population.cardholders.credit_score[cards.cardholder])
+    terms = np.array([(b.borrowed, b.interest, b.loss) for b in rewards.score_bands])
+    borrowed, interest, loss = terms[band].T
+    balance = cards.limit_minor * borrowed * (FUNDING_OF[cards.product] == Funding.CREDIT)
+    return Yearly(
+        annual_fee_minor=rewards.column("annual_fee_minor")[cards.programme],
+        interest_minor=_whole(balance * interest),
+        credit_loss_minor=_whole(balance * loss),
+        partner_fee_minor=rewards.column("partner_fee_minor")[cards.programme],
+    )
+
+
+def _whole(values: Array) -> Array:
+    return np.rint(values).astype(np.int64)

@@ -1,0 +1,80 @@
+"""What can be wrong with a set of rules: two that claim one payment, or a payment with none."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..core.money import format_money, major
+from ..core.units import moment_at
+from ..core.vocabulary import Card, Category, Channel
+from .matching import Axis, Entry, axes_of, by_fee
+from .rules import Event
+
+_TERMS = {"card": Card, "category": Category, "channel": Channel}
+_MOST_REPORTED = 20
+_MOST_CASES = 200_000
+
+
+def overlaps(entries: Sequence[Entry]) -> list[str]:
+    """Pairs of rules that can match one payment, with nothing to say which wins."""
+    groups = (group for event in Event for group in by_fee(entries, event).values())
+    return list(dict.fromkeys(problem for group in groups for problem in _overlaps(group)))
+
+
+def _overlaps(entries: list[Entry]) -> Iterator[str]:
+    axes = axes_of([entry.box for entry in entries])
+    priority = np.array([entry.rule.priority for entry in entries])
+    meet, inside = priority[:, None] == priority, np.ones((len(entries),) * 2, bool)
+    for axis in axes:
+        accepts = axis.accepts.astype(np.float32)
+        shared = accepts.T @ accepts
+        meet &= shared > 0
+        inside &= shared == accepts.sum(axis=0)[:, None]
+    for a, b in np.argwhere(np.triu(meet & (inside == inside.T), 1))[:_MOST_REPORTED]:
+        asked = [axis for axis in axes if not axis.accepts[:, [a, b]].all()]
+        cells = [int(np.argmax(axis.accepts[:, a] & axis.accepts[:, b])) for axis in asked]
+        yield (
+            f'"{entries[a].rule.name}" and "{entries[b].rule.name}" overlap: both match '
+            f"{_describe(asked, cells)}. Narrow one, or give one a higher priority."
+        )
+
+
+def gap(entries: Sequence[Entry]) -> str | None:
+    """A sale that no rule prices, in words."""
+    boxes = [entry.box for entry in by_fee(entries, Event.SALE).get(None, [])]
+    axes = axes_of(boxes)
+    # Each set of rules still in play, as bits, with one payment that leads to it.
+    cases: dict[int, list[int]] = {2 ** len(boxes) - 1: []}
+    for done, axis in enumerate(axes):
+        # A rule that accepts all of what is left to ask settles its case.
+        settles = _bits(np.all([later.accepts.all(axis=0) for later in axes[done:]], axis=0))
+        cells = [_bits(row) for row in axis.accepts]
+        open_cases = {rules: path for rules, path in cases.items() if not rules & settles}
+        if len(open_cases) * len(cells) > _MOST_CASES:
+            return "a sale that might slip between so many narrow rules"
+        cases = {}
+        for rules, path in open_cases.items():
+            for cell, accepted in enumerate(cells):
+                cases.setdefault(rules & accepted, [*path, cell])
+    return _describe(axes, cases[0]) if 0 in cases else None
+
+
+def _bits(accepts: np.ndarray) -> int:
+    return int.from_bytes(np.packbits(accepts, bitorder="little").tobytes(), "little")
+
+
+def _describe(axes: list[Axis], cells: list[int]) -> str:
+    facts = [_describe_cell(axis, cell) for axis, cell in zip(axes, cells, strict=True)]
+    return f"a payment with {', '.join(facts)}" if facts else "every payment"
+
+
+def _describe_cell(axis: Axis, cell: int) -> str:
+    name = axis.column.removesuffix("_minor").replace("_", " ")
+    if axis.column in _TERMS:
+        return f"{name} {_TERMS[axis.column](cell).slug}"
+    if axis.edges is None:
+        return f"{name} {'true' if cell else 'false'}"
+    side, edge = ("up to", axis.edges[cell]) if cell < len(axis.edges) else ("over", axis.edges[-1])
+    if axis.column == "time":
+        return f"a date {'before' if side == 'up to' else 'from'} {moment_at(edge + 1):%Y-%m-%d}"
+    return f"{name} {side} {format_money(major(edge)) if name != 'days to clear' else int(edge)}"

@@ -1,0 +1,270 @@
+"""Rules as rate files write them: which payments they cover, at what price, on whose word."""
+
+import math
+from collections.abc import Iterator, Mapping
+from datetime import date
+from functools import cache, reduce
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from ..core.errors import suggest
+from ..core.money import MILLION, minor_digits
+from ..core.settings import Settings, slug
+from ..core.units import Count, Moment, Rate, parse_date, seconds_at
+from ..core.vocabulary import Brand, Card, Category, Channel, Funding, Term
+from .prices import Price, Sum, TypedPrice
+
+# What a rule accepts in each column that it cares about: a set of values, or (over, up to].
+Box = dict[str, frozenset[int] | tuple[float, float]]
+
+
+class Status(Term):
+    """How far a figure can be trusted."""
+
+    PUBLISHED = 0
+    SECOND_HAND = 1
+    ILLUSTRATION = 2
+    ASSUMED = 3
+
+
+class Event(Term):
+    SALE = 0
+    REFUND = 1
+    DECLINE = 2  # an authorization that never clears
+
+
+_COMMERCIAL = {Card.VISA_COMMERCIAL, Card.MASTERCARD_COMMERCIAL}
+_PLAIN = {Card.VISA_TRADITIONAL, Card.MASTERCARD_CORE, Card.DISCOVER_CORE}
+_STANDARD = _PLAIN | {Card.VISA_REWARDS, Card.MASTERCARD_ENHANCED}
+_CREDIT = {card for card in Card if card.funding == Funding.CREDIT}
+_GROUPS: dict[type[Term], Mapping[str, set[Any]]] = {
+    Card: {
+        **{brand.slug: {card for card in Card if card.brand == brand} for brand in Brand},
+        **{kind.slug: {card for card in Card if card.funding == kind} for kind in Funding},
+        "consumer": set(Card) - _COMMERCIAL,
+        "commercial": _COMMERCIAL,
+        "plain": _PLAIN,
+        "standard": _STANDARD,
+        "premium": _CREDIT - _STANDARD - _COMMERCIAL - {Card.AMEX},
+        "regulated": {Card.VISA_DEBIT_REGULATED, Card.MASTERCARD_DEBIT_REGULATED},
+        "exempt": {Card.VISA_DEBIT_EXEMPT, Card.MASTERCARD_DEBIT_EXEMPT},
+    },
+    Channel: {
+        "present": {channel for channel in Channel if channel.card_present},
+        "remote": {channel for channel in Channel if not channel.card_present},
+    },
+}
+
+
+@cache
+def members(terms: type[Term], names: tuple[str, ...]) -> frozenset[int]:
+    """The terms that a list names. "visa-premium" is both of its groups; "not-amex" takes away."""
+    groups = _GROUPS.get(terms, {})
+
+    def named(name: str) -> set[Any]:
+        if name in terms.slugs():
+            return {terms.parse(name)}
+        if found := reduce(set.intersection, (groups.get(w, set()) for w in name.split("-"))):
+            return found
+        raise ValueError(f'"{name}" is not known. {suggest(name, [*terms.slugs(), *groups])}')
+
+    wanted = [named(name) for name in names if not name.startswith("not-")] or [set(terms)]
+    unwanted = [named(name[4:]) for name in names if name.startswith("not-")]
+    if not (chosen := frozenset().union(*wanted).difference(*unwanted)):
+        raise ValueError("leaves nothing to match. Remove a name that begins with not.")
+    return chosen
+
+
+def names_of(terms: type[Term]) -> BeforeValidator:
+    """Accepts a list of terms and groups, or one text with commas."""
+
+    def parse(value: object) -> tuple[str, ...]:
+        typed = value if isinstance(value, list | tuple) else str(value).split(",")
+        members(terms, names := tuple(map(slug, typed)))
+        return names
+
+    return BeforeValidator(parse)
+
+
+CardNames = Annotated[tuple[str, ...], names_of(Card)]
+CategoryNames = Annotated[tuple[str, ...], names_of(Category)]
+Events = Annotated[tuple[str, ...], names_of(Event)]
+
+
+class Sourced(Settings):
+    """Where figures come from. Whatever is left out is taken from the table or file above."""
+
+    source: str | None = None
+    """The document that gives the figures."""
+    as_of: Annotated[date, BeforeValidator(lambda value: parse_date(value).date())] | None = None
+    """The date on which they were right."""
+    status: Status | None = None
+    """published, second-hand, illustration or assumed."""
+
+    def under(self, parent: "Sourced") -> Self:
+        gaps = [key for key in Sourced.model_fields if getattr(self, key) is None]
+        return self.model_copy(update={key: getattr(parent, key) for key in gaps})
+
+    @property
+    def citation(self) -> str:
+        status = None if self.status is None else self.status.slug
+        return ", ".join(str(part) for part in (self.source, self.as_of, status) if part)
+
+
+class Merchants(Settings):
+    """A group of merchants."""
+
+    categories: CategoryNames = ()
+    """Merchant categories, such as "fuel" or "not hotel". Left out, all."""
+    monthly_volume_over: Sum | None = None
+    """Only merchants whose card sales in a month are above this."""
+    monthly_volume_up_to: Sum | None = None
+    """Only merchants whose card sales in a month are at most this."""
+
+    def box(self, currency: str = "USD") -> Box:
+        return _limits(
+            category=members(Category, self.categories) if self.categories else None,
+            monthly_volume_minor=_band(
+                self.monthly_volume_over, self.monthly_volume_up_to, currency
+            ),
+        )
+
+    def prices_typed(self) -> Iterator[Price]:
+        return (value for value in vars(self).values() if isinstance(value, Price))
+
+    @model_validator(mode="after")
+    def _covers_something(self) -> Self:
+        if any(isinstance(v, tuple) and v[0] >= v[1] for v in self.box().values()):
+            raise ValueError("has a range that ends before it starts. Swap its two ends.")
+        return self
+
+
+class Payments(Merchants):
+    """A group of payments: those that meet every condition given."""
+
+    on: Events = ("sale",)
+    """Any of sale, refund and decline."""
+    cards: CardNames = ()
+    """Cards or groups, such as "visa-signature", "premium", "visa debit" or "not amex"."""
+    channels: Annotated[tuple[str, ...], names_of(Channel)] = ()
+    """Channels, or the groups "present" and "remote"."""
+    amount_over: Sum | None = None
+    """Only amounts above this."""
+    amount_up_to: Sum | None = None
+    """Only amounts of at most this."""
+    days_to_clear_over: Annotated[Count, Field(ge=0)] | None = None
+    """Only sales that took more days than this to clear."""
+    address_checked: bool | None = None
+    """Only sales with an address check (true), or without one (false)."""
+    foreign: bool | None = None
+    """Only cards issued abroad (true), or at home (false)."""
+    starts: Moment | None = None
+    """Only payments from this date on."""
+
+    def box(self, currency: str = "USD") -> Box:
+        late, starts = self.days_to_clear_over, self.starts
+        return super().box(currency) | _limits(
+            card=members(Card, self.cards) if self.cards else None,
+            channel=members(Channel, self.channels) if self.channels else None,
+            amount_minor=_band(self.amount_over, self.amount_up_to, currency),
+            days_to_clear=None if late is None else (late, math.inf),
+            address_checked=_flag(self.address_checked),
+            foreign=_flag(self.foreign),
+            time=starts and (math.nextafter(seconds_at(starts), -math.inf), math.inf),
+        )
+
+    def covers(self, event: Event) -> bool:
+        return event in members(Event, self.on)
+
+
+class Rule(Sourced, Payments):
+    """A price for a group of payments. Where two rules of one fee match, the narrower wins."""
+
+    name: str
+    """What a quote calls the rule."""
+    fee: str | None = None
+    """The charge that this rule prices. Different charges add up."""
+    priority: Count = 0
+    """Decides between rules that overlap in part: the higher wins."""
+    price: TypedPrice | None = None
+    """Such as "1.65% + $0.10", with ", min $0.04" or ", cap $1.10" after it if need be."""
+    prices: dict[str, TypedPrice] = {}
+    """In place of `price`: a price for each card or group of cards."""
+
+    @field_validator("prices")
+    @classmethod
+    def _cards_are_known(cls, prices: dict[str, Price]) -> dict[str, Price]:
+        members(Card, tuple(map(slug, prices)))
+        return prices
+
+    @model_validator(mode="after")
+    def _has_one_price(self) -> Self:
+        if (self.price is None) == (not self.prices):
+            raise ValueError('needs either price = "1.65% + $0.10" or a table of prices by card.')
+        if self.prices and self.cards:
+            raise ValueError("names its cards in `prices` already. Remove `cards`.")
+        return self
+
+    def prices_typed(self) -> Iterator[Price]:
+        yield from super().prices_typed()
+        yield from self.prices.values()
+
+    def by_card(self) -> list[Self]:
+        """The same rule as rules with one price each."""
+        changes = [
+            {"name": f"{self.name}, {slug(cards)}", "cards": (slug(cards),), "price": price}
+            for cards, price in self.prices.items()
+        ]
+        return [self.model_copy(update=change | {"prices": {}}) for change in changes] or [self]
+
+
+class Charge(Term):
+    """What an adjustment changes."""
+
+    INTERCHANGE = 0
+    NETWORK = 1
+
+
+class Adjustment(Sourced, Payments):
+    """A change to the fee that the tables give, in this order: price, scale, add, cap."""
+
+    name: str = ""
+    """What a quote calls the change."""
+    on: Events = ("sale", "refund")
+    """Any of sale, refund and decline."""
+    fee: Charge = Charge.INTERCHANGE
+    """interchange or network."""
+    price: TypedPrice | None = None
+    """Charge this in place of the table's price."""
+    scale_ppm: Annotated[Rate, Field(ge=0, le=10 * MILLION)] | None = None
+    """Multiply the fee by this, such as "80%"."""
+    add: TypedPrice | None = None
+    """Add this, such as "10bp" or "-0.1% - $0.02". A fee never goes below zero."""
+    cap: TypedPrice | None = None
+    """Charge no more than this, such as "0.3%"."""
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if all(change is None for change in (self.price, self.scale_ppm, self.add, self.cap)):
+            raise ValueError(
+                'changes nothing. Give it price, scale, add or cap, as in add = "10bp".'
+            )
+        for price in self.prices_typed():
+            price.check_currency("USD")
+        return self
+
+
+def _limits(**limits: frozenset[int] | tuple[float, float] | None) -> Box:
+    return {column: limit for column, limit in limits.items() if limit is not None}
+
+
+def _flag(value: bool | None) -> frozenset[int] | None:
+    return None if value is None else frozenset({int(value)})
+
+
+def _band(over: Price | None, up_to: Price | None, currency: str) -> tuple[float, float] | None:
+    def minor(edge: Price | None, default: float) -> float:
+        return edge.fixed_micro * 10 ** minor_digits(currency) // MILLION if edge else default
+
+    return (minor(over, -math.inf), minor(up_to, math.inf)) if over or up_to else None

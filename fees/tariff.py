@@ -1,0 +1,194 @@
+"""The fee engine: prices batches of payments under a scenario's rates, law and plans."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from ..core.columns import Array, Columns
+from ..core.errors import InputError
+from ..core.money import format_money, major
+from ..core.vocabulary import Category
+from .batches import Costs, Fees, Sales
+from .billing import Billing
+from .costs import Adjuster, CostTables, Line
+from .matching import Matcher
+from .plans import Plan
+from .rate_files import RateBook, rate_book
+from .rules import Adjustment, Charge, Event, Rule
+from .settings import FeeSettings
+
+__all__ = ["Costs", "Fees", "Sales", "Tariff"]
+
+_BLOCK = 16_384  # rows whose working arrays stay in the processor's cache
+_Batch = TypeVar("_Batch", bound=Columns)
+
+
+@dataclass(frozen=True)
+class Working:
+    """The rules behind one payment's fees."""
+
+    interchange: list[Line]
+    network: list[Line]
+    plan: list[Line]
+    passed_micro: int  # the costs that the plan adds to its own prices
+
+
+class Tariff:
+    def __init__(self, settings: FeeSettings | None = None) -> None:
+        self.settings = settings or FeeSettings()
+        self.book = rate_book(self.settings.rates)
+        self.plans = list(self.book.plans.values())
+        self.regulation = self.book.regulation(self.settings.regulation)
+        adjustments = [
+            *(_named(shift, f"Shift: {name}") for name, shift in self.settings.shifts.items()),
+            *(
+                _named(c, self.regulation.label).under(self.regulation)
+                for c in self.regulation.changes
+            ),
+        ]
+        self.rules: list[Rule | Adjustment] = [entry.rule for entry in self.book.interchange]
+        numbered = list(enumerate(map(Adjuster, adjustments), start=len(self.rules)))
+        self.rules += adjustments
+        self._adjusters = {
+            event: {position: a for position, a in numbered if a.adjustment.covers(event)}
+            for event in Event
+        }
+
+    @property
+    def rate_dates(self) -> dict[str, date]:
+        """The date of the newest figure of each kind."""
+        groups = {
+            "interchange": [entry.rule for entry in self.book.interchange],
+            "network_fees": [entry.rule for entry in self.book.network_fees],
+            "plans": self.plans,
+        }
+        dates = {name: [i.as_of for i in items if i.as_of] for name, items in groups.items()}
+        return {name: max(known) for name, known in dates.items() if known}
+
+    def plan(self, name: str) -> Plan:
+        return self.book.plan(name)
+
+    def choose_plans(self, category: Array, monthly_volume_minor: Array, luck: Array) -> Array:
+        """A plan for each merchant, drawn by weight from those sold to its kind and size."""
+        if self.settings.plan:
+            return np.full(len(luck), list(self.book.plans).index(self.settings.plan), np.int16)
+        columns = {"category": category, "monthly_volume_minor": monthly_volume_minor}
+        weights = np.zeros((len(self.plans), len(luck)))
+        for position, matcher, weight in _markets(self.book):
+            weights[position] = weight[matcher.first(columns, len(luck))]
+        if len(unserved := np.flatnonzero(~weights.any(axis=0))):
+            volume = format_money(major(monthly_volume_minor[unserved[0]]))
+            raise InputError(
+                f"fees: no plan is sold to a {Category(category[unserved[0]]).slug} merchant with "
+                f"{volume} a month. Set fees.plan, or add sold_to to a plan."
+            )
+        return draw(weights, luck)
+
+    def price_sales(self, sales: Sales) -> Fees:
+        return self.price(sales, Event.SALE)
+
+    def price_refunds(self, sales: Sales) -> Fees:
+        return self.price(sales, Event.REFUND)
+
+    def price_declines(self, sales: Sales) -> Fees:
+        return self.price(sales, Event.DECLINE)
+
+    def price(self, sales: Sales, event: Event) -> Fees:
+        """Each row's fees under its own plan."""
+        billing = _billing(self.book, event)
+
+        def price_block(rows: slice) -> Fees:
+            block = sales.take(rows)
+            return billing.fees(block, self.costs(block, event))
+
+        return _in_blocks(price_block, len(sales))
+
+    def costs(self, sales: Sales, event: Event = Event.SALE) -> Costs:
+        """Interchange and network fees, which are the same under every plan."""
+        tables, adjusters = _cost_tables(self.book, event), self._adjusters[event]
+        return _in_blocks(lambda rows: tables.costs(sales.take(rows), adjusters), len(sales))
+
+    def price_plan(
+        self, plan: Plan, sales: Sales, costs: Costs | None = None, event: Event = Event.SALE
+    ) -> Fees:
+        """Every row's fees under one plan, which need not be among the tariff's own.
+
+        Pass `costs` to reuse them from plan to plan. They are US figures, so a plan in another
+        currency reports none.
+        """
+        if plan.currency != "USD":
+            nothing = np.zeros(len(sales), np.int64)
+            costs = Costs(nothing, nothing, nothing - 1)
+        known = self.costs(sales, event) if costs is None else costs
+        billing = Billing([plan], self.book.amex_direct, event)
+        return _in_blocks(lambda rows: billing.fees(sales.take(rows), known.take(rows)), len(sales))
+
+    def explain(self, plan: Plan, sale: Sales, event: Event = Event.SALE) -> Working:
+        """The working of `price_plan` for a batch of one."""
+        fees = self.price_plan(plan, sale, event=event)
+        billing, direct = Billing([plan], self.book.amex_direct, event), bool(fees.direct[0])
+        tables, adjusters = _cost_tables(self.book, event), [*self._adjusters[event].values()]
+        interchange, network = (
+            [] if direct or plan.currency != "USD" else tables.explain(sale, adjusters, charge)
+            for charge in Charge
+        )
+        passed_micro = int(billing.passed_micro(sale, fees)[0])
+        return Working(interchange, network, billing.explain(sale, direct), passed_micro)
+
+    def dispute_fees(self, plan: Array, won: Array) -> Array:
+        fees = np.array([[p.dispute_minor(False), p.dispute_minor(True)] for p in self.plans])
+        return fees[plan, np.asarray(won, np.intp)]
+
+    def monthly_fees(
+        self, plan: Array, monthly_volume_minor: Array, fees_paid_minor: Array
+    ) -> Array:
+        """A whole month's fixed charges for each merchant, with any top-up to the minimum."""
+        due = np.zeros(len(plan), np.int64)
+        for position in np.unique(plan):
+            rows = plan == position
+            due[rows] = self.plans[position].monthly_minor(
+                monthly_volume_minor[rows], fees_paid_minor[rows]
+            )
+        return due
+
+
+def draw(weights: Array, luck: Array) -> Array:
+    """For each column of `weights`, the row that a uniform draw lands on."""
+    running = weights.cumsum(axis=0)
+    return (running > luck * running[-1]).argmax(axis=0).astype(np.int16)
+
+
+def _named(adjustment: Adjustment, name: str) -> Adjustment:
+    return adjustment.model_copy(update={"name": adjustment.name or name})
+
+
+def _in_blocks(work: Callable[[slice], _Batch], size: int) -> _Batch:
+    blocks = [work(slice(start, start + _BLOCK)) for start in range(0, size or 1, _BLOCK)]
+    return blocks[0] if len(blocks) == 1 else blocks[0].concat(blocks)
+
+
+# Tables are compiled on first use, and shared by every tariff with the same book.
+@lru_cache(maxsize=16)
+def _cost_tables(book: RateBook, event: Event) -> CostTables:
+    return CostTables(book, event)
+
+
+@lru_cache(maxsize=16)
+def _billing(book: RateBook, event: Event) -> Billing:
+    return Billing(list(book.plans.values()), book.amex_direct, event)
+
+
+@lru_cache(maxsize=4)
+def _markets(book: RateBook) -> list[tuple[int, Matcher, Array]]:
+    return [
+        (
+            position,
+            Matcher([market.box() for market in plan.sold_to]),
+            np.array([*(market.weight for market in plan.sold_to), 0]),
+        )
+        for position, plan in enumerate(book.plans.values())
+    ]
