@@ -20,6 +20,7 @@ class Cards(Columns):
     issuer: Array  # position in Population.issuers
     programme: Array  # position among the rewards programmes
     backup: Array  # the card that its holder tries next, or -1
+    monthly_spend_minor: Array  # what its holder is expected to put on it in 30 days
     limit_minor: Array  # the credit limit, or the most that the account keeps
     available_minor: Array  # what can be spent when the run starts
     # A salary or a repayment adds `top_up_minor`, up to the limit, on each day

@@ -62,8 +62,8 @@ class PopulationSettings(Settings):
     """The share of debit cards from banks that the debit cap covers (assumed)."""
     stretched: Share = 0.25
     """The share of cardholders whose funds barely cover their spending (assumed)."""
-    uses_3ds: Share = 0.6
-    """The share of merchants that can challenge an online payer with 3-D Secure (assumed)."""
+    uses_3ds: Share = 0.15
+    """The share of merchants that send every online payment through 3-D Secure (assumed)."""
     brands: Brands = Brands()
     """The mix of card brands."""
     credit_tiers: CreditTiers = CreditTiers()

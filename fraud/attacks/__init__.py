@@ -1,0 +1,1 @@
+"""Attacks on cards, one module each. `campaign` spreads them over time."""

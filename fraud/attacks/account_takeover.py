@@ -1,0 +1,27 @@
+"""A victim's shopping accounts, entered with a stolen password and used with the saved card."""
+
+from ...core.units import DAY, MINUTE
+from ...core.vocabulary import Flaw, FraudType
+from ...core.world import Purchases
+from .attack import Amount, Attack, Attempts, Gap, NoticedAfter, Targets, Weight
+from .episodes import Episodes
+
+
+class AccountTakeover(Attack):
+    kind = FraudType.ACCOUNT_TAKEOVER
+    remote = True
+
+    weight: Weight = 8
+    attempts: Attempts = 3
+    gap: Gap = 40 * MINUTE
+    noticed_after: NoticedAfter = 3 * DAY
+    amount_minor: Amount = 25_000
+    categories: Targets = []
+
+    def carry_out(self, episodes: Episodes) -> Purchases:
+        card = episodes.victims()
+        purchases = episodes.buy(card, episodes.targets(card, self.categories))
+        episodes.spend(purchases, self.amount_minor, episodes.careless())
+        episodes.use_own_devices(purchases, cards_a_device=1)
+        purchases.flaw[:] = Flaw.NONE  # nothing is typed
+        return purchases

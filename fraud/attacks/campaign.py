@@ -1,0 +1,82 @@
+"""All the fraud of a scenario, planned a week at a time so that each attack fills its quota."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from math import floor
+
+from ...core.streams import stream
+from ...core.units import DAY, resolve
+from ...core.world import Purchases
+from ..attack_settings import AttackSettings, Tactics
+from .attack import LONGEST_EPISODE, Attack
+from .market import Traffic
+
+WEEK = 7 * DAY
+BACKGROUND = -1  # in place of a wave's number
+
+
+class Campaign:
+    def __init__(self, seed: int, traffic: Traffic, settings: AttackSettings, start: float) -> None:
+        self._seed, self._traffic, self._settings, self._start = seed, traffic, settings, start
+        self._eras = settings.eras(start)
+        # A day's attempts come from episodes begun in two weeks at most, or three of a wave.
+        self._week = lru_cache(3 * (1 + len(settings.waves)))(self._plan_week)
+
+    def on(self, day: int) -> Iterator[Purchases]:
+        """The day's attempts, in several batches and in no order."""
+        start, end = day * DAY, (day + 1) * DAY
+        for number in range(BACKGROUND, len(self._settings.waves)):
+            origin = self._origin(number)
+            first = floor((start - LONGEST_EPISODE - origin) / WEEK)
+            for week in range(first, -floor((origin - end) / WEEK)):
+                if planned := self._week(number, origin + week * WEEK):
+                    yield planned.take(slice(*planned.time.searchsorted([start, end])))
+
+    def _origin(self, number: int) -> float:
+        """The moment from which weeks are counted."""
+        if number == BACKGROUND:
+            return 0.0
+        return resolve(self._settings.waves[number].start, self._start)
+
+    def _plan_week(self, number: int, start: float) -> Purchases | None:
+        planned = self._background(start) if number == BACKGROUND else self._wave(number, start)
+        if not (batches := [batch for batch in planned if batch]):
+            return None
+        purchases = Purchases.concat(batches)
+        return purchases.take(purchases.time.argsort())
+
+    def _background(self, start: float) -> Iterator[Purchases | None]:
+        changes = {since for since, _ in self._eras if start < since < start + WEEK}
+        for period in pairwise(sorted({start, *changes, start + WEEK})):
+            tactics = self._tactics_at(period[0])
+            total_weight = sum(attack.weight for attack in tactics.attacks)
+            for attack in tactics.attacks:
+                if tactics.rate and attack.weight:
+                    odds = tactics.rate / (1 - tactics.rate) * attack.weight / total_weight
+                    yield self._plan(BACKGROUND, attack, period, odds, tactics.difficulty)
+
+    def _wave(self, number: int, start: float) -> Iterator[Purchases | None]:
+        wave, origin = self._settings.waves[number], self._origin(number)
+        end = min(start + WEEK, origin + wave.duration)
+        if origin <= start < end and wave.rate:
+            tactics = self._tactics_at(origin)
+            odds = wave.rate / (1 - wave.rate)
+            yield self._plan(
+                number, wave.attack_under(tactics), (start, end), odds, tactics.difficulty
+            )
+
+    def _plan(
+        self,
+        number: int,
+        attack: Attack,
+        period: tuple[float, float],
+        odds: float,
+        difficulty: float,
+    ) -> Purchases | None:
+        rng = stream(self._seed, "attacks", number, attack.kind.slug, floor(period[0]))
+        quota = odds * self._traffic.expected(*period)
+        return attack.plan(rng, self._traffic, period, quota, difficulty)
+
+    def _tactics_at(self, time: float) -> Tactics:
+        return next(tactics for since, tactics in reversed(self._eras) if since <= time)

@@ -1,0 +1,71 @@
+"""Episodes under way: the rows that an attack fills in, and the moves that attacks share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.columns import Array
+from ...core.vocabulary import Category
+from ...core.world import Purchases
+from .market import DEVICES, Market, Visits, far_km
+
+AMOUNT_SPREAD = 0.8  # the standard deviation of log amounts (assumed)
+
+
+@dataclass
+class Episodes:
+    """An episode is one attack on one card. Arrays have a row for each attempt."""
+
+    rng: np.random.Generator
+    market: Market
+    start: float  # of the period in which they begin
+    end: float
+    difficulty: float
+    count: int
+    episode: Array  # counts up from 0
+    step: Array  # 0 for an episode's first attempt
+    time: Array
+
+    def each(self, by_episode: Array) -> Array:
+        return by_episode[self.episode]
+
+    def careless(self) -> Array:
+        """Who lets one more sign show. The others copy their victim in that respect."""
+        return self.each(self.rng.random(self.count) >= self.difficulty)
+
+    def victims(self) -> Array:
+        return self.each(self.market.cards(self.rng, self.count))
+
+    def targets(
+        self, card: Array, categories: Sequence[Category], near: Array | None = None
+    ) -> Array:
+        """Merchants of the categories that the fraudster favours, or else the victim's own."""
+        usual = self.market.usual_merchants(self.rng, card, self.time)
+        if not categories:
+            return usual
+        near = card if near is None else near
+        chosen = self.market.merchants(self.rng, near, self.time, categories)
+        # A merchant that worked once is often tried again.
+        again = self.rng.random(len(card)) < 0.4
+        chosen = np.where(again, self.each(chosen[self.step == 0]), chosen)
+        return np.where(self.careless(), chosen, usual)
+
+    def buy(self, card: Array, merchant: Array) -> Purchases:
+        """Purchases just as the victims would make them, for an attack to alter."""
+        purchases = self.market.pay(self.rng, Visits(self.time, card, merchant))
+        purchases.details_time[:] = self.each(self.time[self.step == 0])
+        return purchases
+
+    def spend(self, purchases: Purchases, median_minor: int, rows: Array) -> None:
+        amount_minor = self.rng.lognormal(np.log(median_minor), AMOUNT_SPREAD, len(rows))
+        price = self.market.price(self.rng, purchases.merchant, amount_minor)
+        purchases.amount_minor[rows] = price[rows]
+
+    def use_own_devices(self, purchases: Purchases, cards_a_device: int) -> None:
+        """The careless show a device of their own, and a distant internet address."""
+        gangs = self.count // cards_a_device + 1
+        gang = self.each(self.rng.integers(gangs, size=self.count))
+        device, distance_km = self.rng.integers(DEVICES, size=gangs), far_km(self.rng, gangs)
+        np.copyto(purchases.device, device[gang], where=self.careless())
+        np.copyto(purchases.distance_km, distance_km[gang], where=self.careless())

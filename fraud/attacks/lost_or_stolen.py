@@ -1,0 +1,31 @@
+"""The card itself, spent fast in the town where it went missing, until its holder notices."""
+
+from ...core.units import HOUR, MINUTE
+from ...core.vocabulary import Category, FraudType
+from ...core.world import Purchases
+from .attack import Amount, Attack, Attempts, Gap, NeverNoticed, NoticedAfter, Targets, Weight
+from .episodes import Episodes
+
+
+class LostOrStolen(Attack):
+    kind = FraudType.LOST_OR_STOLEN
+    remote = False
+
+    weight: Weight = 10
+    attempts: Attempts = 6
+    gap: Gap = 10 * MINUTE
+    noticed_after: NoticedAfter = 6 * HOUR
+    never_noticed: NeverNoticed = 0.02
+    amount_minor: Amount = 9_000
+    categories: Targets = [
+        Category.RETAIL,
+        Category.ELECTRONICS,
+        Category.SUPERMARKET,
+        Category.FUEL,
+    ]
+
+    def carry_out(self, episodes: Episodes) -> Purchases:
+        card = episodes.victims()
+        purchases = episodes.buy(card, episodes.targets(card, self.categories))
+        episodes.spend(purchases, self.amount_minor, episodes.careless())
+        return purchases

@@ -1,0 +1,90 @@
+"""The world of a scenario: who lives in it, and what they and the fraudsters set out to buy.
+
+It is drawn before any actor has its say, from streams of its own. So a change of fees, defence or
+capacity leaves the same people making the same purchases.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from math import ceil, floor
+
+import numpy as np
+
+from ...core.streams import stream
+from ...core.units import DAY
+from ...core.world import Cardholders, Cards, Merchants, Population, Purchases
+from ...fees.rewards import Rewards
+from ...fees.tariff import Tariff
+from ...fraud.attacks.campaign import Campaign
+from ..scenario import Scenario
+from .funds import draw_funds
+from .society import MONTH_DAYS, Society
+from .traffic import Traffic
+
+
+class World:
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        seed, start = scenario.seed, scenario.start_time
+        self._society = Society(seed, scenario.population, scenario.traffic)
+        self._traffic = Traffic(seed, self._society, scenario.traffic, start)
+        self._campaign = Campaign(seed, self._traffic, scenario.fraud, start)
+
+    @cached_property
+    def population(self) -> Population:
+        people = self._society.people
+        cardholders = Cardholders(
+            people.home_x_km, people.home_y_km, people.income_minor, people.credit_score
+        )
+        return Population(
+            cardholders, self._cards(), self._merchants(), self._society.wallets.issuers
+        )
+
+    def purchases(self, start: float, end: float) -> Iterator[Purchases]:
+        """Genuine and fraudulent purchases in time order, one batch a calendar day."""
+        for day in range(floor(start / DAY), ceil(end / DAY)):
+            batch = Purchases.concat([*self._traffic.on(day), *self._campaign.on(day)])
+            order = batch.time.argsort()
+            yield batch.take(order[slice(*batch.time.searchsorted([start, end], sorter=order))])
+
+    def _cards(self) -> Cards:
+        scenario, people, wallets = self._scenario, self._society.people, self._society.wallets
+        monthly_minor = self._society.monthly_minor_by_card()
+        funds = draw_funds(
+            stream(scenario.seed, "funds"),
+            people,
+            wallets,
+            daily_minor=monthly_minor / MONTH_DAYS,
+            stretched_share=scenario.population.stretched,
+            first_day=floor(scenario.start_time / DAY),
+        )
+        programme = Rewards(scenario.rewards, scenario.fees).offer(
+            wallets.product,
+            people.credit_score[wallets.cardholder],
+            funds.limit_minor,
+            stream(scenario.seed, "programmes").random(len(funds)),
+        )
+        return Cards(
+            cardholder=wallets.cardholder,
+            product=wallets.product,
+            issuer=wallets.issuer,
+            programme=programme,
+            backup=wallets.backup,
+            monthly_spend_minor=monthly_minor.astype(np.int64),
+            **vars(funds),
+        )
+
+    def _merchants(self) -> Merchants:
+        shops, sampled_minor = self._society.shops, self._society.monthly_minor_by_merchant()
+        volume_minor = np.maximum(shops.monthly_volume_minor, sampled_minor).astype(np.int64) + 1
+        luck = stream(self._scenario.seed, "plans").random(len(shops))
+        return Merchants(
+            category=shops.category,
+            x_km=shops.x_km,
+            y_km=shops.y_km,
+            plan=Tariff(self._scenario.fees).choose_plans(shops.category, volume_minor, luck),
+            monthly_volume_minor=volume_minor,
+            sampled_share=sampled_minor / volume_minor,
+            has_chip_reader=shops.has_chip_reader,
+            uses_3ds=shops.uses_3ds,
+        )

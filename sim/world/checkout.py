@@ -1,0 +1,117 @@
+"""How a purchase is paid for: its channel, its device, its distance and its flaws.
+
+Fraud is written over purchases made here, so whatever a fraudster does not change looks genuine.
+"""
+
+import numpy as np
+
+from ...core.columns import Array
+from ...core.streams import Luck
+from ...core.units import DAY, HOUR
+from ...core.vocabulary import Channel, Flaw
+from ...core.world import Purchases
+from ...fraud.attacks.market import DEVICES, IDS, Visits, far_km
+from ..world_settings import TrafficSettings
+from .society import MONTH_DAYS, Society, Subscriptions
+from .spending import SPENDING
+
+# All assumed.
+WORN_CHIP_SHARE = 0.015
+VPN_SHARE = 0.06
+# Phone, computer, one shared at home, a fingerprint that many strangers share, one never seen again.
+_DEVICE_SHARES = np.cumsum([0.48, 0.30, 0.08, 0.06])
+PEOPLE_A_COMMON_DEVICE = 200
+
+
+class Checkout:
+    def __init__(self, seed: int, society: Society, traffic: TrafficSettings) -> None:
+        self._society = society
+        self._expired = traffic.expired_card
+        self._typed_flaws = np.cumsum(  # in the order of `Flaw`
+            [traffic.mistyped_number, traffic.unknown_number, self._expired, traffic.wrong_code]
+        )
+        self._sittings = Luck(seed, "sittings")
+        self._fingerprints = Luck(seed, "fingerprints")
+
+    def in_person(self, rng: np.random.Generator, visits: Visits) -> Purchases:
+        purchases, person = self._begin(rng, visits)
+        tap, wear, age = rng.random((3, len(visits)), np.float32)
+        purchases.channel[tap < self._society.people.taps[person]] = Channel.CONTACTLESS
+        swiped = (wear < WORN_CHIP_SHARE) | ~self._society.shops.has_chip_reader[visits.merchant]
+        purchases.channel[swiped] = Channel.SWIPE
+        purchases.flaw[age < self._expired / 10] = Flaw.EXPIRED
+        purchases.distance_km[:] = self._to_merchant_km(person, visits.merchant)
+        return purchases
+
+    def remotely(self, rng: np.random.Generator, visits: Visits, phone: bool = True) -> Purchases:
+        purchases, person = self._begin(rng, visits)
+        call, typing = rng.random((2, len(visits)))
+        purchases.channel[:] = Channel.ONLINE
+        purchases.flaw[:] = (self._typed_flaws.searchsorted(typing, "right") + 1) % len(Flaw)
+        purchases.device[:], purchases.distance_km[:] = self._devices(rng, person, visits.time)
+        category = self._society.shops.category[visits.merchant]
+        keyed = np.flatnonzero(call < phone * SPENDING.keyed[category])
+        purchases.channel[keyed] = Channel.KEYED
+        purchases.device[keyed] = -1
+        purchases.distance_km[keyed] = self._to_merchant_km(person[keyed], visits.merchant[keyed])
+        return purchases
+
+    def bill(self, rng: np.random.Generator, due: Subscriptions, day: int) -> Purchases:
+        purchases, _ = self._begin(rng, Visits(day * DAY + due.time_of_day, due.card, due.merchant))
+        purchases.amount_minor[:] = due.amount_minor
+        purchases.channel[:] = Channel.RECURRING
+        purchases.flaw[rng.random(len(due)) < self._expired] = Flaw.EXPIRED
+        # A blocked card fails once, and then its holder gives the merchant the new number.
+        purchases.details_time -= MONTH_DAYS * DAY
+        return purchases
+
+    def _begin(self, rng: np.random.Generator, visits: Visits) -> tuple[Purchases, Array]:
+        count, person = len(visits), self._society.wallets.cardholder[visits.card].astype(np.intp)
+        purchases = Purchases(
+            purchase_id=rng.integers(IDS, size=count),
+            time=visits.time,
+            card=visits.card.astype(np.int32),
+            merchant=visits.merchant.astype(np.int32),
+            amount_minor=self._society.amounts(rng, person, visits.merchant),
+            channel=np.full(count, Channel.CHIP, np.int8),
+            device=np.full(count, -1),
+            distance_km=np.full(count, np.nan),
+            flaw=np.zeros(count, np.int8),
+            details_time=visits.time.copy(),
+            charge_delay=np.zeros(count),
+            fraud_type=np.zeros(count, np.int8),
+            episode=np.full(count, -1),
+            report_delay=np.full(count, np.inf),
+            report_time=np.full(count, np.inf),
+        )
+        return purchases, person
+
+    def _devices(self, rng: np.random.Generator, person: Array, time: Array) -> tuple[Array, Array]:
+        """Each payer's device, and how far from home its internet address seems to be."""
+        society, people = self._society, self._society.people
+        sitting = (person << 24) + (time * (1 / (3 * HOUR))).astype(int)  # one device for a while
+        luck = self._sittings.each(sitting)
+        kind, day = _DEVICE_SHARES.searchsorted(luck), (time * (1 / DAY)).astype(int)
+        replaced = (people.phase_days[person] * (kind + 1) + day) // people.device_days[person]
+        own = (person << 24) + replaced
+        common = (person // 2) % (len(people) // PEOPLE_A_COMMON_DEVICE + 1)
+        owner = np.choose(kind, [own, own, person // 2, common, sitting])
+        device = self._fingerprints.each(owner * 8 + kind) * DEVICES
+
+        town = society.town_on(person, day)
+        distance_km = rng.lognormal(np.log(12), 1.1, len(person))  # addresses are placed roughly
+        away = np.flatnonzero(town != people.town[person])
+        distance_km[away] += self._from_home_km(person[away], *society.towns_km[:, town[away]])
+        hidden = np.flatnonzero(luck * 1_000 % 1 < VPN_SHARE)
+        distance_km[hidden] = far_km(rng, len(hidden))
+        return device, distance_km
+
+    def _to_merchant_km(self, person: Array, merchant: Array) -> Array:
+        shops = self._society.shops
+        return self._from_home_km(person, shops.x_km[merchant], shops.y_km[merchant])
+
+    def _from_home_km(self, person: Array, x_km: Array, y_km: Array) -> Array:
+        people = self._society.people
+        return np.sqrt(
+            (x_km - people.home_x_km[person]) ** 2 + (y_km - people.home_y_km[person]) ** 2
+        )
