@@ -1,0 +1,84 @@
+"""The bounded store of past attempts that models learn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.columns import Array, Columns
+from ..core.streams import Luck
+from ..core.units import DAY
+from .features import FEATURES
+from .history import find
+from .training import Examples
+
+MOST_CASES_A_DAY = 12_000
+SAMPLE_ROWS = 50_000
+AWAIT_REPORT = 30 * DAY
+
+
+@dataclass
+class Cases(Columns):
+    payment_id: Array
+    time: Array
+    card: Array
+    features: Array
+    in_sample: Array
+    is_fraud: Array
+
+
+class Casebook:
+    """Every attempt is kept while a report is likely; after that, only frauds and a sample."""
+
+    def __init__(self, attempts_a_day: float, span: float, maturity: float, seed: int) -> None:
+        self._span = max(span, maturity + AWAIT_REPORT)
+        self._maturity = maturity
+        cases = min(attempts_a_day, MOST_CASES_A_DAY) * (self._span - maturity) / DAY
+        self._sampled_share = min(1.0, SAMPLE_ROWS / cases)
+        self._luck = Luck(seed, "casebook")
+        self._open: list[Cases] = []
+        none = np.zeros(0, int)
+        features = np.zeros((0, len(FEATURES)), np.float32)
+        self._closed = [Cases(none, none, none, features, none > 0, none > 0)]
+        self._reported: list[Array] = [none]
+        self._kept_share = min(1.0, MOST_CASES_A_DAY / attempts_a_day)
+
+    def add_past(self, attempts: Array, features: Array, is_ever_reported: Array) -> None:
+        """Warm-up traffic, where it is already plain which rows could ever be needed."""
+        in_sample = self._luck.each(attempts["payment_id"]) < self._sampled_share
+        self._closed.append(_cases(attempts, features, in_sample, in_sample | is_ever_reported))
+
+    def add(self, attempts: Array, features: Array) -> None:
+        luck = self._luck.each(attempts["payment_id"]) / self._kept_share
+        self._open.append(_cases(attempts, features, luck < self._sampled_share, luck < 1))
+
+    def close_day(self, now: float, reported: Array) -> None:
+        self._reported.append(reported)
+        while self._open and not (self._open[0].time > now - AWAIT_REPORT).any():
+            cases = self._open.pop(0)
+            self._label([cases])
+            self._closed.append(cases.take(cases.in_sample | cases.is_fraud))
+
+    def examples(self, now: float) -> Examples:
+        """What may be learned from now: matured attempts, with the reports that have arrived."""
+        closed = Cases.concat(self._closed)
+        self._closed = [closed.take(closed.time >= now - self._span)]
+        self._label(self._closed + self._open)
+        self._reported = self._reported[:1]
+        cases = Cases.concat(
+            [
+                each.take((each.in_sample | each.is_fraud) & (each.time <= now - self._maturity))
+                for each in self._closed + self._open
+            ]
+        )
+        weight = np.where(cases.is_fraud, 1, 1 / self._sampled_share)
+        return Examples(cases.features, cases.card, cases.is_fraud, cases.in_sample, weight)
+
+    def _label(self, batches: list[Cases]) -> None:
+        reported = np.concatenate(self._reported)
+        for cases in batches:
+            cases.is_fraud[find(cases.payment_id, reported)] = True
+
+
+def _cases(attempts: Array, features: Array, in_sample: Array, keep: Array) -> Cases:
+    ids, times, cards = attempts["payment_id"], attempts["time"], attempts["card"]
+    return Cases(ids, times, cards, features, in_sample, np.zeros(len(ids), bool)).take(keep)

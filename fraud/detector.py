@@ -1,0 +1,42 @@
+"""The network's fraud check, as the network sees it."""
+
+from math import inf, nan
+from typing import Any
+
+from ..core.columns import Array
+from ..core.vocabulary import Decision
+
+
+class Detector:
+    """The check when there is no model: it approves everything. `ModelDetector` fills it in."""
+
+    name = "none"  # of the live model
+    approve_below = inf  # lower scores need no decision
+
+    def score(
+        self,
+        payment_id: int,
+        time: float,
+        card: int,
+        merchant: int,
+        amount_minor: int,
+        channel: int,
+        device: int,
+        distance_km: float,
+    ) -> float:
+        """The probability that this attempt is fraud. Calls come in time order."""
+        return nan
+
+    def decide(self, score: float, amount_minor: int, can_challenge: bool) -> Decision:
+        return Decision.APPROVE
+
+    def report(self, time: float, payment_ids: list[int]) -> None:
+        """These attempts are now known to be fraud."""
+
+    def close_day(self, time: float) -> dict[str, Array]:
+        """Do the night's work. Returns challengers' scores and reasons, by `payment_id`."""
+        return {}
+
+    def describe(self) -> dict[str, Any]:
+        """The models and their training, as plain JSON."""
+        return {"live": self.name, "models": [], "trainings": [], "features": []}

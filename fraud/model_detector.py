@@ -1,0 +1,131 @@
+"""The fraud check with models: one decides live, and challengers score the same features later."""
+
+from functools import partial
+from math import inf, nan
+from typing import Any
+
+import numpy as np
+
+from ..core.columns import Array
+from ..core.units import moment_at
+from ..core.vocabulary import Decision
+from .casebook import Casebook
+from .defence_settings import Model
+from .detector import Detector
+from .features import ATTEMPT, FEATURES
+from .history import History
+from .policy import Policy
+from .profiles import as_rows, observe_one
+from .reasons import describe, reason_columns
+from .training import Trained, name_of, train
+
+BATCH_ROWS = 4_096
+
+
+class ModelDetector(Detector):
+    def __init__(
+        self,
+        live: Model | Any,
+        challengers: list[Model],
+        policy: Policy,
+        history: History,
+        casebook: Casebook,
+        start: float,
+        seed: int,
+    ) -> None:
+        self.approve_below = policy.approve_below
+        self._policy, self._history, self._casebook, self._seed = policy, history, casebook, seed
+        self.name = name_of(live)
+        self._models = {name_of(m): m for m in [live, *challengers] if m is not Model.NONE}
+        self._retrain_every = policy.settings.retrain_every or inf
+        self._next_training = start
+        self._trainings: list[dict[str, Any]] = []
+        self._train(start)
+
+        self._categories: list[int] = history.categories.tolist()
+        self._attempts = np.zeros(BATCH_ROWS, ATTEMPT)
+        self._features = np.zeros((BATCH_ROWS, len(FEATURES)), np.float32)
+        self._observe = partial(
+            observe_one, *history.profiles.tables, self._attempts, as_rows(self._features)
+        )
+        self._filled = 0
+        self._batches: list[dict[str, Array]] = []
+
+    def score(
+        self,
+        payment_id: int,
+        time: float,
+        card: int,
+        merchant: int,
+        amount_minor: int,
+        channel: int,
+        device: int,
+        distance_km: float,
+    ) -> float:
+        if self._filled == BATCH_ROWS:
+            self._close_batch()
+        row = self._filled
+        self._filled = row + 1
+        amount, category = amount_minor / 100, self._categories[merchant]
+        self._observe(
+            row, payment_id, time, card, merchant, amount, channel, category, device, distance_km
+        )
+        live = self._live
+        return live.calibration.one(live.scorer.one(self._features, row)) if live else nan
+
+    def decide(self, score: float, amount_minor: int, can_challenge: bool) -> Decision:
+        if not self._live:
+            return Decision.APPROVE
+        return self._policy.decide(score, amount_minor, can_challenge)
+
+    def report(self, time: float, payment_ids: list[int]) -> None:
+        self._history.report(time, payment_ids)
+
+    def close_day(self, time: float) -> dict[str, Array]:
+        if self._filled:
+            self._close_batch()
+        reported = self._history.close_day(time)
+        if self._retrain_every < inf:
+            self._casebook.close_day(time, reported)
+            if time >= self._next_training:
+                self._train(time)
+        batches, self._batches = self._batches, []
+        names = batches[0] if batches else ()
+        return {name: np.concatenate([batch[name] for batch in batches]) for name in names}
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "live": self.name,
+            "models": self._descriptions,
+            "trainings": self._trainings,
+            "features": [feature.name for feature in FEATURES],
+        }
+
+    def _close_batch(self) -> None:
+        attempts, features = self._attempts[: self._filled].copy(), self._features[: self._filled]
+        self._history.remember(attempts)
+        if self._retrain_every < inf:
+            self._casebook.add(attempts, features)
+        columns = {"payment_id": attempts["payment_id"]}
+        for name, challenger in self._challengers.items():
+            columns[name] = challenger.scores(features).astype(np.float32)
+        if self._live:
+            columns |= reason_columns(self._live, features)
+        self._batches.append(columns)
+        features[:] = 0
+        self._filled = 0
+
+    def _train(self, now: float) -> None:
+        examples = self._casebook.examples(now)
+        trained = {name: train(model, examples, self._seed) for name, model in self._models.items()}
+        self._descriptions = [describe(self._models[n], t, examples) for n, t in trained.items()]
+        self._live: Trained | None = trained.pop(self.name, None)
+        self._challengers = trained
+        self._trainings.append(
+            {
+                "time": moment_at(now).isoformat(timespec="seconds"),
+                "examples": len(examples),
+                "frauds": int(examples.is_fraud.sum()),
+            }
+        )
+        self._next_training += self._retrain_every

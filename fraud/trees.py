@@ -1,0 +1,112 @@
+"""Tree ensembles as one flat array, walked in Numba: a thousand times quicker for a single row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.columns import Array
+from .compiling import compiled
+
+NODE = np.dtype(
+    [
+        ("value", "f8"),  # a leaf's output; above the leaves, the mean of those below
+        ("threshold", "f4"),
+        ("feature", "u4"),
+        ("children", "u4", 2),  # at or below the threshold, then above; a leaf is its own child
+    ]
+)
+LANES = 4  # trees walked side by side, so that the processor need not wait for each load
+
+
+@dataclass
+class Tree:
+    """Columns by node, with the root first and every child after its parent."""
+
+    feature: Array
+    threshold: Array
+    left: Array  # 0 or less for a leaf
+    right: Array
+    value: Array
+    count: Array  # of training rows
+
+
+class Forest:
+    """The sum of some trees."""
+
+    def __init__(self, trees: Sequence[Tree]) -> None:
+        nothing = Tree(*np.zeros((5, 1), int), count=np.ones(1))
+        trees = [*trees, *[nothing] * (-len(trees) % LANES)]
+        sizes = [len(tree.value) for tree in trees]
+        self.roots = np.cumsum([0, *sizes[:-1]]).astype(np.uint32)
+        self.nodes = np.concatenate([_nodes(*pair) for pair in zip(trees, self.roots, strict=True)])
+        _average_upwards(self.nodes, np.concatenate([tree.count for tree in trees]).astype(float))
+
+    def one(self, features: Array, row: int) -> float:
+        return _walk(self.nodes, self.roots, features, row)
+
+    def each(self, features: Array) -> Array:
+        return _walk_each(self.nodes, self.roots, features)
+
+    def pushes(self, features: Array) -> Array:
+        """How far each feature moves each row's sum from the average, along the paths it takes."""
+        return _pushes(self.nodes, self.roots, features)
+
+
+def _nodes(tree: Tree, root: int) -> Array:
+    nodes = np.zeros(len(tree.value), NODE)
+    is_leaf, own = tree.left <= 0, np.arange(len(nodes))
+    # Rounded down, a threshold parts float32 features exactly as the float64 one does.
+    nearest = tree.threshold.astype(np.float32)
+    nodes["threshold"] = np.where(nearest > tree.threshold, np.nextafter(nearest, -np.inf), nearest)
+    nodes["feature"] = np.where(is_leaf, 0, tree.feature)
+    nodes["children"] = root + np.where(is_leaf, own, [tree.left, tree.right]).T
+    nodes["value"] = tree.value
+    return nodes
+
+
+@compiled
+def _average_upwards(nodes: Array, counts: Array) -> None:
+    for at in range(len(nodes) - 1, -1, -1):
+        left, right = nodes[at].children[0], nodes[at].children[1]
+        if left != at:
+            total = nodes[left].value * counts[left] + nodes[right].value * counts[right]
+            nodes[at].value = total / (counts[left] + counts[right])
+
+
+@compiled
+def _step(nodes: Array, at: int, features: Array, row: int) -> int:
+    node = nodes[at]
+    return node.children[np.uint8(features[row, node.feature] > node.threshold)]
+
+
+@compiled
+def _walk(nodes: Array, roots: Array, features: Array, row: int) -> float:
+    total = 0.0
+    for first in range(0, len(roots), LANES):
+        a, b, c, d = roots[first], roots[first + 1], roots[first + 2], roots[first + 3]
+        reached = -1
+        while reached != (reached := np.int64(a + b + c + d)):  # until all four rest on leaves
+            a, b = _step(nodes, a, features, row), _step(nodes, b, features, row)
+            c, d = _step(nodes, c, features, row), _step(nodes, d, features, row)
+        total += nodes[a].value + nodes[b].value + nodes[c].value + nodes[d].value
+    return total
+
+
+@compiled
+def _walk_each(nodes: Array, roots: Array, features: Array) -> Array:
+    totals = np.empty(len(features))
+    for row in range(len(features)):
+        totals[row] = _walk(nodes, roots, features, row)
+    return totals
+
+
+@compiled
+def _pushes(nodes: Array, roots: Array, features: Array) -> Array:
+    pushes = np.zeros_like(features)
+    for row in range(len(features)):
+        for at in roots:
+            while (child := _step(nodes, at, features, row)) != at:
+                pushes[row, nodes[at].feature] += nodes[child].value - nodes[at].value
+                at = child
+    return pushes

@@ -1,0 +1,100 @@
+"""Preparing the network's fraud check on the traffic that came before the run."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..core.columns import Array
+from ..core.units import DAY
+from ..core.world import Purchases
+from ..fraud.defence_settings import USUAL_CHALLENGERS, Model
+from ..fraud.detector import Detector
+from ..fraud.own_model import check_estimator
+from ..fraud.policy import Policy
+from .scenario import Scenario
+from .world import World
+
+if TYPE_CHECKING:
+    from ..fraud.history import History
+
+MOST_TRAINING_ATTEMPTS_A_DAY = 15_000  # a busier world's first models learn in a scale model of it
+MOST_WARM_UP_ATTEMPTS = 4_000_000  # and its own profiles get as many days as fit in this
+FEWEST_CARDHOLDERS_TO_CALIBRATE = 300
+
+
+def build_detector(scenario: Scenario, world: World, estimator: Any = None) -> Detector:
+    """`estimator`, a scikit-learn classifier or a `Model`, takes the place of `fraud.model`."""
+    live, challengers = _cast(scenario, estimator)
+    if live is Model.NONE and not challengers:
+        return Detector()
+
+    from ..fraud.casebook import Casebook
+    from ..fraud.history import History
+    from ..fraud.model_detector import ModelDetector
+
+    settings, start, volume = scenario.fraud, scenario.start_time, _attempts_a_day(scenario)
+    span = settings.warm_up
+    is_tiny = scenario.population.cardholders < FEWEST_CARDHOLDERS_TO_CALIBRATE
+    if is_tiny and not any(map(_learns, [live, *challengers])):
+        span = 0  # rules need no history, and so few cards could not calibrate them
+
+    history = pupil = History(world.population, settings.label_maturity)
+    if volume > MOST_TRAINING_ATTEMPTS_A_DAY:
+        days = max(1, MOST_WARM_UP_ATTEMPTS // volume)
+        for _ in replay(world, history, start - min(span, days * DAY), start):
+            pass
+        world = World(_scale_model(scenario, 10_000 / volume))
+        pupil = History(world.population, settings.label_maturity, first_id=-(2**62))
+
+    casebook = Casebook(volume, span, settings.label_maturity, scenario.seed)
+    for purchases, attempts, features, reported in replay(world, pupil, start - span, start):
+        casebook.add_past(attempts, features, np.isfinite(purchases.report_time))
+        casebook.close_day(start, reported)
+
+    customers = scenario.customers
+    policy = Policy(settings, customers.abandon_challenge, customers.thief_passes_challenge)
+    return ModelDetector(live, challengers, policy, history, casebook, start, scenario.seed)
+
+
+def replay(
+    world: World, history: "History", start: float, end: float
+) -> Iterator[tuple[Purchases, Array, Array, Array]]:
+    """Each day of undefended traffic, as attempts and features, and the ids reported that night."""
+    for purchases in world.purchases(start, end) if start < end else ():
+        if len(purchases):
+            attempts = history.attempts_of(purchases)
+            features = history.replay(attempts)
+            midnight = (purchases.time[-1] // DAY + 1) * DAY
+            yield purchases, attempts, features, history.close_day(min(midnight, end))
+
+
+def _cast(scenario: Scenario, estimator: Any) -> tuple[Any, list[Model]]:
+    settings = scenario.fraud
+    live = settings.model if estimator is None else estimator
+    challengers = settings.challengers
+    if challengers is None:
+        challengers = [*USUAL_CHALLENGERS] if _learns(live) else []
+        if not isinstance(live, Model):
+            challengers.append(settings.model)  # the one to beat
+    if not isinstance(live, Model):
+        check_estimator(live, "The estimator")
+    return live, [model for model in challengers if model is not live and model is not Model.NONE]
+
+
+def _learns(model: Any) -> bool:
+    return not isinstance(model, Model) or model.learns
+
+
+def _attempts_a_day(scenario: Scenario) -> float:
+    return scenario.population.cardholders * scenario.traffic.payments_a_month / 30
+
+
+def _scale_model(scenario: Scenario, scale: float) -> Scenario:
+    """Fewer people and fewer merchants, so that each card and each till is as busy as before."""
+    population = scenario.population
+    sizes = {
+        "cardholders": max(1, round(population.cardholders * scale)),
+        "merchants": max(min(population.merchants, 200), round(population.merchants * scale)),
+    }
+    return scenario.model_copy(update={"population": population.model_copy(update=sizes)})
