@@ -8,7 +8,7 @@ from ..core.columns import Array, Columns
 from ..core.streams import Luck
 from ..core.units import DAY
 from .features import FEATURES
-from .history import find
+from .history import News, find
 from .training import Examples
 
 MOST_CASES_A_DAY = 12_000
@@ -23,7 +23,13 @@ class Cases(Columns):
     card: Array
     features: Array
     in_sample: Array
+    is_declined: Array
     is_fraud: Array
+
+    def labelled(self, until: float) -> "Cases":
+        # Counting a declined attempt as genuine would teach the next model to let it through.
+        is_known = self.is_fraud | (self.in_sample & ~self.is_declined)
+        return self.take(is_known & (self.time <= until))
 
 
 class Casebook:
@@ -36,9 +42,10 @@ class Casebook:
         self._sampled_share = min(1.0, SAMPLE_ROWS / cases)
         self._luck = Luck(seed, "casebook")
         self._open: list[Cases] = []
+        self._added_today = 0
         none = np.zeros(0, int)
         features = np.zeros((0, len(FEATURES)), np.float32)
-        self._closed = [Cases(none, none, none, features, none > 0, none > 0)]
+        self._closed = [Cases(none, none, none, features, none > 0, none > 0, none > 0)]
         self._reported: list[Array] = [none]
         self._kept_share = min(1.0, MOST_CASES_A_DAY / attempts_a_day)
 
@@ -50,9 +57,13 @@ class Casebook:
     def add(self, attempts: Array, features: Array) -> None:
         luck = self._luck.each(attempts["payment_id"]) / self._kept_share
         self._open.append(_cases(attempts, features, luck < self._sampled_share, luck < 1))
+        self._added_today += 1
 
-    def close_day(self, now: float, reported: Array) -> None:
-        self._reported.append(reported)
+    def close_day(self, now: float, news: News) -> None:
+        self._reported.append(news.reported)
+        for cases in self._open[len(self._open) - self._added_today :]:
+            cases.is_declined[find(cases.payment_id, news.declined)] = True
+        self._added_today = 0
         while self._open and not (self._open[0].time > now - AWAIT_REPORT).any():
             cases = self._open.pop(0)
             self._label([cases])
@@ -61,15 +72,13 @@ class Casebook:
     def examples(self, now: float) -> Examples:
         """What may be learned from now: matured attempts, with the reports that have arrived."""
         closed = Cases.concat(self._closed)
-        self._closed = [closed.take(closed.time >= now - self._span)]
-        self._label(self._closed + self._open)
+        # The warm-up stays: it alone shows the frauds that the defence has stopped ever since.
+        is_recent = closed.time >= now - self._span
+        self._closed = [closed.take(is_recent | (closed.payment_id < 0))]
+        batches = self._closed + self._open
+        self._label(batches)
         self._reported = self._reported[:1]
-        cases = Cases.concat(
-            [
-                each.take((each.in_sample | each.is_fraud) & (each.time <= now - self._maturity))
-                for each in self._closed + self._open
-            ]
-        )
+        cases = Cases.concat([each.labelled(now - self._maturity) for each in batches])
         weight = np.where(cases.is_fraud, 1, 1 / self._sampled_share)
         return Examples(cases.features, cases.card, cases.is_fraud, cases.in_sample, weight)
 
@@ -81,4 +90,5 @@ class Casebook:
 
 def _cases(attempts: Array, features: Array, in_sample: Array, keep: Array) -> Cases:
     ids, times, cards = attempts["payment_id"], attempts["time"], attempts["card"]
-    return Cases(ids, times, cards, features, in_sample, np.zeros(len(ids), bool)).take(keep)
+    is_declined, is_fraud = attempts["is_declined"], np.zeros(len(ids), bool)
+    return Cases(ids, times, cards, features, in_sample, is_declined, is_fraud).take(keep)

@@ -28,7 +28,11 @@ class Detector:
         return nan
 
     def decide(self, score: float, amount_minor: int, can_challenge: bool) -> Decision:
+        """What to do with the attempt that was last scored."""
         return Decision.APPROVE
+
+    def note_decline(self, payment_id: int) -> None:
+        """The issuer declined this attempt. It is on no statement, so silence clears nobody."""
 
     def report(self, time: float, payment_ids: list[int]) -> None:
         """These attempts are now known to be fraud."""

@@ -27,6 +27,7 @@ ATTEMPT = np.dtype(
         ("distance_km", "f4"),  # NaN where unknown
         ("channel", "i1"),  # -1 where unknown
         ("category", "i1"),  # -1 where unknown
+        ("is_declined", "?"),  # like the next field, known only afterwards
         ("is_reported", "?"),
     ],
     align=True,

@@ -2,10 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.columns import Array
+from ..core.vocabulary import Flaw
 from ..core.world import Population, Purchases
 from .features import ATTEMPT
 from .profiles import Profiles
@@ -13,11 +15,18 @@ from .profiles import Profiles
 NO_ATTEMPTS = np.zeros(0, ATTEMPT)
 
 
+class News(NamedTuple):
+    """The payment ids that a day has brought word of."""
+
+    reported: Array
+    declined: Array
+
+
 class History:
     """The profiles, and the attempts that still await a verdict.
 
     An attempt is fraud on the night after its report, and trusted once it is `maturity` seconds
-    old with none.
+    old with none. One that was declined and never reported gets no verdict at all.
     """
 
     def __init__(self, population: Population, maturity: float, first_id: int = -(2**61)) -> None:
@@ -27,6 +36,7 @@ class History:
         self._maturity = maturity
         self._today: list[Array] = []
         self._waiting: deque[tuple[float, Array, Array]] = deque()  # night, ids, attempts
+        self._declined: list[int] = []
         self._reports: list[tuple[float, int]] = []
         self._next_replayed_id = first_id
 
@@ -39,6 +49,7 @@ class History:
             attempts[name] = getattr(purchases, name)
         attempts["amount"] = purchases.amount_minor / 100
         attempts["category"] = self.categories[purchases.merchant]
+        attempts["is_declined"] = purchases.flaw != Flaw.NONE
         reported = np.flatnonzero(np.isfinite(purchases.report_time))
         times = np.maximum(purchases.report_time[reported], purchases.time[reported])
         self._reports += zip(times.tolist(), attempts["payment_id"][reported].tolist(), strict=True)
@@ -53,20 +64,26 @@ class History:
         """Keep attempts that the profiles have already seen, until their verdicts."""
         self._today.append(attempts)
 
+    def note_decline(self, payment_id: int) -> None:
+        self._declined.append(payment_id)
+
     def report(self, time: float, payment_ids: list[int]) -> None:
         self._reports += ((time, payment_id) for payment_id in payment_ids)
 
-    def close_day(self, now: float) -> Array:
-        """Pass tonight's verdicts to the profiles, and return the ids newly reported."""
+    def close_day(self, now: float) -> News:
+        """Pass tonight's verdicts to the profiles."""
+        declined, self._declined = np.array(self._declined, np.int64), []
         if self._today:
             attempts = self._today[0] if len(self._today) == 1 else np.concatenate(self._today)
-            self._waiting.append((now, attempts["payment_id"].copy(), attempts))
+            ids = attempts["payment_id"].copy()
+            attempts["is_declined"][find(ids, declined)] = True
+            self._waiting.append((now, ids, attempts))
             self._today = []
         reported = np.array([each for time, each in self._reports if time <= now], np.int64)
         self._reports = [report for report in self._reports if report[0] > now]
         for verdicts in self._verdicts(reported, now):
             self.profiles.replay(NO_ATTEMPTS, verdicts, np.full(len(verdicts), now))
-        return reported
+        return News(reported, declined)
 
     def _verdicts(self, reported: Array, now: float) -> Iterator[Array]:
         for _, ids, attempts in self._waiting:
@@ -76,7 +93,9 @@ class History:
                 yield attempts[rows]
         while self._waiting and self._waiting[0][0] + self._maturity <= now:
             _, _, attempts = self._waiting.popleft()
-            yield attempts.take(np.flatnonzero(~attempts["is_reported"]))
+            yield attempts.take(
+                np.flatnonzero(~(attempts["is_reported"] | attempts["is_declined"]))
+            )
 
 
 def find(ids: Array, wanted: Array) -> Array:

@@ -76,7 +76,12 @@ class ModelDetector(Detector):
     def decide(self, score: float, amount_minor: int, can_challenge: bool) -> Decision:
         if not self._live:
             return Decision.APPROVE
-        return self._policy.decide(score, amount_minor, can_challenge)
+        decision = self._policy.decide(score, amount_minor, can_challenge)
+        self._attempts["is_declined"][self._filled - 1] = decision is not Decision.APPROVE
+        return decision
+
+    def note_decline(self, payment_id: int) -> None:
+        self._history.note_decline(payment_id)
 
     def report(self, time: float, payment_ids: list[int]) -> None:
         self._history.report(time, payment_ids)
@@ -84,9 +89,9 @@ class ModelDetector(Detector):
     def close_day(self, time: float) -> dict[str, Array]:
         if self._filled:
             self._close_batch()
-        reported = self._history.close_day(time)
+        news = self._history.close_day(time)
         if self._retrain_every < inf:
-            self._casebook.close_day(time, reported)
+            self._casebook.close_day(time, news)
             if time >= self._next_training:
                 self._train(time)
         batches, self._batches = self._batches, []

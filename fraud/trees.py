@@ -40,17 +40,18 @@ class Forest:
         sizes = [len(tree.value) for tree in trees]
         self.roots = np.cumsum([0, *sizes[:-1]]).astype(np.uint32)
         self.nodes = np.concatenate([_nodes(*pair) for pair in zip(trees, self.roots, strict=True)])
-        _average_upwards(self.nodes, np.concatenate([tree.count for tree in trees]).astype(float))
+        counts = np.concatenate([tree.count for tree in trees], dtype=float)
+        self.depth = _average_upwards(self.nodes, counts)
 
     def one(self, features: Array, row: int) -> float:
-        return _walk(self.nodes, self.roots, features, row)
+        return _walk(self.nodes, self.roots, self.depth, features, row)
 
     def each(self, features: Array) -> Array:
-        return _walk_each(self.nodes, self.roots, features)
+        return _walk_each(self.nodes, self.roots, self.depth, features)
 
     def pushes(self, features: Array) -> Array:
         """How far each feature moves each row's sum from the average, along the paths it takes."""
-        return _pushes(self.nodes, self.roots, features)
+        return _pushes(self.nodes, self.roots, self.depth, features)
 
 
 def _nodes(tree: Tree, root: int) -> Array:
@@ -66,12 +67,16 @@ def _nodes(tree: Tree, root: int) -> Array:
 
 
 @compiled
-def _average_upwards(nodes: Array, counts: Array) -> None:
+def _average_upwards(nodes: Array, counts: Array) -> int:
+    """Give each fork the mean of its leaves, and return the greatest depth."""
+    heights = np.zeros(len(nodes), np.int64)
     for at in range(len(nodes) - 1, -1, -1):
         left, right = nodes[at].children[0], nodes[at].children[1]
         if left != at:
             total = nodes[left].value * counts[left] + nodes[right].value * counts[right]
             nodes[at].value = total / (counts[left] + counts[right])
+            heights[at] = 1 + max(heights[left], heights[right])
+    return heights.max()
 
 
 @compiled
@@ -81,12 +86,11 @@ def _step(nodes: Array, at: int, features: Array, row: int) -> int:
 
 
 @compiled
-def _walk(nodes: Array, roots: Array, features: Array, row: int) -> float:
+def _walk(nodes: Array, roots: Array, depth: int, features: Array, row: int) -> float:
     total = 0.0
     for first in range(0, len(roots), LANES):
         a, b, c, d = roots[first], roots[first + 1], roots[first + 2], roots[first + 3]
-        reached = -1
-        while reached != (reached := np.int64(a + b + c + d)):  # until all four rest on leaves
+        for _ in range(depth):  # the same count for every tree leaves no branch to mispredict
             a, b = _step(nodes, a, features, row), _step(nodes, b, features, row)
             c, d = _step(nodes, c, features, row), _step(nodes, d, features, row)
         total += nodes[a].value + nodes[b].value + nodes[c].value + nodes[d].value
@@ -94,19 +98,20 @@ def _walk(nodes: Array, roots: Array, features: Array, row: int) -> float:
 
 
 @compiled
-def _walk_each(nodes: Array, roots: Array, features: Array) -> Array:
+def _walk_each(nodes: Array, roots: Array, depth: int, features: Array) -> Array:
     totals = np.empty(len(features))
     for row in range(len(features)):
-        totals[row] = _walk(nodes, roots, features, row)
+        totals[row] = _walk(nodes, roots, depth, features, row)
     return totals
 
 
 @compiled
-def _pushes(nodes: Array, roots: Array, features: Array) -> Array:
+def _pushes(nodes: Array, roots: Array, depth: int, features: Array) -> Array:
     pushes = np.zeros_like(features)
     for row in range(len(features)):
         for at in roots:
-            while (child := _step(nodes, at, features, row)) != at:
+            for _ in range(depth):
+                child = _step(nodes, at, features, row)
                 pushes[row, nodes[at].feature] += nodes[child].value - nodes[at].value
                 at = child
     return pushes

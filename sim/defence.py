@@ -16,7 +16,7 @@ from .scenario import Scenario
 from .world import World
 
 if TYPE_CHECKING:
-    from ..fraud.history import History
+    from ..fraud.history import History, News
 
 MOST_TRAINING_ATTEMPTS_A_DAY = 15_000  # a busier world's first models learn in a scale model of it
 MOST_WARM_UP_ATTEMPTS = 4_000_000  # and its own profiles get as many days as fit in this
@@ -48,9 +48,9 @@ def build_detector(scenario: Scenario, world: World, estimator: Any = None) -> D
         pupil = History(world.population, settings.label_maturity, first_id=-(2**62))
 
     casebook = Casebook(volume, span, settings.label_maturity, scenario.seed)
-    for purchases, attempts, features, reported in replay(world, pupil, start - span, start):
+    for purchases, attempts, features, news in replay(world, pupil, start - span, start):
         casebook.add_past(attempts, features, np.isfinite(purchases.report_time))
-        casebook.close_day(start, reported)
+        casebook.close_day(start, news)
 
     customers = scenario.customers
     policy = Policy(settings, customers.abandon_challenge, customers.thief_passes_challenge)
@@ -59,8 +59,8 @@ def build_detector(scenario: Scenario, world: World, estimator: Any = None) -> D
 
 def replay(
     world: World, history: "History", start: float, end: float
-) -> Iterator[tuple[Purchases, Array, Array, Array]]:
-    """Each day of undefended traffic, as attempts and features, and the ids reported that night."""
+) -> Iterator[tuple[Purchases, Array, Array, "News"]]:
+    """Each day of undefended traffic, as attempts and features, and that night's news."""
     for purchases in world.purchases(start, end) if start < end else ():
         if len(purchases):
             attempts = history.attempts_of(purchases)
