@@ -7,7 +7,12 @@ import typer
 
 from ..core.errors import InputError
 from . import scenarios
+from .compare_fees import compare as compare_fees
+from .dashboard import dashboard
+from .dataset import dataset
 from .output import messages
+from .quote import quote
+from .rates import plans, rules
 
 app = typer.Typer(
     help="Simulate a card payment network: actors, fees, rewards and fraud.",
@@ -19,9 +24,17 @@ app = typer.Typer(
 fees = typer.Typer(help="Price one sale, or compare merchant plans.", no_args_is_help=True)
 fraud = typer.Typer(help="Write labelled data, or judge a model on some.", no_args_is_help=True)
 
+# A refund's minus sign is not an option.
+fees.command(context_settings={"ignore_unknown_options": True})(quote)
+fees.command()(plans)
+fees.command()(rules)
+
+app.command()(dashboard)
 app.add_typer(scenarios.app, name="scenarios")
+fees.command("compare")(compare_fees)
 app.add_typer(fees, name="fees")
 app.add_typer(fraud, name="fraud")
+fraud.command()(dataset)
 
 
 def main() -> None:

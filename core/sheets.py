@@ -24,7 +24,7 @@ WORKBOOK_CELL_LIMIT = 60_000_000
 UNPACKED_TIMES_LIMIT = 4  # an archive may unpack to this many times the limit on a file
 
 _HEAD_ROWS = 60
-_HEAD_CHARACTERS = 120_000
+_HEAD_BYTES = 120_000
 _NO_SEPARATOR = "\x1f"
 _FIGURE = re.compile(r"\W*([A-Z]{3})?\W*\d[\d\W]*([A-Z]{1,3}[\d\W]*)?")
 
@@ -121,25 +121,40 @@ def _workbook(data: bytes, source: object) -> Sheet:
 
 
 def _delimited(data: bytes, source: object) -> Sheet:
-    text = decode(data, source) if data else ""
-    lines = io.StringIO(text[:_HEAD_CHARACTERS], newline="").readlines()
+    if not _is_utf8(data):
+        data = decode(data, source).encode()
+    if b"\0" in data[:16]:
+        raise InputError("is not a table. Save it as CSV in UTF-8, or as Excel.", source=source)
+    lines = io.StringIO(data[:_HEAD_BYTES].decode("utf-8-sig", "ignore"), newline="").readlines()
     separator = max(",;\t|" + _NO_SEPARATOR, key=lambda mark: _fit(_split(lines, mark)[0], mark))
-    if text.count('"') % 2:
-        _check_quotes(text, separator, source)
+    if data.count(b'"') % 2:
+        _check_quotes(data, separator, source)
     head, ends = _split(lines, separator)
     header, start = _find_header(head, source)
     widths = Counter(len(row) for row in head[start:] if len(row) > 1)
     width = max(widths, key=widths.__getitem__, default=len(header))
-    body = pa.py_buffer(text.encode())[len("".join(lines[: ends[start - 1]]).encode()) :]
+    above = "".join(lines[: ends[start - 1]]).encode()
+    body = pa.py_buffer(data)[data.index(above) + len(above) :]
     reader = _Delimited(body, separator, width, len(header), start + 1, source)
     return Sheet(header, start + 1, reader.read)
 
 
-def _check_quotes(text: str, separator: str, source: object) -> None:
-    """An open quotation mark would swallow the rows below it. One that means inches is harmless."""
-    row = 1
+def _is_utf8(data: bytes) -> bool:
+    """Checked in place: decoding a large file would copy it three times for nothing."""
+    ends = pa.py_buffer(np.array([0, len(data)], np.int64))
     try:
-        for _ in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
+        text = pa.Array.from_buffers(pa.large_string(), 1, [None, ends, pa.py_buffer(data)])
+        text.validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def _check_quotes(data: bytes, separator: str, source: object) -> None:
+    """An open quotation mark would swallow the rows below it. One that means inches is harmless."""
+    row, lines = 1, io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline="")
+    try:
+        for _ in csv.reader(lines, delimiter=separator, strict=True):
             row += 1
     except csv.Error:
         raise InputError(

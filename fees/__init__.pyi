@@ -1,0 +1,14 @@
+from .batches import Sales as Sales
+from .explorer.comparison import Comparison as Comparison
+from .explorer.comparison import compare_plans as compare_plans
+from .explorer.curves import ticket_curve as ticket_curve
+from .explorer.curves import volume_curve as volume_curve
+from .explorer.trade import Trade as Trade
+from .exports.reading import Export as Export
+from .exports.reading import read_sales as read_sales
+from .plans import Plan as Plan
+from .quotes import quote as quote
+from .rewards import Rewards as Rewards
+from .settings import FeeSettings as FeeSettings
+from .settings import RewardsSettings as RewardsSettings
+from .tariff import Tariff as Tariff

@@ -1,6 +1,6 @@
 """A merchant's card sales and refunds in one currency, with nothing that identifies a buyer."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from typing import Any, Self
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.columns import Array, Columns
 from ..core.money import major, minor_digits
+from ..core.vocabulary import Card
 
 UNKNOWN = -1
 
@@ -34,15 +35,30 @@ class Tickets(Columns):
 
     def pooled(self, size_class: Array) -> Self:
         """One row, at their mean amount, for the sales that share a size class and all traits."""
-        kind = size_class.astype(np.int64)
-        for trait in (self.brand, self.funding, self.card, self.channel, self.foreign):
-            kind = kind * 22 + (trait + 1)
+        kind = self._kind(size_class)
         _, first, group = np.unique(kind, return_index=True, return_inverse=True)
         pooled = self.take(first)
         pooled.count = np.bincount(group, self.count)
         value = np.bincount(group, self.count * self.amount_minor.astype(float))
         pooled.amount_minor = np.rint(value / pooled.count).astype(np.int64)
         return pooled
+
+    def thinned(self, rows: int = 500) -> Self:
+        """About so many rows that stand for these, each for sales that are next in size."""
+        if len(self) <= rows:
+            return self
+        ordered = self.take(np.lexsort((self.amount_minor, self._kind(0))))
+        return ordered.pooled(ordered.count.cumsum() * rows // ordered.count.sum())
+
+    def times(self, factor: float) -> Self:
+        """So many times as many sales."""
+        return replace(self, count=self.count * factor).take(self.count * factor > 0)
+
+    def _kind(self, size_class: Any) -> Array:
+        kind = np.asarray(size_class, np.int64)
+        for trait in (self.brand, self.funding, self.card, self.channel, self.foreign):
+            kind = kind * (len(Card) + 1) + (trait + 1)  # no trait has more values than the card
+        return kind
 
     @property
     def value_minor(self) -> float:

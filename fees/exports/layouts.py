@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from ...core.settings import Settings, read_toml
 from ...core.tables import Table
 from ...core.units import Share
@@ -18,9 +20,9 @@ class RowRule(Settings):
     """What the row is."""
     skip: str = ""
     """Or why it is left out."""
-    when: dict[str, str] = {}
+    when: dict[str, str] = Field(default_factory=dict)
     """By role, a pattern that the cell must match."""
-    unless: dict[str, str] = {}
+    unless: dict[str, str] = Field(default_factory=dict)
     """By role, a pattern that the cell, which must not be blank, must not match."""
     amount: Sign | None = None
     """The sign of the amount."""
@@ -33,7 +35,7 @@ class Layout(Settings):
     """What the user is told that the file is."""
     like: str | None = None
     """Another layout, whose rules and columns this one starts from."""
-    marks: list[str] = []
+    marks: list[str] = Field(default_factory=list)
     """Column names that give the layout away. A bar separates spellings of one mark."""
     marks_needed: int = 3
     """How many of the marks a file must have."""
@@ -41,15 +43,15 @@ class Layout(Settings):
     """Why such a file cannot be priced, and what to export instead."""
     note: str | None = None
     """What the user should know about how such a file is read."""
-    columns: dict[str, list[str]] = {}
+    columns: dict[str, list[str]] = Field(default_factory=dict)
     """By role, the names that its column goes by, best first."""
-    required: list[str] = []
+    required: list[str] = Field(default_factory=list)
     """The roles, besides the amount, without which rows cannot be told apart."""
-    plus: dict[str, list[str]] = {}
+    plus: dict[str, list[str]] = Field(default_factory=dict)
     """By role, further columns that are added to it."""
-    minus: dict[str, list[str]] = {}
+    minus: dict[str, list[str]] = Field(default_factory=dict)
     """By role, further columns that are taken from it."""
-    rows: list[RowRule] = []
+    rows: list[RowRule] = Field(default_factory=list)
     """The first rule that fits makes a row a sale or a refund, or skips it."""
     online_share: Share | None = None
     """The share of sales taken to be online where rows do not say (assumed)."""

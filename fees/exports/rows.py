@@ -47,6 +47,7 @@ class MissingColumnError(InputError):
             f"Its columns are: {', '.join(table.names)}. Choose the one that holds the {role}.",
             source=table.source,
         )
+        self.role = role
         self.columns = table.names
 
 

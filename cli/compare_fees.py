@@ -1,0 +1,115 @@
+"""`fourparty fees compare`: which plan is cheapest, for a kind of business or on its own sales."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..core.errors import InputError
+from .output import JsonOption, print_json
+
+if TYPE_CHECKING:
+    from ..fees.exports.reading import Export
+
+
+def _option(help: str, metavar: str, *names: str) -> typer.models.OptionInfo:
+    return typer.Option(*names, help=help, metavar=metavar)
+
+
+def compare(
+    file: Annotated[
+        Path | None, typer.Argument(help="An export of your sales: CSV, Excel or ZIP.")
+    ] = None,
+    volume: Annotated[str | None, _option("Card sales in a month.", "AMOUNT")] = None,
+    ticket: Annotated[str | None, _option("The average sale.", "AMOUNT")] = None,
+    business: Annotated[str, _option("Such as cafe or online-shop.", "KIND")] = "retail",
+    quote: Annotated[
+        list[str] | None, _option('An offer, such as "2.5% + 10c; monthly_fee=15".', "PRICE")
+    ] = None,
+    current: Annotated[str | None, _option("The plan that you use now.", "PLAN")] = None,
+    mix: Annotated[
+        list[str] | None, _option("Such as debit=60% or disputes=5.", "KEY=VALUE")
+    ] = None,
+    column: Annotated[list[str] | None, _option("Such as amount=Takings.", "ROLE=NAME")] = None,
+    currency: Annotated[str | None, _option("Where the file does not say.", "CODE")] = None,
+    months: Annotated[float | None, _option("How long a time the file covers.", "N")] = None,
+    day_first: Annotated[
+        bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2026.")
+    ] = None,
+    rates: Annotated[list[Path] | None, _option("Your own plans and rates.", "FILE")] = None,
+    csv: Annotated[Path | None, _option("Also save the ranking here.", "FILE")] = None,
+    json: JsonOption = False,
+) -> None:
+    """Rank merchant plans by what they would cost you."""
+    from ..fees.explorer.comparison import compare_plans
+    from ..fees.explorer.curves import ticket_curve, volume_curve
+    from ..fees.explorer.offers import offered_plans
+    from ..fees.explorer.trade import Trade
+    from ..fees.explorer.wording import comparison_csv
+    from ..fees.settings import FeeSettings
+    from ..fees.tariff import Tariff
+    from .fee_ranking import print_comparison, print_export
+
+    changes = _pairs("--mix", mix)
+    tariff = Tariff(FeeSettings.check({"files": rates or []}))
+    if (
+        csv
+        and csv.exists()
+        and any(csv.samefile(p) for p in (file, *(rates or [])) if p and p.exists())
+    ):
+        raise InputError("is one of the files to read. Give --csv another name.", source=csv)
+    if file:
+        if volume or ticket:
+            raise InputError("Give a file, or --volume and --ticket, but not both.")
+        export = _read(file, _pairs("--column", column), currency, day_first)
+        sold = [takings.currency for takings in export.takings if takings.count]
+        trades = [
+            Trade.recorded(export, business, currency=c, mix=changes, months=months) for c in sold
+        ]
+    elif column or months is not None or day_first is not None:
+        raise InputError("--column, --months and --day-first describe a file. Name the file.")
+    elif volume or ticket or business != "retail":
+        export = None
+        options = {"volume": volume, "ticket": ticket, "currency": currency or "USD"}
+        trades = [Trade.typical(business, mix=changes, **options)]
+    else:
+        raise InputError("Give a file of your sales, or say --volume 20000 --ticket 8.")
+    quotes = offered_plans(quote or [], [trade.currency for trade in trades])
+    results = [compare_plans(trade, quotes, current=current, tariff=tariff) for trade in trades]
+    curves = [
+        {"volume": volume_curve(result), "ticket": ticket_curve(result)}
+        if result.has_rivals
+        else {}
+        for result in results
+    ]
+    if csv:
+        csv.write_bytes(comparison_csv(*results))
+    if json:
+        comparisons = [
+            result.to_dict() | {"cheapest_by": {axis: c.to_dict() for axis, c in by_axis.items()}}
+            for result, by_axis in zip(results, curves, strict=True)
+        ]
+        print_json((export.to_dict() if export else {}) | {"comparisons": comparisons})
+        return
+    if export:
+        print_export(export)
+    for result, by_axis in zip(results, curves, strict=True):
+        print_comparison(result, by_axis)
+
+
+def _read(
+    file: Path, columns: dict[str, str], currency: str | None, day_first: bool | None
+) -> "Export":
+    from ..fees.exports.reading import read_sales
+    from ..fees.exports.rows import MissingColumnError
+
+    try:
+        return read_sales(file, columns=columns, currency=currency, day_first=day_first)
+    except MissingColumnError as error:
+        raise InputError(f'{str(error).rstrip(".")}, with --column {error.role}="NAME".') from None
+
+
+def _pairs(option: str, typed: list[str] | None) -> dict[str, str]:
+    if bad := [pair for pair in typed or [] if "=" not in pair]:
+        raise InputError(f'{option} {bad[0]}: write it as a name, "=" and a value.')
+    return {key.strip(): value.strip() for key, value in (p.split("=", 1) for p in typed or [])}

@@ -1,0 +1,231 @@
+"""Every plan's all-in cost on one trade, cheapest first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from ...core.columns import Array
+from ...core.errors import InputError, suggest
+from ...core.money import format_money, major
+from ...core.settings import slug
+from ..matching import tables_of
+from ..plans import Kind, Plan
+from ..rules import Event
+from ..takings import UNKNOWN
+from ..tariff import Tariff
+from .basket import basket_of
+from .bills import SALES_LINE, Bill, Versions, monthly_bills, sales_of
+from .businesses import presets
+from .offers import Offer, offered_plans
+from .trade import Trade
+
+_SIZE_STEP = 1.05
+
+
+@dataclass(frozen=True)
+class PlanCost:
+    """Money is in major units and for a month, unless its name says otherwise."""
+
+    plan: Plan
+    monthly: Decimal
+    effective_rate: float
+    interchange: Decimal
+    network: Decimal
+    provider: Decimal  # what is left to the provider, which is below zero if it makes a loss
+    low: Decimal  # the range over mixes of cards, where the cards are not known
+    high: Decimal
+    lines: dict[str, Decimal]  # the bill, which adds up to `monthly`
+    tiers: dict[str, float]  # on a tiered plan, the share of sales at each price
+    period_fees_on_sales: Decimal  # for the whole period, to set beside the fees really paid
+
+    def to_dict(self) -> dict[str, Any]:
+        plan = self.plan
+        status = None if plan.status is None else plan.status.slug
+        about = {"plan": plan.name, "title": plan.label, "kind": plan.kind.slug}
+        sourced = {"on_sale": plan.on_sale, "as_of": plan.as_of, "status": status}
+        figures = {name: value for name, value in vars(self).items() if name != "plan"}
+        return about | sourced | {"source": plan.source} | figures
+
+
+@dataclass(frozen=True)
+class Comparison:
+    trade: Trade
+    tariff: Tariff
+    costs: list[PlanCost]  # cheapest first, then the plans that are not on sale
+    current: PlanCost | None
+    winners: dict[str, Plan]  # with each extreme mix of cards; empty if the cards change nothing
+
+    @property
+    def cheapest(self) -> PlanCost | None:
+        return next((cost for cost in self.costs if cost.plan.on_sale), None)
+
+    @property
+    def has_rivals(self) -> bool:
+        return sum(cost.plan.on_sale for cost in self.costs) > 1
+
+    @property
+    def is_split(self) -> bool:
+        """Whether interchange and network fees are known, as they are only for the US."""
+        return self.trade.currency == "USD"
+
+    @property
+    def paid_monthly(self) -> Decimal | None:
+        paid_minor = self.trade.takings.fees_paid_minor
+        return (
+            major(round(paid_minor / self.trade.months), self.trade.currency)
+            if paid_minor
+            else None
+        )
+
+    @property
+    def yardstick(self) -> tuple[str, Decimal] | None:
+        """What the saving is measured from, in words, and its monthly cost."""
+        if self.current and self.current is not self.cheapest:
+            return f"{self.current.plan.label}, which you use now", self.current.monthly
+        if self.paid_monthly and not self.current:
+            return "you pay now", self.paid_monthly
+        others = [cost for cost in self.costs[1:] if cost.plan.on_sale]
+        dearer = next((cost for cost in others if cost.monthly > self.costs[0].monthly), None)
+        return dearer and (f"{dearer.plan.label}, the next cheapest", dearer.monthly)
+
+    @property
+    def yearly_saving(self) -> Decimal | None:
+        if self.cheapest and self.yardstick:
+            return (self.yardstick[1] - self.cheapest.monthly) * 12
+        return None
+
+    @property
+    def answer(self) -> str:
+        """The result in one sentence."""
+        if not (best := self.cheapest):
+            currency = self.trade.currency
+            return f"No plan on file is priced in {currency}, so add your own quotes to compare."
+        cost = f"{self.money(best.monthly)} a month ({best.effective_rate:.2%} of sales)"
+        if not self.yardstick or (saving := self.yearly_saving) is None:
+            return f"{best.plan.label} would cost about {cost}."
+        if saving <= 0:
+            return (
+                f"You already pay no more than on any plan here: {self.money(self.yardstick[1])} "
+                f"a month, against {cost} on {best.plan.label}."
+            )
+        name = best.plan.label + ", which you use now," * (best is self.current)
+        return (
+            f"{name} is cheapest at about {cost}, which is {self.money(saving)} a year less than "
+            f"{self.yardstick[0]}."
+        )
+
+    @property
+    def caveat(self) -> str | None:
+        """Whether the winner depends on the assumed mix of cards."""
+        if not self.winners or not (best := self.cheapest):
+            return None
+        upsets = [
+            f"with {cards}, {plan.label} would be cheapest"
+            for cards, plan in self.winners.items()
+            if plan is not best.plan
+        ]
+        if upsets:
+            return f"The answer depends on your customers' cards: {'; '.join(upsets)}."
+        cards = " or ".join(self.winners)
+        return f"{best.plan.label} stays first whether your customers use {cards}."
+
+    def money(self, amount: Decimal) -> str:
+        """Whole units once the cents stop mattering."""
+        return format_money(amount, self.trade.currency, 0 if abs(amount) >= 100 else None)
+
+    def to_dict(self) -> dict[str, Any]:
+        trade = self.trade
+        return {
+            "currency": trade.currency,
+            "answer": self.answer,
+            "caveat": self.caveat,
+            "cheapest": self.cheapest and self.cheapest.plan.name,
+            "yearly_saving": self.yearly_saving,
+            "monthly_volume": major(round(trade.volume_minor), trade.currency),
+            "average_sale": major(round(trade.ticket_minor), trade.currency),
+            "months": trade.months,
+            "paid_monthly": self.paid_monthly,
+            "category": trade.category.slug,
+            "assumed_mix": trade.mix.model_dump(),
+            "plans": [cost.to_dict() for cost in self.costs],
+        }
+
+
+def compare_plans(
+    trade: Trade,
+    quotes: Sequence[Offer] = (),
+    *,
+    current: str | None = None,
+    tariff: Tariff | None = None,
+) -> Comparison:
+    """Price a trade under the user's quotes and every plan on file in its currency.
+
+    A quote is a `Plan`, a plan's keys, or text such as "2.5% + $0.10; monthly_fee=$15".
+    `current` names the plan that the saving is measured from.
+    """
+    tariff = tariff or Tariff()
+    plans = [*offered_plans(quotes, [trade.currency]), *tariff.plans]
+    in_use = current and _named(plans, current)
+    plans = [plan for plan in plans if plan.currency == trade.currency]
+    extremes = presets().extremes if (trade.takings.sales.card == UNKNOWN).any() else {}
+    as_it_is = Versions(np.array([trade.volume_minor]), np.array([trade.ticket_minor]))
+    mixes = [trade.mix, *extremes.values()]
+    bills = monthly_bills(tariff, plans, trade, as_it_is, mixes, _SIZE_STEP)
+    costs = [_cost(plan, bill, trade) for plan, bill in zip(plans, bills, strict=True)]
+    costs.sort(key=lambda cost: (not cost.plan.on_sale, cost.monthly))
+    on_sale = [(np.rint(b.total[0]), p) for p, b in zip(plans, bills, strict=True) if p.on_sale]
+    varies = len(on_sale) > 1 and any(cost.low < cost.high for cost in costs)
+    winners = {
+        cards: min(on_sale, key=lambda pair: pair[0][column])[1]
+        for column, cards in enumerate(extremes if varies else (), 1)
+    }
+    return Comparison(
+        trade, tariff, costs, next((c for c in costs if c.plan is in_use), None), winners
+    )
+
+
+def _named(plans: Sequence[Plan], name: str) -> Plan:
+    known = {slug(plan.label): plan for plan in plans[::-1]} | {plan.name: plan for plan in plans}
+    if slug(name) not in known:
+        raise InputError(f'"{name}" is not a plan. {suggest(name, [plan.name for plan in plans])}')
+    return known[slug(name)]
+
+
+def _cost(plan: Plan, bill: Bill, trade: Trade) -> PlanCost:
+    def money(minor: Array | float) -> Decimal:
+        return major(round(float(minor)), trade.currency)
+
+    lines = {name: money(line[0, 0]) for name, line in bill.lines.items() if money(line[0, 0])}
+    monthly = sum(lines.values(), money(0))
+    interchange, network = money(bill.interchange[0, 0]), money(bill.network[0, 0])
+    shifts = bill.total[0] - bill.total[0, 0]
+    return PlanCost(
+        plan,
+        monthly,
+        round(float(bill.total[0, 0] / trade.volume_minor), 6),
+        interchange,
+        network,
+        provider=monthly - interchange - network,
+        low=monthly + money(shifts.min()),
+        high=monthly + money(shifts.max()),
+        lines=lines,
+        tiers=_tiers(plan, trade) if plan.kind == Kind.TIERED else {},
+        period_fees_on_sales=money(bill.lines[SALES_LINE][0, 0] * trade.months),
+    )
+
+
+def _tiers(plan: Plan, trade: Trade) -> dict[str, float]:
+    basket = basket_of(trade.takings.sales.thinned(), [trade.mix], _SIZE_STEP)
+    sales = sales_of(basket, trade, np.ones(1), np.array([trade.volume_minor]))
+    table = tables_of([entry for entry in plan.entries if not entry.rule.fee], Event.SALE)
+    (prices,) = table.values()
+    counts = np.bincount(prices.price(vars(sales))[0], basket.weights[:, 0], len(prices.entries))
+    shares: dict[str, float] = {}
+    for entry, count in sorted(
+        zip(prices.entries, counts, strict=True), key=lambda e: e[0].price.rate_ppm
+    ):
+        shares[str(entry.price)] = shares.get(str(entry.price), 0) + count / counts.sum()
+    return {price: round(float(share), 4) for price, share in shares.items() if share > 5e-5}

@@ -1,0 +1,198 @@
+"""Expected costs are worked out by hand from the prices in each test, or the published ones."""
+
+import json
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from fourparty.cli.main import app
+from fourparty.core.errors import InputError
+from fourparty.core.vocabulary import Card
+from fourparty.fees import Trade, compare_plans, read_sales, ticket_curve, volume_curve
+from fourparty.fees.batches import Sales
+from fourparty.fees.explorer.businesses import presets
+from fourparty.fees.explorer.wording import comparison_csv
+from fourparty.fees.tariff import Tariff
+
+NO_CREDIT = {"debit": "100%", "premium": "0%", "commercial": "0%", "amex": "0%"}
+
+
+def own(text, **options):
+    return Trade.recorded(read_sales(text.encode()), **options)
+
+
+def cafe(**options):
+    return Trade.typical("cafe", **{"volume": "$20,000", "ticket": 8} | options)
+
+
+def cost_of(comparison, name="quote-1"):
+    return next(cost for cost in comparison.costs if cost.plan.name == name)
+
+
+def test_a_cafe_gets_one_sentence_and_a_ranking():
+    comparison = compare_plans(cafe(), current="Square Free")
+    # 2,500 sales: Stripe is $540 + $125, and Square Free is $520 + $375.
+    assert float(cost_of(comparison, "stripe").monthly) == pytest.approx(665, abs=0.5)
+    assert float(cost_of(comparison, "square").monthly) == pytest.approx(895, abs=0.5)
+    assert float(comparison.yearly_saving) == pytest.approx(230 * 12, abs=6)
+    assert comparison.answer.startswith("Stripe is cheapest at about $665 a month (3.33% of sales)")
+    assert comparison.answer.endswith("a year less than Square Free, which you use now.")
+
+
+@pytest.mark.parametrize("business", presets().businesses)
+def test_every_bill_adds_up_and_no_withdrawn_plan_wins(business):
+    comparison = compare_plans(Trade.typical(business, mix={"disputes": 2, "declines": 50}))
+    for cost in comparison.costs:
+        assert sum(cost.lines.values()) == cost.monthly
+        assert cost.interchange + cost.network + cost.provider == cost.monthly
+        assert cost.low <= cost.monthly <= cost.high
+    on_sale = [cost.monthly for cost in comparison.costs if cost.plan.on_sale]
+    assert on_sale == sorted(on_sale)
+    assert comparison.cheapest.monthly == on_sale[0]
+
+
+def test_each_sale_is_rounded_by_itself():
+    comparison = compare_plans(own("Amount\n" + "5.00\n" * 100), ["2.9% + $0.30"])
+    assert cost_of(comparison).monthly == Decimal("45.00")
+
+
+def test_a_flat_plan_is_right_to_the_cent_on_any_sales():
+    cents = np.random.default_rng(1).integers(1, 90_000, 5_000).tolist()
+    trade = own("Amount\n" + "\n".join(str(Decimal(c) / 100) for c in cents), months=3)
+    cost = cost_of(compare_plans(trade, ["2.9% + $0.30"]))
+    fees = sum((c * Decimal("0.029") + 30).quantize(1, "ROUND_HALF_UP") for c in cents) / 100
+    assert cost.period_fees_on_sales == fees
+    assert cost.low == cost.high == round(fees / 3, 2)
+
+
+def test_pooling_stays_close_to_pricing_every_sale_on_every_card():
+    cents = np.random.default_rng(2).lognormal(3.2, 0.9, 3_000).astype(int) * 100 + 99
+    trade = own("Amount\n" + "\n".join(f"{c / 100:.2f}" for c in cents))
+    tariff, volume = Tariff(), cents.sum()
+    sales = [Sales.of(cents, card=card, monthly_volume_minor=volume) for card in Card]
+    by_card = [tariff.price_plan(tariff.plan("helcim"), s).merchant_fee_minor.sum() for s in sales]
+    monthly = float(cost_of(compare_plans(trade), "helcim").monthly)
+    assert monthly == pytest.approx(by_card @ trade.mix.card_shares() / 100, rel=0.001)
+
+
+def test_what_the_file_says_of_a_card_overrides_the_mix():
+    # $100 on Visa debit in person: 46 parts regulated at $0.27 to 23 exempt at 0.80% + $0.15.
+    trade = own("Amount,Card brand,Card funding\n" + "100,Visa,Debit\n" * 300, mix={"debit": "0%"})
+    assert cost_of(compare_plans(trade), "helcim").interchange == Decimal("149.00")
+
+
+def test_unknown_cards_give_a_range_only_where_the_card_matters():
+    comparison = compare_plans(own("Amount\n" + "80\n" * 100))
+    helcim, stripe = cost_of(comparison, "helcim"), cost_of(comparison, "stripe")
+    assert helcim.low < helcim.monthly < helcim.high
+    assert stripe.low == stripe.high == Decimal("221.00")
+
+
+def test_a_bad_month_is_itemised():
+    quote = "2% + 10c; monthly_fee=15; statement fee=$5; dispute_fee=20; decline_fee=10c"
+    trade = own("Amount\n21\n-21\n", mix={"disputes": 5, "declines": "5,000"})
+    assert cost_of(compare_plans(trade, [f"{quote}; monthly_minimum=600"])).lines == {
+        "Fees on sales": Decimal("0.52"),  # kept, although the sale was refunded
+        "Fees on declined attempts": Decimal("500"),
+        "Monthly fee": Decimal("15"),
+        "Statement fee": Decimal("5"),
+        "Top-up to the monthly minimum": Decimal("99.48"),
+        "Dispute fees": Decimal("100"),
+    }
+
+
+def test_a_qualified_rate_is_not_the_true_rate():
+    quote = {"price": "1.5%", "mid_qualified": "2.5%", "non_qualified": "3.5%"}
+    mix = NO_CREDIT | {"debit": "80%", "commercial": "20%", "online": "25%"}
+    cost = cost_of(compare_plans(Trade.typical(volume=100_000, ticket=100, mix=mix), [quote]))
+    assert cost.tiers == {"1.5%": 0.6, "2.5%": 0.2, "3.5%": 0.2}
+    assert cost.effective_rate == pytest.approx(0.021, abs=1e-5)
+
+
+def test_interchange_plus_passes_the_costs_on():
+    cost = cost_of(compare_plans(cafe(mix={"refunds": 0}), ["interchange + 0.3% + 10c"]))
+    assert float(cost.provider) == pytest.approx(60 + 250, abs=1)
+
+
+def test_break_even_points():
+    quotes = ["3%", "2.5%; monthly_fee=$50", "2% + $0.30", "3.1%"]
+    comparison = compare_plans(Trade.typical(volume=5_000, ticket=60), quotes)
+    flat, monthly, fixed, dear = (cost_of(comparison, f"quote-{n}").plan for n in (1, 2, 3, 4))
+    by_volume, by_ticket = volume_curve(comparison), ticket_curve(comparison)
+    assert by_volume.when_cheaper(monthly, than=flat) == "above $10,000"  # $50 / 0.5%
+    assert by_ticket.when_cheaper(fixed, than=flat) == "above $30"  # $0.30 / 1%
+    assert by_ticket.when_cheaper(flat, than=fixed) == "below $30"
+    assert by_volume.when_cheaper(dear, than=flat) == "never"
+
+
+def test_a_break_even_at_a_step_in_price_is_at_the_step():
+    trade = Trade.typical(volume=30_000, ticket=100, mix={"refunds": 0})
+    comparison = compare_plans(trade, ["interchange + 0.38% + 8c"])  # Helcim: 0.40%, then 0.35%
+    helcim, quote = cost_of(comparison, "helcim").plan, cost_of(comparison).plan
+    assert volume_curve(comparison).when_cheaper(helcim, than=quote) == "above $50,000"
+
+
+def test_a_plan_is_never_applied_in_another_currency():
+    trade = own("Amount,Currency\n4800,JPY\n")
+    assert "No plan on file is priced in JPY" in compare_plans(trade).answer
+    assert [cost.monthly for cost in compare_plans(trade, ["3.6%"]).costs] == [173]
+    with pytest.raises(InputError, match="is not in JPY"):
+        compare_plans(trade, ["2.9% + $0.30"])
+
+
+def test_the_saving_is_measured_from_what_was_really_paid():
+    assert compare_plans(own("Amount,Fee\n100,9.00\n"), ["1%"]).yearly_saving == 96
+    assert "already pay no more" in compare_plans(own("Amount,Fee\n100,0.10\n")).answer
+
+
+def test_a_quote_named_like_a_formula_downloads_as_text():
+    download = comparison_csv(compare_plans(cafe(), [{"name": "=1+1", "price": "1%"}]))
+    assert download.decode("utf-8-sig").splitlines()[1].startswith("'=1+1,flat,200.")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"volume": "20.000"}, "thousands or a fraction"),
+        ({"volume": 0}, "above zero"),
+        ({"volume": "lots"}, "Monthly card sales"),
+        ({"volume": "€900"}, "not in USD"),
+        ({"ticket": "30k"}, "more than a whole month"),
+        ({"mix": {"debit": "95%"}}, "add up to 116.0%"),
+        ({"mix": {"debt": "5%"}}, 'Did you mean "debit"'),
+    ],
+)
+def test_bad_figures_are_named(options, message):
+    with pytest.raises(InputError, match=message):
+        cafe(**options)
+
+
+def command(*arguments):
+    return CliRunner().invoke(
+        app, ["fees", "compare", *map(str, arguments)], catch_exceptions=False
+    )
+
+
+def test_the_command_keeps_currencies_apart(tmp_path):
+    file = tmp_path / "sales.csv"
+    file.write_text("Amount,Fee,Currency\n8.29,.54,usd\n-1,0,usd\n5,1,usd\n10,.4,eur\n", "utf-8")
+    document = json.loads(command(file, "--quote", "1% + €0.20", "--json").stdout)
+    fixed = ("currency", "count", "gross", "refund_count", "refund_gross", "fees_paid")
+    assert [[item[key] for key in fixed] for item in document["sales"]] == [
+        ["USD", 2, "13.29", 1, "1.00", "1.54"],
+        ["EUR", 1, "10.00", 0, "0.00", "0.40"],
+    ]
+    dollars, euros = document["comparisons"]
+    assert "quote-1" not in [plan["plan"] for plan in dollars["plans"]]
+    assert [(plan["plan"], plan["monthly"]) for plan in euros["plans"]] == [("quote-1", "0.30")]
+    with pytest.raises(InputError, match="another name"):
+        command(file, "--csv", file)
+
+
+def test_the_command_answers_and_saves_the_table(tmp_path):
+    saved = tmp_path / "plans.csv"
+    printed = command("--business", "Café", "--volume", "20k", "--ticket", 8, "--csv", saved).stdout
+    assert printed.strip().startswith("Stripe is cheapest")
+    assert saved.read_text("utf-8-sig").splitlines()[1].startswith("Stripe,flat,665.")
