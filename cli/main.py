@@ -10,6 +10,7 @@ from . import scenarios
 from .compare_fees import compare as compare_fees
 from .dashboard import dashboard
 from .dataset import dataset
+from .evaluate import evaluate
 from .output import messages
 from .quote import quote
 from .rates import plans, rules
@@ -35,6 +36,7 @@ fees.command("compare")(compare_fees)
 app.add_typer(fees, name="fees")
 app.add_typer(fraud, name="fraud")
 fraud.command()(dataset)
+fraud.command()(evaluate)
 
 
 def main() -> None:

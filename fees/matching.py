@@ -32,15 +32,15 @@ class Axis:
     def of(cls, column: str, boxes: Sequence[Box]) -> "Axis":
         limits = [box.get(column) for box in boxes]
         if any(isinstance(limit, tuple) for limit in limits):
-            low, high = np.array([limit or (-math.inf, math.inf) for limit in limits]).T
-            edges = np.setdiff1d([low, high], [-math.inf, math.inf])
+            bands = np.array([limit or (-math.inf, math.inf) for limit in limits])
+            edges, (low, high) = np.array(sorted(set(bands[np.isfinite(bands)]))), bands.T
             tops = np.append(edges, math.inf)[:, None]
             return cls(column, edges, (low < tops) & (tops <= high))
         # A last cell stands for every value that no rule names.
         size = _SIZES.get(column) or max(max(limit) for limit in limits if limit) + 2
         accepts = np.tile([limit is None for limit in limits], (int(size), 1))
         for rule, limit in enumerate(limits):
-            accepts[list(limit or ()), rule] = True  # pyright: ignore[reportArgumentType]
+            accepts[np.fromiter(limit or (), int), rule] = True
         return cls(column, None, accepts)
 
     def cells(self, values: Array) -> Array:
@@ -100,7 +100,8 @@ def entries_of(rules: Sequence[Rule], currency: str = "USD") -> list[Entry]:
     breadth = np.zeros(len(entries))
     for axis in axes_of([entry.box for entry in entries]):
         breadth += axis.accepts.sum(axis=0)
-    return [entries[i] for i in np.lexsort((breadth, [-e.rule.priority for e in entries]))]
+    order = sorted(range(len(entries)), key=lambda i: (-entries[i].rule.priority, breadth[i]))
+    return [entries[i] for i in order]
 
 
 class PriceColumns:

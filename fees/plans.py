@@ -19,8 +19,8 @@ GATEWAY = "gateway"
 RULE_LIMIT = 200
 
 # The keys that stand for a rule, each with what it covers.
-_SHORTHAND: list[tuple[str, str, dict[str, Any]]] = [
-    ("price", "Price", {}),
+_SHORTHAND: list[tuple[str, str | None, dict[str, Any]]] = [
+    ("price", None, {}),
     ("mid_qualified", "Mid-qualified", {"cards": ("not-plain", "not-debit", "not-prepaid")}),
     ("mid_qualified", "Mid-qualified", {"channels": ("remote",), "priority": 1}),
     ("remote_price", "Card not present", {"channels": ("remote",), "priority": 2}),
@@ -173,8 +173,9 @@ class Plan(Sourced):
     @property
     def entries(self) -> list[Entry]:
         """Every price for a payment, in the order in which they win."""
+        base = {Kind.FLAT: "Price", Kind.TIERED: "Qualified"}.get(self.kind, "Markup")
         shorthand = [
-            Rule.model_construct(name=name, price=price, **conditions)
+            Rule.model_construct(name=name or base, price=price, **conditions)
             for key, name, conditions in _SHORTHAND
             if (price := getattr(self, key))
         ]
@@ -217,6 +218,22 @@ class Plan(Sourced):
     def monthly_minor(self, volume_minor: Array | int, fees_paid_minor: Array | int) -> Array:
         lines = self.monthly_lines(volume_minor, fees_paid_minor).values()
         return sum(lines, np.zeros(np.shape(volume_minor), np.int64))
+
+    def fixed_charges(self) -> list[tuple[str, str]]:
+        """The charges that are not on a payment, in words."""
+        keys = [
+            "monthly_fee",
+            "statement_fee",
+            "monthly_minimum",
+            "dispute_fee",
+            "lost_dispute_fee",
+        ]
+        charges = [(key.replace("_", " ").capitalize(), getattr(self, key)) for key in keys]
+        for fee in self.other_monthly_fees:
+            edges = {"over": fee.monthly_volume_over, "up to": fee.monthly_volume_up_to}
+            volume = "".join(f", volume {side} {edge}" for side, edge in edges.items() if edge)
+            charges.append((f"{fee.name}, a month{volume}", fee.amount))
+        return [(name, sum_.money(sum_.fixed_micro)) for name, sum_ in charges if sum_]
 
     def dispute_minor(self, won: bool) -> int:
         return self.minor(self.dispute_fee) + (0 if won else self.minor(self.lost_dispute_fee))

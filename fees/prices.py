@@ -51,7 +51,7 @@ class Price:
         repeats = max(len(rates), len(fixed)) > 1 or len(limits) * 2 < len(bounds)
         if repeats or not terms or len(text) > _LONGEST_TEXT:
             raise ValueError(f'"{value}" is not a price. Write it like "2.9% + $0.30".')
-        if fixed and not rates and re.fullmatch(r"[\d.,]+", fixed[0]) and parse_number(fixed[0]):
+        if terms == fixed and re.fullmatch(r"[\d.,]+", fixed[0]) and parse_number(fixed[0]):
             raise ValueError(f'"{value}" has no unit. Did you mean "{fixed[0]}%" or "${fixed[0]}"?')
         amounts = {key: parse_money(part) for key, part in limits.items()}
         amounts["fixed"] = parse_money(fixed[0]) if fixed else cls()

@@ -86,9 +86,7 @@ class Portfolio:
         self.redeemed_ppm_a_day = _whole((1 - breakage) / days_held * MILLION)
         self.broken_ppm_a_day = _whole(breakage / days_held * MILLION)
         # Little's law: what is owed is what is earned in a day, times the days that it is held.
-        daily_minor = total_by(
-            self._programme, cards.top_up_minor // cards.top_up_every_days, len(programmes)
-        )
+        daily_minor = total_by(self._programme, cards.monthly_spend_minor, len(programmes)) / 30
         self.opening_liability_micro = MICRO_PER_CENT * _whole(
             daily_minor * days_held * self._base_ppm / MILLION
         )

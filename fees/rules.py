@@ -87,6 +87,10 @@ def names_of(terms: type[Term]) -> BeforeValidator:
     return BeforeValidator(parse)
 
 
+def _parse_day(value: object) -> date:
+    return value if type(value) is date else parse_date(value).date()
+
+
 CardNames = Annotated[tuple[str, ...], names_of(Card)]
 CategoryNames = Annotated[tuple[str, ...], names_of(Category)]
 Events = Annotated[tuple[str, ...], names_of(Event)]
@@ -97,7 +101,7 @@ class Sourced(Settings):
 
     source: str | None = None
     """The document that gives the figures."""
-    as_of: Annotated[date, BeforeValidator(lambda value: parse_date(value).date())] | None = None
+    as_of: Annotated[date, BeforeValidator(_parse_day)] | None = None
     """The date on which they were right."""
     status: Status | None = None
     """published, second-hand, illustration or assumed."""
@@ -177,6 +181,21 @@ class Payments(Merchants):
     def covers(self, event: Event) -> bool:
         return event in members(Event, self.on)
 
+    def meets(self, wanted: Box) -> bool:
+        """Whether it covers any of some cards and categories."""
+        box = self.box()
+        return all(set(box.get(column, some)) & set(some) for column, some in wanted.items())
+
+    @property
+    def conditions(self) -> str:
+        """In words."""
+        given = self.model_dump(mode="json", include=set(Payments.model_fields), exclude_none=True)
+        return "; ".join(
+            f"{key.replace('_', ' ')}: {', '.join(value) if isinstance(value, list) else value}"
+            for key, value in given.items()
+            if value != []
+        )
+
 
 class Rule(Sourced, Payments):
     """A price for a group of payments. Where two rules of one fee match, the narrower wins."""
@@ -209,6 +228,10 @@ class Rule(Sourced, Payments):
     def prices_typed(self) -> Iterator[Price]:
         yield from super().prices_typed()
         yield from self.prices.values()
+
+    @property
+    def terms(self) -> str:
+        return str(self.price)
 
     def by_card(self) -> list[Self]:
         """The same rule as rules with one price each."""
@@ -253,6 +276,18 @@ class Adjustment(Sourced, Payments):
         for price in self.prices_typed():
             price.check_currency("USD")
         return self
+
+    @property
+    def terms(self) -> str:
+        """The change, in words."""
+        scale = self.model_dump(mode="json", include={"scale_ppm"})["scale"]
+        parts = {
+            "set to": self.price,
+            "scaled to": scale,
+            "moved by": self.add,
+            "capped at": self.cap,
+        }
+        return ", ".join(f"{verb} {value}" for verb, value in parts.items() if value)
 
 
 def _limits(**limits: frozenset[int] | tuple[float, float] | None) -> Box:

@@ -59,9 +59,12 @@ class FeeSettings(Settings):
     @field_validator("plan")
     @classmethod
     def _is_a_plan(cls, name: str | None, info: ValidationInfo) -> str | None:
-        if name and "rates" in info.data:
-            if (currency := rate_book(info.data["rates"]).plan(name).currency) != "USD":
-                raise ValueError(f'"{name}" is in {currency}, and a run is in USD. Choose another.')
+        if (
+            name
+            and "rates" in info.data
+            and rate_book(info.data["rates"]).plan(name).currency != "USD"
+        ):
+            raise ValueError(f'"{name}" is not in US dollars, as a run is. Choose another plan.')
         return name
 
     def as_today(self) -> Self:

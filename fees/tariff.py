@@ -1,10 +1,11 @@
 """The fee engine: prices batches of payments under a scenario's rates, law and plans."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
-from typing import TypeVar
+from pathlib import Path
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -58,6 +59,11 @@ class Tariff:
             for event in Event
         }
 
+    @classmethod
+    def of(cls, regulation: str = "us", files: Sequence[str | Path] = ()) -> Self:
+        """The built-in rates under a regulation, with any rate files of your own."""
+        return cls(FeeSettings.check({"regulation": regulation, "files": list(files)}))
+
     @property
     def rate_dates(self) -> dict[str, date]:
         """The date of the newest figure of each kind."""
@@ -81,7 +87,7 @@ class Tariff:
         for position, matcher, weight in _markets(self.book):
             weights[position] = weight[matcher.first(columns, len(luck))]
         if len(unserved := np.flatnonzero(~weights.any(axis=0))):
-            volume = format_money(major(monthly_volume_minor[unserved[0]]))
+            volume = format_money(major(int(monthly_volume_minor[unserved[0]])))
             raise InputError(
                 f"fees: no plan is sold to a {Category(category[unserved[0]]).slug} merchant with "
                 f"{volume} a month. Set fees.plan, or add sold_to to a plan."
@@ -148,7 +154,7 @@ class Tariff:
     ) -> Array:
         """A whole month's fixed charges for each merchant, with any top-up to the minimum."""
         due = np.zeros(len(plan), np.int64)
-        for position in np.unique(plan):
+        for position in np.flatnonzero(np.bincount(plan)):
             rows = plan == position
             due[rows] = self.plans[position].monthly_minor(
                 monthly_volume_minor[rows], fees_paid_minor[rows]
