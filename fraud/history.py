@@ -31,7 +31,8 @@ class History:
 
     def __init__(self, population: Population, maturity: float, first_id: int = -(2**61)) -> None:
         """Replayed attempts count up from `first_id`, clear of a run's own payment ids."""
-        self.profiles = Profiles(len(population.cards), len(population.merchants))
+        sizes = len(population.cards), len(population.merchants), len(population.cardholders)
+        self.profiles = Profiles(*sizes)
         self.categories = population.merchants.category
         self._maturity = maturity
         self._today: list[Array] = []

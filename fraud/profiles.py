@@ -50,8 +50,10 @@ DEVICE = _profile("seen first_seen", "cards cards_day frauds", ("fingerprint", "
 
 
 class Profiles:
-    def __init__(self, cards: int, merchants: int) -> None:
-        self.tables = _blank(cards, CARD), _blank(merchants, MERCHANT), _blank_devices(cards)
+    def __init__(self, cards: int, merchants: int, devices: int) -> None:
+        """Room is left for several times `devices`. Past that, the stalest are forgotten."""
+        slots = DEVICE_WAYS * (devices + 1_024)
+        self.tables = _blank(cards, CARD), _blank(merchants, MERCHANT), _blank(slots, DEVICE)
 
     def replay(self, attempts: Array, verdicts: Array, known_times: Array) -> Array:
         """The features of `attempts`, each seeing only the verdicts known by its time.
@@ -73,10 +75,6 @@ def _blank(size: int, profile: np.dtype) -> Array:
         if profile[name] == np.float64:
             blank[name] = -np.inf  # a moment that has not happened
     return np.tile(blank.reshape(1).view(np.uint8), size).view(profile)
-
-
-def _blank_devices(cards: int) -> Array:
-    return _blank(DEVICE_WAYS * (cards + 1_024), DEVICE)
 
 
 @compiled

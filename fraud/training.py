@@ -15,7 +15,8 @@ from .defence_settings import Model
 from .rules import RULES, STARTING_POINTS, scorecard
 from .scorers import Scorer
 
-FEWEST_LABELS = 10  # of each class, to learn or calibrate from
+FEWEST_FRAUDS = 2  # to learn from
+FEWEST_LABELS = 10  # of each class, to calibrate on
 SCARCE_LABELS = 1_000  # with fewer frauds, none can be spared for calibration alone
 SAMPLE_ROWS = 500
 
@@ -32,7 +33,11 @@ class Examples(Columns):
 
     @property
     def can_teach(self) -> bool:
-        return FEWEST_LABELS <= self.is_fraud.sum() <= len(self) - FEWEST_LABELS
+        return FEWEST_FRAUDS <= self.is_fraud.sum() <= len(self) - FEWEST_LABELS
+
+    @property
+    def can_calibrate(self) -> bool:
+        return self.can_teach and self.is_fraud.sum() >= FEWEST_LABELS
 
 
 @dataclass
@@ -60,7 +65,7 @@ def train(model: Model | Any, examples: Examples, seed: int) -> Trained:
     """`model` is one of those on offer or an unfitted scikit-learn estimator."""
     if model is Model.RULES:
         rules = scorecard(RULES)
-        if not examples.can_teach:
+        if not examples.can_calibrate:
             return Trained(rules, Calibration(), had_labels=False)
         return Trained(rules, _calibrate(rules, examples), had_labels=True)
     if examples.can_teach or (
@@ -99,7 +104,7 @@ def _learn(model: Model | Any, examples: Examples, seed: int) -> Trained:
         # One attack's attempts are alike, so a card's rows all fall on the same side.
         is_held_out = examples.card % 5 == 0
         held_out = examples.take(is_held_out)
-        if not (held_out.can_teach and examples.is_fraud[~is_held_out].sum() >= FEWEST_LABELS):
+        if not (held_out.can_calibrate and examples.take(~is_held_out).can_calibrate):
             scorer = fit(chosen)
             return Trained(scorer, _calibrate(scorer, examples), had_labels=True)
         scorer = fit(chosen & ~is_held_out)
@@ -122,7 +127,7 @@ def _calibrate(scorer: Scorer, examples: Examples) -> Calibration:
 
 def _unsupervised(scorer: Scorer, examples: Examples) -> Trained:
     """Labels never shape the ranking. If there are any, they say what an oddity is worth."""
-    if examples.can_teach:
+    if examples.can_calibrate:
         return Trained(scorer, _calibrate(scorer, examples), had_labels=True)
     typical, odd = np.quantile(scorer.each(examples.features), [0.5, 0.999])
     slope = (log(0.1) - STARTING_POINTS) / (

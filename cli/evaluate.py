@@ -1,0 +1,123 @@
+"""`fourparty fraud evaluate`"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.table import Column, Table
+
+from ..core.errors import InputError
+from .output import JsonOption, console, print_json
+
+if TYPE_CHECKING:
+    from ..fraud.evaluation import Evaluation
+
+
+def evaluate(
+    file: Annotated[Path, typer.Argument(help="Labelled transactions, as CSV or Parquet.")],
+    train_start: Annotated[str, typer.Option(metavar="DATE", help="The first day of training.")],
+    train_days: Annotated[int, typer.Option(help="Days to train on.")] = 7,
+    delay_days: Annotated[int, typer.Option(help="Days that a label takes to arrive.")] = 7,
+    test_days: Annotated[int, typer.Option(help="Days to test on, after the delay.")] = 7,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=NAME",
+            help="The column for time, card, merchant, amount, label, channel, category, device"
+            " or distance, where its name does not say. An empty NAME leaves the role out.",
+        ),
+    ] = None,
+    feature: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Use this numeric column too.")
+    ] = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="A model's name, all, or your own as file.py:name. Repeat it to compare models.",
+            show_default="gradient-boosting",
+        ),
+    ] = None,
+    scores: Annotated[
+        Path | None, typer.Option(help="Write the first model's test scores to this Parquet file.")
+    ] = None,
+    day_first: Annotated[
+        bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2026.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The seed of sampling and training.")] = 1,
+    as_json: JsonOption = False,
+) -> None:
+    """Train a model on a labelled file and judge it on later days."""
+    from ..fraud import evaluation
+    from ..fraud.defence_settings import Model
+    from ..fraud.own_model import load_model
+
+    models = []
+    for name in model or [Model.GRADIENT_BOOSTING.slug]:
+        if name.strip().lower() == "all":
+            models += sorted(list(Model)[1:], key=lambda each: each is not Model.GRADIENT_BOOSTING)
+        else:
+            models.append(load_model(name))
+    if scores:
+        _check_destination(scores, file)
+    done = evaluation.evaluate(
+        file,
+        train_start,
+        train_days=train_days,
+        delay_days=delay_days,
+        test_days=test_days,
+        models=models,
+        columns=dict(map(_role_and_name, column or [])),
+        features=feature or [],
+        day_first=day_first,
+        seed=seed,
+    )
+    if scores:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        pq.write_table(pa.table({"row": done.rows, "score": done.scores[0]}), scores)
+    if as_json:
+        results = [asdict(result) for result in done.results]
+        periods = {"train": asdict(done.train), "test": asdict(done.test)}
+        print_json({**results[0], **periods, "columns": done.columns, "models": results})
+    else:
+        _print(done)
+
+
+def _role_and_name(text: str) -> tuple[str, str]:
+    role, equals, name = text.partition("=")
+    if not equals:
+        raise InputError(f'"{text}" is not ROLE=NAME. Write it like card=USER.', source="--column")
+    return role, name
+
+
+def _check_destination(scores: Path, file: Path) -> None:
+    if scores.exists() and file.exists() and scores.samefile(file):
+        raise InputError("is the file being read. Give --scores another name.", source=scores)
+    if scores.is_dir() or not scores.parent.is_dir():
+        raise InputError("is not a place for a file. Check the path.", source=scores)
+    if scores.suffix.lower() in (".csv", ".xlsx"):
+        raise InputError("would hold Parquet. End its name with .parquet.", source=scores)
+
+
+def _print(done: "Evaluation") -> None:
+    console.print("Columns: " + ", ".join(f"{role}={name}" for role, name in done.columns.items()))
+    for name, period in ("Train", done.train), ("Test", done.test):
+        console.print(
+            f"{name + ':':8} {period.first_day} to {period.last_day},"
+            f" {period.rows:,} rows, {period.frauds:,} of them fraud"
+        )
+    headings = "Average precision", "ROC AUC", "Card precision at 100"
+    table = Table(
+        "Model", *(Column(h, justify="right") for h in headings), box=None, pad_edge=False
+    )
+    for result in sorted(done.results, key=lambda each: -(each.average_precision or 0)):
+        figures = result.average_precision, result.roc_auc, result.card_precision_at_100
+        table.add_row(result.label, *("undefined" if f is None else f"{f:.3f}" for f in figures))
+    console.print()
+    console.print(table)
+    console.print(
+        f"\nGuessing has an average precision of {done.test.frauds / done.test.rows:.3f}."
+    )

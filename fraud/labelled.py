@@ -1,0 +1,169 @@
+"""Anyone's labelled transactions, read into attempts by the roles that their columns play."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from ..core.cells import AmbiguousDatesError, Cells, key
+from ..core.columns import Array
+from ..core.errors import InputError, suggest
+from ..core.settings import slug
+from ..core.tables import Table
+from ..core.vocabulary import Category, Channel
+from .features import ATTEMPT
+
+# The names that each role usually goes by, the likeliest first.
+ROLES = {
+    "time": "timestamp, datetime, tx datetime, transaction time, transaction datetime, "
+    "trans date trans time, time, transaction date, date, created at, created",
+    "card": "card id, card number, cc num, pan, customer id, cardholder id, payer id, account id, "
+    "user id, customer, cardholder, payer, card, account, user",
+    "merchant": "merchant id, terminal id, payee id, store id, merchant, merchant name, terminal, "
+    "payee, store",
+    "amount": "amount, amount minor, amount cents, tx amount, transaction amount, transaction amt, "
+    "amt",
+    "label": "is fraud, fraud, tx fraud, label, fraudulent, fraud flag, class, target",
+    "channel": "channel, entry mode",
+    "category": "category, merchant category, mcc",
+    "device": "device, device id",
+    "distance": "distance km, distance",
+}
+REQUIRED = "time", "label"
+
+_FRAUD = {"1", "true", "t", "yes", "y", "fraud", "fraudulent"}
+_GENUINE = {"0", "false", "f", "no", "n", "genuine", "legit", "legitimate", "normal", "not fraud"}
+
+
+@dataclass
+class Labelled:
+    attempts: Array  # in time order, with the label as `is_reported`
+    rows: Array  # each attempt's position in the file, from 0
+    extras: Array  # a column for each further feature
+    columns: dict[str, str]  # the file's name for each role that it fills
+    source: object
+
+
+def read_labelled(
+    file: Path,
+    columns: Mapping[str, str],
+    features: Sequence[str] = (),
+    day_first: bool | None = None,
+) -> Labelled:
+    """`columns` names a role's column where the usual names would not; "" leaves a role out."""
+    table = Table(file)
+    names = _find_roles(table, columns)
+    read = table.read([*names.values(), *features])
+    cells = {role: read[name] for role, name in names.items()}
+    if not len(cells["time"]):
+        raise InputError("has no rows below its header.", source=file)
+    if any(read[name].name == cells["label"].name for name in features):
+        raise InputError("The label cannot be a feature too. Leave it out of --feature.")
+
+    time = _times(cells["time"], day_first)
+    amount = _amounts(cells["amount"]) if "amount" in cells else np.zeros(len(time))
+    # Ties go by amount, since the order of a file's rows may follow its labels.
+    rows = np.lexsort((amount, time))
+    attempts = np.zeros(len(rows), ATTEMPT)
+    attempts["time"], attempts["amount"] = time[rows], amount[rows]
+    attempts["is_reported"] = _labels(cells["label"])[rows]
+    for role in "card", "merchant":
+        if role in cells:
+            attempts[role] = _identities(cells[role], rows)
+    attempts["device"] = _devices(cells["device"], rows) if "device" in cells else -1
+    attempts["category"] = _categories(cells["category"], rows) if "category" in cells else -1
+    attempts["channel"] = cells["channel"].map(_channel)[rows] if "channel" in cells else -1
+    attempts["distance_km"] = (
+        abs(_numbers(cells["distance"]))[rows] if "distance" in cells else np.nan
+    )
+    extras = np.array([_numbers(read[name])[rows] for name in features], np.float32)
+    found = {role: column.name for role, column in cells.items()}
+    return Labelled(attempts, rows, np.nan_to_num(extras.reshape(-1, len(rows)).T), found, file)
+
+
+def _find_roles(table: Table, given: Mapping[str, str]) -> dict[str, str]:
+    given = {slug(role): name.strip() for role, name in given.items()}
+    for role in given.keys() - ROLES.keys():
+        raise InputError(f'"{role}" is not a role. {suggest(role, ROLES)}', source="--column")
+    taken = {table.find(name) for name in given.values()}
+    names = {}
+    for role, usual in ROLES.items():
+        free = (name for name in map(table.find, usual.split(", ")) if name and name not in taken)
+        if name := given.get(role, next(free, None)):
+            names[role] = name
+    if missing := [role for role in REQUIRED if role not in names]:
+        options = " ".join(f"--column {role}=NAME" for role in missing)
+        raise InputError(
+            f"has no column that looks like the {' or the '.join(missing)}. Name it with {options}."
+            f" Its columns are: {', '.join(table.names)}.",
+            source=table.source,
+        )
+    return names
+
+
+def _times(cells: Cells, day_first: bool | None) -> Array:
+    try:
+        times = cells.times(day_first)
+    except AmbiguousDatesError as error:
+        raise InputError(f"{error} Or say which with --day-first or --month-first.") from None
+    cells.refuse(~(abs(times) < 1e11), "is not a time. Write it like 2026-11-27 14:30:00.")
+    return times
+
+
+def _numbers(cells: Cells) -> Array:
+    """NaN for a blank."""
+    is_boolean = pa.types.is_boolean(cells.values.type)
+    numbers = cells.says("true").astype(float) if is_boolean else cells.numbers()
+    if (unread := ~(abs(numbers) < 1e15)).any():
+        cells.refuse(unread & ~cells.says("^(|na|n a|nan|null)$"), "is not a number. Correct it.")
+    return numbers
+
+
+def _amounts(cells: Cells) -> Array:
+    """Sizes in major units. Some files write spending as negative."""
+    amounts = abs(_numbers(cells))
+    cells.refuse(np.isnan(amounts), "is not an amount. Fill it in, or remove the row.")
+    return amounts / 100 if key(cells.name).endswith(("minor", "cents")) else amounts
+
+
+def _labels(cells: Cells) -> Array:
+    def meaning(text: str) -> int:
+        word = "" if text.startswith("-") else key(text).removesuffix(" 0").removesuffix(" 00")
+        return 1 if word in _FRAUD else 0 if word in _GENUINE else -1
+
+    labels = cells.map(meaning, np.int8)
+    cells.refuse(labels < 0, "is not a label. Write 1 for fraud and 0 for genuine.")
+    return labels == 1
+
+
+def _in_order_met(codes: Array) -> Array:
+    """Codes renumbered by first appearance, so that no later row can change an earlier one's."""
+    first = np.full(codes.max() + 1, len(codes))
+    np.minimum.at(first, codes, np.arange(len(codes)))
+    return first.argsort().argsort()[codes]
+
+
+def _identities(cells: Cells, rows: Array) -> Array:
+    """A blank is a stranger each time."""
+    codes, texts = cells.codes()
+    return _in_order_met(np.where(cells.blank, len(texts) + np.arange(len(codes)), codes)[rows])
+
+
+def _devices(cells: Cells, rows: Array) -> Array:
+    is_none = cells.map(lambda text: text in ("", "-1"), bool)[rows]
+    return np.where(is_none, -1, _in_order_met(cells.codes()[0][rows]))
+
+
+def _categories(cells: Cells, rows: Array) -> Array:
+    """The first kinds met get a feature each, whatever they are called; the rest share one."""
+    known = {name: position for position, name in enumerate(Category.slugs())}
+    ours = cells.map(lambda text: known.get(slug(text), -1), np.int8)[rows]
+    met = np.minimum(_in_order_met(cells.codes()[0][rows]), Category.OTHER)
+    return ours if (ours >= 0).all() else met
+
+
+def _channel(text: str) -> int:
+    words = key(text).split()
+    return next((channel for channel in Channel if channel.slug in words), -1)
