@@ -7,6 +7,7 @@ import typer
 
 from ..core.errors import InputError
 from . import scenarios
+from .audit import audit
 from .compare_fees import compare as compare_fees
 from .dashboard import dashboard
 from .dataset import dataset
@@ -14,6 +15,7 @@ from .evaluate import evaluate
 from .output import messages
 from .quote import quote
 from .rates import plans, rules
+from .run import run
 
 app = typer.Typer(
     help="Simulate a card payment network: actors, fees, rewards and fraud.",
@@ -30,7 +32,9 @@ fees.command(context_settings={"ignore_unknown_options": True})(quote)
 fees.command()(plans)
 fees.command()(rules)
 
+app.command()(run)
 app.command()(dashboard)
+app.command()(audit)
 app.add_typer(scenarios.app, name="scenarios")
 fees.command("compare")(compare_fees)
 app.add_typer(fees, name="fees")

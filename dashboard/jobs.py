@@ -1,0 +1,154 @@
+"""Long work, each piece in a process of its own, with progress and a way to cancel.
+
+A job writes in a hidden folder that is renamed when it is done, so however it ends, it leaves all
+of its result or nothing. The process imports this module, so this module imports no Dash.
+"""
+
+import _thread
+import multiprocessing
+import secrets
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from ..core.errors import InputError
+from ..sim.folder import new_run_folder
+
+MOST_AT_ONCE = 2
+GRACE_SECONDS = 2  # for a cancelled job to stop its own workers, before it is killed
+_NAMING = threading.Lock()
+
+# Called as `work(out=folder, progress=callback)`, with `progress(doing, share_done)`.
+# It must survive pickling: a module's function, or a `functools.partial` of one.
+Work = Callable[..., object]
+
+
+@dataclass
+class Job:
+    title: str
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    state: Literal["running", "done", "failed", "cancelled"] = "running"
+    doing: str = "Starting"
+    share_done: float = 0.0
+    result_address: str = ""
+    problems: list[str] = field(default_factory=list)
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    ended: threading.Event = field(default_factory=threading.Event)
+
+    def cancel(self) -> None:
+        self.cancelled.set()
+        self.ended.wait()
+
+
+class Jobs:
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._lock = threading.Lock()
+
+    def get(self, job_id: object) -> Job | None:
+        return self._jobs.get(str(job_id))
+
+    def running(self) -> list[Job]:
+        return [job for job in list(self._jobs.values()) if job.state == "running"]
+
+    def start(
+        self, title: str, work: Work, folder: Path, name: str, then: Callable[[str], str]
+    ) -> Job:
+        """Do `work` into a new folder in `folder`, named after `name`.
+
+        `then` turns that folder's name into the address at which to see the result.
+        """
+        with self._lock:
+            if len(self.running()) >= MOST_AT_ONCE:
+                raise InputError(
+                    f"{MOST_AT_ONCE} runs are under way, which is the limit."
+                    " Wait for one to finish, or cancel one on the Runs page."
+                )
+            job = Job(title)
+            self._jobs[job.id] = job
+        threading.Thread(
+            target=_see_through, args=(job, work, folder, name, then), daemon=True
+        ).start()
+        return job
+
+    def cancel_all(self) -> None:
+        for job in self.running():
+            job.cancel()
+
+
+def _see_through(job: Job, work: Work, folder: Path, name: str, then: Callable[[str], str]) -> None:
+    state, scratch = "failed", None
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(prefix=".job-", dir=folder))
+        if _supervise(job, work, scratch / "result"):
+            with _NAMING:
+                saved = (scratch / "result").rename(new_run_folder(name, folder))
+            state, job.result_address = "done", then(saved.name)
+        elif job.cancelled.is_set():
+            state = "cancelled"
+    except OSError as error:
+        job.problems = [_explain(error)]
+    finally:
+        if scratch:
+            shutil.rmtree(scratch, ignore_errors=True)
+        job.state = state
+        job.ended.set()
+
+
+def _supervise(job: Job, work: Work, out: Path) -> bool:
+    """Pass the process's news on to `job` until it ends. True if it finished its work."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_work, args=(work, out, theirs))
+    process.start()
+    theirs.close()
+    try:
+        while not job.cancelled.is_set():
+            match ours.recv() if ours.poll(0.1) else None:
+                case ("progress", doing, share_done):
+                    job.doing, job.share_done = doing, share_done
+                case ("ended", problems):
+                    job.problems = problems
+                    return not problems
+    except EOFError:
+        job.problems = [
+            "It stopped unexpectedly, perhaps for want of memory."
+            " The terminal that started the dashboard may say more."
+        ]
+    finally:
+        ours.close()
+        process.join(GRACE_SECONDS)
+        process.kill()
+        process.join()
+    return False
+
+
+def _work(work: Work, out: Path, pipe: Any) -> None:
+    def stop_when_abandoned() -> None:  # on a cancel, or when the dashboard itself is killed
+        with suppress(EOFError, OSError):
+            pipe.recv()
+        _thread.interrupt_main()
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=stop_when_abandoned, daemon=True).start()
+    with suppress(KeyboardInterrupt, ConnectionError):
+        try:
+            work(out=out, progress=lambda doing, done: pipe.send(("progress", doing, done)))
+            problems = []
+        except InputError as error:
+            problems = error.problems
+        except OSError as error:
+            problems = [_explain(error)]
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        pipe.send(("ended", problems))
+
+
+def _explain(error: OSError) -> str:
+    return f"{error.filename or 'Could not save the result'}: {error.strerror or error}"

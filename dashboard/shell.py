@@ -1,0 +1,126 @@
+"""The frame around every page: the menu, and the choice of page from the address."""
+
+import logging
+from importlib import import_module
+from types import ModuleType
+
+import dash_mantine_components as dmc
+from dash import Input, Output, callback, clientside_callback, dcc, html, set_props
+
+from ..core.errors import InputError
+from . import kit
+from .pages import GROUPS, PAGES, Page
+from .progress import watch
+from .visit import Visit
+from .workspace import workspace
+
+BLUES = [
+    "#e7f0fa", "#d0e2f5", "#a3c6ec", "#7fb6ec", "#5aa7ee",
+    "#3687d4", "#1769b5", "#135c9f", "#1d6fbb", "#175c9c",
+]  # fmt: skip
+THEME = {"colors": {"blue": BLUES}, "defaultRadius": 6, "cursorType": "pointer"}
+
+# Importing a page registers its callbacks, which must all be known before the first request.
+MODULES: dict[Page, ModuleType] = {
+    page: import_module(f".pages.{page.module}", __package__) for page in PAGES
+}
+
+
+def frame() -> dmc.MantineProvider:
+    toggle = dmc.ColorSchemeToggle(
+        lightIcon="◐",
+        darkIcon="◐",
+        variant="subtle",
+        color="gray",
+        **{"aria-label": "Switch between light and dark"},  # pyright: ignore[reportArgumentType]
+    )
+    masthead = html.Div([html.Span("fourparty", className="brand"), toggle], className="masthead")
+    sidebar = html.Aside(html.Div([masthead, html.Nav(id="menu")]), className="sidebar")
+    main = html.Main([html.Div(id="trouble"), html.Div(id="page")], className="content")
+    children = [
+        dcc.Location(id="address", refresh=False),
+        dcc.Store(id="redirect"),
+        dcc.Store(id="arrived"),
+        html.Div([sidebar, main], className="shell"),
+    ]
+    return dmc.MantineProvider(children, theme=THEME, defaultColorScheme="auto")  # pyright: ignore[reportArgumentType]
+
+
+@callback(
+    Output("page", "children"),
+    Output("menu", "children"),
+    Output("trouble", "children"),
+    Output("arrived", "data"),
+    Input("address", "pathname"),
+    Input("address", "search"),
+)
+def show(path: str, search: str) -> tuple[kit.Node, kit.Node, None, dict[str, str | None]]:
+    visit = Visit(search)
+    page = next((page for page in PAGES if page.path == (path.rstrip("/") or "/")), None)
+    arrived = {"title": page.title if page else "No such page", "run": visit.run_name}
+    # A new key gives each visit fresh controls, where React would keep the last page's.
+    content = kit.element(".stack", _content(page, visit), key=path + search)
+    return content, _menu(page, visit), None, arrived
+
+
+clientside_callback("fourparty.arrive", Input("arrived", "data"), prevent_initial_call=True)
+clientside_callback("fourparty.go", Input("redirect", "data"), prevent_initial_call=True)
+
+
+def report_trouble(error: Exception) -> None:
+    """Whatever a callback did not handle is shown at the top of the page."""
+    set_props("trouble", {"children": kit.error(_problems(error))})
+
+
+def _content(page: Page | None, visit: Visit) -> kit.Node:
+    if page is None:
+        home = kit.link_button("Go to the overview", visit.address("/"))
+        return [
+            kit.header("No such page"),
+            kit.card(None, kit.empty("Nothing is here", None, home)),
+        ]
+    if page.needs_run and visit.run_name is None:
+        return [kit.header(page.title), _no_run()]
+    try:
+        return MODULES[page].layout(visit)
+    except Exception as error:
+        runs = kit.row(kit.link_button("See all runs", "/runs")) if page.needs_run else None
+        return [kit.header(page.title), kit.error(_problems(error), "This cannot be shown"), runs]
+
+
+def _no_run() -> kit.Node:
+    if running := workspace().jobs.running():
+        why = kit.notice("There is no finished run yet. The results open here in a few seconds.")
+        return [why, watch(running[0])]
+    first = workspace().first_job
+    start = kit.link_button("Choose a scenario", "/runs", primary=True)
+    return [
+        kit.error(first.problems, "The baseline could not run")
+        if first and first.problems
+        else None,
+        kit.card(
+            None, kit.empty("There is no run yet", "Run a scenario to see its results.", start)
+        ),
+    ]
+
+
+def _menu(current: Page | None, visit: Visit) -> list[kit.Node]:
+    def entry(page: Page) -> kit.Node:
+        link = kit.link(page.title, visit.address(page.path))
+        return kit.element("div", link, aria_current="page" if page == current else None)
+
+    menu = []
+    for group in GROUPS:
+        if pages := [page for page in PAGES if page.group == group]:
+            menu += [kit.element("p.group", group), *map(entry, pages)]
+    return menu
+
+
+def _problems(error: Exception) -> list[str]:
+    if isinstance(error, InputError):
+        return error.problems
+    logging.getLogger(__name__).error("A page failed", exc_info=error)
+    return [
+        "Either the run's files are damaged or this is a fault in fourparty."
+        " The terminal that started the dashboard has the details."
+    ]

@@ -1,0 +1,48 @@
+"""What a browser is looking at. All of it is in the address, so browsers share nothing."""
+
+from functools import cached_property
+from urllib.parse import parse_qsl, urlencode
+
+from dash import State
+
+from ..sim.report import formats
+from ..sim.results import Run
+from . import kit
+from .workspace import workspace
+
+# Add this to a callback's arguments, and pass its value to `Visit`.
+QUERY = State("address", "search")
+
+
+def address(path: str, **query: object) -> str:
+    given = {key: value for key, value in query.items() if value is not None}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+class Visit:
+    def __init__(self, search: str | None) -> None:
+        self.query = dict(parse_qsl((search or "").removeprefix("?")))
+
+    @cached_property
+    def run_name(self) -> str | None:
+        """The run in the address, or else the one at hand, if there is any."""
+        return self.query.get("run") or next(iter(workspace().runs()), None)
+
+    @cached_property
+    def run(self) -> Run:
+        return workspace().run(self.run_name or "")
+
+    def address(self, path: str, **query: object) -> str:
+        """Of another page, with the same run open."""
+        return address(path, **{"run": self.run_name, **query})
+
+    def header(self, title: str, lead: kit.Node = None, *actions: kit.Node) -> kit.Node:
+        """A page header that also says which run is open."""
+        scenario = self.run.scenario
+        context = [
+            kit.link(scenario.name, self.address("/runs")),
+            f" · {formats.counted(scenario.population.cardholders, 'cardholder')}",
+            f" · {formats.duration(scenario.duration)} from {formats.date(scenario.start_time)}",
+            f" · seed {scenario.seed}",
+        ]
+        return kit.header(title, lead, *actions, context=context)

@@ -1,0 +1,110 @@
+// Draws every <figure data-figure> with Plotly, and saves what a <button data-download> holds.
+// The dashboard and the report both load this file.
+(() => {
+  const axis = {
+    automargin: true,
+    fixedrange: true,
+    gridcolor: "var(--grid)",
+    linecolor: "var(--border)",
+    zerolinecolor: "var(--border)",
+    ticklabelstandoff: 6,
+    title: { standoff: 10 },
+  };
+  const template = {
+    layout: {
+      font: { size: 13, color: "var(--muted)" },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      margin: { l: 4, r: 12, t: 8, b: 4 },
+      xaxis: { ...axis, showgrid: false, showline: true, zeroline: false, tickangle: 0 },
+      yaxis: { ...axis, rangemode: "tozero" },
+      legend: { orientation: "h", x: 0, xref: "container", y: 1.03, yanchor: "bottom", traceorder: "normal" },
+      hoverlabel: { bgcolor: "var(--surface)", bordercolor: "var(--border)", font: { color: "var(--ink)" }, namelength: -1 },
+    },
+    data: {
+      bar: [{ marker: { line: { width: 0 } } }],
+      heatmap: [{ colorbar: { thickness: 12, outlinewidth: 0 } }],
+    },
+  };
+  const config = { displayModeBar: false, showSendToCloud: false, showTips: false };
+  const dateTicks = [
+    { dtickrange: [null, 59999], value: "%H:%M:%S" },
+    { dtickrange: [60000, 86399999], value: "%H:%M\n%-d %b" },
+    { dtickrange: [86400000, "M1"], value: "%-d %b" },
+    { dtickrange: ["M1", null], value: "%b %Y" },
+  ];
+
+  // Plotly needs real colours, and only the browser knows whether the page is light or dark.
+  function withColours(json, probe) {
+    const known = {};
+    return JSON.parse(json, (_, value) => {
+      if (typeof value !== "string" || !/^var\(--[\w-]+\)$/.test(value)) return value;
+      probe.style.color = value;
+      return (known[value] ??= getComputedStyle(probe).color);
+    });
+  }
+
+  function draw(figure) {
+    if (!figure.clientWidth) return; // hidden for now: it is drawn when it gets a size
+    const canvas = figure.firstElementChild ?? figure.appendChild(document.createElement("div"));
+    const { data, layout } = withColours(figure.dataset.figure, canvas);
+    layout.template = withColours(JSON.stringify(template), canvas);
+    layout.template.layout.font.family = getComputedStyle(figure).fontFamily;
+    layout.width = figure.clientWidth;
+    if (layout.xaxis?.type === "date") {
+      layout.xaxis.tickformatstops = dateTicks;
+      // Times are on one wall clock, which Plotly would otherwise take for the reader's own.
+      const onWallClock = (ms) => (typeof ms === "number" ? new Date(ms).toISOString().slice(0, -1) : ms);
+      for (const trace of data) trace.x = trace.x?.map(onWallClock);
+      for (const shape of layout.shapes ?? []) {
+        if (shape.xref !== "paper") [shape.x0, shape.x1] = [shape.x0, shape.x1].map(onWallClock);
+      }
+      layout.xaxis.range &&= layout.xaxis.range.map(onWallClock);
+    }
+    Plotly.react(canvas, data, layout, config).then(() => figure.removeAttribute("aria-busy"));
+  }
+
+  // One figure a turn, so that the page answers the keyboard while the rest are drawn.
+  const drawn = new Map();
+  function refresh() {
+    const scheme = getComputedStyle(document.body).color;
+    for (const figure of drawn.keys()) {
+      if (figure.isConnected) continue;
+      if (figure.firstElementChild) Plotly.purge(figure.firstElementChild);
+      sizes.unobserve(figure);
+      drawn.delete(figure);
+    }
+    for (const figure of document.querySelectorAll("figure[data-figure]")) {
+      const state = [scheme, figure.clientWidth, figure.dataset.figure].join();
+      if (drawn.get(figure) === state) continue;
+      if (!drawn.has(figure)) sizes.observe(figure);
+      drawn.set(figure, state);
+      figure.style.minHeight = `${JSON.parse(figure.dataset.figure).layout.height ?? 450}px`;
+      if (figure.clientWidth) figure.setAttribute("aria-busy", "true");
+      setTimeout(() => drawn.get(figure) === state && draw(figure));
+    }
+  }
+  const sizes = new ResizeObserver(() => setTimeout(refresh));
+
+  function save(button) {
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([JSON.parse(button.dataset.text)]));
+    link.download = button.dataset.download;
+    link.click();
+    URL.revokeObjectURL(link.href);
+  }
+
+  new MutationObserver((changes) => {
+    if (changes.some((change) => change.attributeName || !change.target.closest("figure"))) refresh();
+  }).observe(document.documentElement, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ["data-figure", "data-mantine-color-scheme"],
+  });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refresh);
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest("button[data-download]");
+    if (button) save(button);
+  });
+  refresh();
+})();

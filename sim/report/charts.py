@@ -1,0 +1,225 @@
+"""Plotly figures as plain dictionaries, which are a hundred times quicker to build than objects.
+
+Fonts, axes and margins come from the template in assets/charts.js, which also turns each
+`var(--colour)` into its light or dark value. Every label is escaped here, as Plotly reads HTML.
+"""
+
+import html
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+from ...core.money import SYMBOLS
+from . import colours, formats
+
+Figure = dict[str, Any]
+Values = Any  # a sequence or an array of numbers, Decimals or decimal strings
+
+
+@dataclass(frozen=True)
+class Axis:
+    """What an axis measures. `ticks` and `hover` are d3 formats; `spell` labels a bar."""
+
+    title: str = ""
+    spell: formats.Format = formats.number
+    ticks: str = ",~r"
+    hover: str = ",.3~r"
+    prefix: str = ""
+    suffix: str = ""
+    kind: str = "linear"
+    range: tuple[float, float] | None = None
+
+    def __call__(self, title: str, **changes: Any) -> "Axis":
+        """This unit under a title, as in `COUNT("Payments an hour", kind="log")`."""
+        return replace(self, title=title, **changes)
+
+    def layout(self) -> Figure:
+        return {
+            "title": {"text": label(self.title)},
+            "type": self.kind,
+            "tickformat": self.ticks,
+            "hoverformat": self.hover,
+            "tickprefix": label(self.prefix),
+            "ticksuffix": label(self.suffix),
+            **({"range": self.range} if self.range else {}),
+            **({"dtick": 1} if self.kind == "log" else {}),
+        }
+
+    def place(self, values: Values) -> list[Any]:
+        if self.kind == "category":
+            return [label(value) for value in values]
+        numbers = np.asarray(values, float) * (1_000 if self.kind == "date" else 1)
+        return [value if np.isfinite(value) else None for value in numbers.round(8).tolist()]
+
+
+def money_in(currency: str) -> Axis:
+    """Amounts in major units."""
+    symbol = SYMBOLS.get(currency, f"{currency} ")
+    return Axis("", lambda amount: formats.round_money(amount, currency), ",~r", ",.2f", symbol)
+
+
+NUMBER = Axis()
+COUNT = Axis(spell=formats.count, hover=",.0f")
+PERCENT = Axis(spell=formats.percent, ticks="~%", hover=".2~%")  # of fractions
+MONEY = money_in("USD")
+MILLISECONDS = Axis(spell=formats.milliseconds, suffix=" ms")
+TIME = Axis(ticks="", hover="%a %-d %b, %H:%M:%S", kind="date")  # of seconds since 1970
+CATEGORY = Axis(ticks="", hover="", kind="category")
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    values: Values
+    colour: str | None = None
+    dashed: bool = False
+    band: tuple[Values, Values] | None = None  # the low and high ends of an interval
+    x: Values = None  # where it differs from the chart's
+
+
+def label(text: object) -> str:
+    return html.escape(str(text), quote=False)
+
+
+def lines(x: Values, series: Sequence[Series], y_axis: Axis, x_axis: Axis = TIME) -> Figure:
+    traces = []
+    for one, colour in _coloured(series):
+        places = x_axis.place(x if one.x is None else one.x)
+        if one.band:
+            traces.append(_band(places, *map(y_axis.place, one.band), colour))
+        line = {"color": colour, "width": 2, "dash": "dash" if one.dashed else "solid"}
+        mode = "lines" if len(places) > 12 else "lines+markers"
+        traces.append(
+            _trace("scatter", one, places, y_axis.place(one.values), line=line, mode=mode)
+        )
+    return _figure(traces, x_axis, y_axis, len(series) > 1, hovermode="x unified")
+
+
+def columns(
+    x: Values, series: Sequence[Series], y_axis: Axis, x_axis: Axis = TIME, stacked: bool = True
+) -> Figure:
+    """Upright bars, over time or over categories."""
+    places = x_axis.place(x)
+    traces = [
+        _trace("bar", one, places, y_axis.place(one.values), marker={"color": colour})
+        for one, colour in _coloured(series)
+    ]
+    layout = {"barmode": "relative" if stacked else "group", "hovermode": "x unified"}
+    gap = 0 if len(places) > 60 else 0.25
+    return _figure(traces, x_axis, y_axis, len(series) > 1, bargap=gap, **layout)
+
+
+def bars(
+    labels: Sequence[str], values: Values, axis: Axis, colour: str | Sequence[str] = colours.ACCENT
+) -> Figure:
+    """Level bars from the top down, each with its value written beside it."""
+    lengths = axis.place(values)
+    figure = stacked_bars(labels, [Series("", lengths)], axis)
+    figure["data"][0] |= {"marker": {"color": colour}, "hoverinfo": "skip"}
+    # The values stand in a column of their own, where no bar can push them out of the picture.
+    figure["data"].append({"type": "bar", "orientation": "h", "yaxis": "y2", "x": [], "y": []})
+    figure["layout"]["yaxis2"] = figure["layout"]["yaxis"] | {
+        "overlaying": "y",
+        "side": "right",
+        "ticktext": [label(axis.spell(value)) for value in values],
+    }
+    figure["layout"]["xaxis"] |= {"showticklabels": False, "showgrid": False}
+    figure["layout"]["height"] -= 24
+    return figure
+
+
+def stacked_bars(labels: Sequence[str], series: Sequence[Series], axis: Axis) -> Figure:
+    """Level bars from the top down, each made of parts."""
+    rows = list(range(len(labels)))
+    traces = [
+        _trace("bar", one, axis.place(one.values), rows, orientation="h", marker={"color": colour})
+        for one, colour in _coloured(series)
+    ]
+    legend = len(series) > 1
+    height = 32 * len(rows) + 44 + 28 * bool(axis.title) + 36 * legend
+    figure = _figure(traces, axis, NUMBER, legend, barmode="relative", hovermode="y unified")
+    figure["layout"] |= {"height": height, "bargap": 0.35}
+    figure["layout"]["xaxis"] |= {"showgrid": True, "showline": False, "zeroline": True}
+    figure["layout"]["yaxis"] = {
+        "tickvals": rows,
+        "ticktext": [label(text) for text in labels],
+        "tickfont": {"color": colours.INK},
+        "range": [len(rows) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+    }
+    return figure
+
+
+def heat_map(
+    x: Values, y: Values, rows: Values, axis: Axis, x_axis: Axis = CATEGORY, y_axis: Axis = CATEGORY
+) -> Figure:
+    """`rows[i][j]` is the value at `y[i]` and `x[j]`. Values of both signs get two hues."""
+    cells = [axis.place(row) for row in rows]
+    known = [cell for row in cells for cell in row if cell is not None]
+    signed = min(known, default=0) < 0 < max(known, default=0)
+    hues = [colours.LOSS] * signed + ["var(--wash)", colours.ACCENT]
+    scale = {key: axis.layout()[key] for key in ("tickformat", "tickprefix", "ticksuffix")}
+    trace = {
+        "type": "heatmap",
+        "x": x_axis.place(x),
+        "y": y_axis.place(y),
+        "z": cells,
+        "text": [[label(axis.spell(cell)) for cell in row] for row in cells],
+        "hovertemplate": "%{x}, %{y}: %{text}<extra></extra>",
+        "colorscale": [[n / (len(hues) - 1), hue] for n, hue in enumerate(hues)],
+        "colorbar": scale | {"title": {"text": label(axis.title), "side": "right"}},
+        **({"zmid": 0} if signed else {}),
+        **({"texttemplate": "%{text}", "xgap": 2, "ygap": 2} if len(known) <= 64 else {}),
+    }
+    figure = _figure([trace], x_axis, y_axis, False)
+    figure["layout"]["yaxis"]["showgrid"] = False
+    return figure
+
+
+def shade(figure: Figure, periods: Iterable[tuple[float, float]], name: str = "Incident") -> Figure:
+    """Tint these periods of a chart over time."""
+    for number, period in enumerate(periods):
+        start, end = TIME.place(period)
+        place = {"type": "rect", "x0": start, "x1": end, "yref": "paper", "y0": 0, "y1": 1}
+        look = {"fillcolor": "var(--shade)", "line": {"color": "var(--shade)", "width": 2}}
+        legend = {"name": label(name), "showlegend": number == 0, "legendgroup": name}
+        figure["layout"].setdefault("shapes", []).append(place | look | legend | {"layer": "below"})
+        figure["layout"]["showlegend"] = True
+    return figure
+
+
+def mark(figure: Figure, text: str, x: float | None = None, y: float | None = None) -> Figure:
+    """Draw a named dotted line, upright at `x` or level at `y`."""
+    along, across, value = ("y", "x", y) if x is None else ("x", "y", x)
+    (at,) = Axis(kind=figure["layout"][f"{along}axis"].get("type", "linear")).place([value])
+    place = {f"{along}0": at, f"{along}1": at, f"{across}ref": "paper"}
+    ends = {f"{across}0": 0, f"{across}1": 1}
+    look = {"type": "line", "line": {"color": "var(--muted)", "width": 1.5, "dash": "dot"}}
+    legend = {"name": label(text), "showlegend": True}
+    figure["layout"].setdefault("shapes", []).append(place | ends | look | legend)
+    figure["layout"]["showlegend"] = True
+    return figure
+
+
+def _coloured(series: Sequence[Series]) -> list[tuple[Series, str]]:
+    pairs = zip(series, cycle(colours.SERIES))
+    return [(one, one.colour or spare) for one, spare in pairs]
+
+
+def _trace(kind: str, series: Series, x: list[Any], y: list[Any], **look: Any) -> Figure:
+    return {"type": kind, "name": label(series.name), "x": x, "y": y, **look}
+
+
+def _band(x: list[Any], low: list[Any], high: list[Any], colour: str) -> Figure:
+    outline = {"x": x + x[::-1], "y": high + low[::-1], "mode": "none", "fill": "toself"}
+    look = {"fillcolor": colour, "opacity": 0.18, "hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter", **outline, **look}
+
+
+def _figure(traces: list[Figure], x: Axis, y: Axis, legend: bool, **layout: Any) -> Figure:
+    axes = {"xaxis": x.layout(), "yaxis": y.layout()}
+    return {"data": traces, "layout": {"height": 280, "showlegend": legend, **axes, **layout}}
