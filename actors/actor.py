@@ -36,13 +36,15 @@ class Actor:
 
     def __init__(self, stage: Stage, name: str, settings: ActorSettings) -> None:
         self.env, self.name = stage.env, name
-        self.station = Station(settings, stream(stage.seed, name), Meter(stage.intervals))
+        self.station = Station(
+            settings, stream(stage.seed, self.role, name), Meter(stage.intervals)
+        )
         self.authorizations: Inbox = [self.on_authorization]
         self.answers: Inbox = [self.on_answer]
         self.reversals: Inbox = [self.on_reversal]
         self._acknowledgements: Inbox = [self._on_acknowledgement]
         self._link, self._loss = settings.link, 0.0
-        self._luck = Luck(stage.seed, name, "loss")
+        self._luck = Luck(stage.seed, self.role, name, "loss")
         self._events, self._number = stage.events, len(stage.actors)
         stage.actors.append(self)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from ..core.columns import Array, total_by
-from ..core.money import MICRO_PER_CENT, divide_half_up
+from ..core.money import MICRO_PER_CENT, Integers, divide_half_up
 from ..core.units import DAY, HOUR
 from .calendar import business_days_after
 from .clearing_settings import SettlementSettings
@@ -15,7 +15,7 @@ from .movements import AMOUNT_REASON, FEE_REASON, Kind, Movements
 _SETTLEMENT_TIME, _PAYOUT_TIME = 10 * HOUR, 15 * HOUR
 
 
-def cents(amount_micro: Array) -> Array:
+def cents(amount_micro: Integers) -> Integers:
     return divide_half_up(amount_micro, MICRO_PER_CENT)
 
 

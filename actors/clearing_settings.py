@@ -25,7 +25,7 @@ class LifecycleSettings(Settings):
     shipped_next_day: Share = 0.3
     """The share of online sales that are captured a day later, when the goods ship."""
     captured_late: Share = 0.01
-    """The share of sales that are captured three days late, which can raise their interchange."""
+    """The share of sales that are captured four days late, which can raise their interchange."""
     no_address_check: Share = 0.03
     """The share of remote sales sent without an address check, which can do the same."""
     voids: Share = 0.003

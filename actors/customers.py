@@ -112,7 +112,7 @@ class Customers:
         elif response is Response.CARD_VERIFIED:
             charge = self._try_again(payment, intent.charge_delay)
             charge.amount_minor, charge.channel = intent.amount_minor, Channel.RECURRING
-            charge.device, charge.distance_km = -1, np.nan
+            charge.device, charge.distance_km, charge.after_sign_up = -1, np.nan, True
         elif response is Response.AUTHENTICATION_NEEDED:
             if self._happens(payment, self._passes_challenge(intent)):
                 self._try_again(payment, settings.pause).authenticated = True

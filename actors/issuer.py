@@ -5,7 +5,7 @@ from .accounts import Accounts
 from .actor import Actor, Stage
 from .log import Happening
 from .messages import ANONYMOUS, Inbox, Message, Payment
-from .responses import Response
+from .responses import APPROVED, Response
 from .settings import IssuerSettings
 
 
@@ -58,8 +58,8 @@ class Issuer(Actor):
         if not self.accounts.covers(payment):
             return Response.INSUFFICIENT_FUNDS
         self.accounts.hold(payment, payment.at_issuer)
-        return Response.APPROVED
+        return APPROVED
 
     def _acknowledge(self, message: Message, applied: bool, stay: float) -> None:
         self.note(message, Happening.APPLIED if applied else Happening.IGNORED)
-        self.reply(message, Response.APPROVED, stay)
+        self.reply(message, APPROVED, stay)

@@ -42,6 +42,7 @@ class Attempts(Outcomes):
     distance_km: Array
     attempt: Array
     authenticated: Array
+    after_sign_up: Array
     voided: Array
     via_backup: Array
     fraud_score: Array
@@ -59,7 +60,7 @@ class Attempts(Outcomes):
 class Journal:
     def __init__(self) -> None:
         self.background = Log(Outcomes, "ddb?")
-        self._log = Log(Attempts, "ddb? qqqqqbqfh???db? ddddddd")
+        self._log = Log(Attempts, "ddb? qqqqqbqfh????db? ddddddd")
         self._carried = self._log.drain()
 
     def add(self, payment: Payment, now: float) -> None:
@@ -82,6 +83,7 @@ class Journal:
             payment.distance_km,
             payment.attempt,
             payment.authenticated,
+            payment.after_sign_up,
             payment.voided,
             payment.via_backup,
             payment.fraud_score,

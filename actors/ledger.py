@@ -174,10 +174,7 @@ class Ledger:
         amount_minor: Array,
         payment_id: Array,
     ) -> None:
-        if size := len(entry):
-            times, steps = np.full(size, time), np.full(size, step, np.int8)
-            entry_id, reason = entry + self._entries, reason.astype(np.int8)
-            self._lines.append(
-                Lines(entry_id, times, steps, account, reason, amount_minor, payment_id)
-            )
-            self._entries = int(entry_id[-1]) + 1
+        times, steps = np.full(len(entry), time), np.full(len(entry), step, np.int8)
+        entry_id, reason = entry + self._entries, reason.astype(np.int8)
+        self._lines.append(Lines(entry_id, times, steps, account, reason, amount_minor, payment_id))
+        self._entries += int(entry.max(initial=-1)) + 1

@@ -34,6 +34,7 @@ class Payment:
     attempt: int = 1
     retries: int = 0  # attempts in a row that the POS has made by itself
     authenticated: bool = False  # the customer has just passed a 3-D Secure challenge
+    after_sign_up: bool = False  # a charge to a card that was checked and put on file earlier
 
     # The POS
     payment_id: int = ANONYMOUS
@@ -78,6 +79,7 @@ class Payment:
             self.details,
             self.attempt + 1,
             authenticated=self.authenticated,
+            after_sign_up=self.after_sign_up,
         )
 
 

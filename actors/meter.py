@@ -65,8 +65,8 @@ class Histogram:
 @dataclass
 class Visits(Columns):
     time: Array
-    wait: Array
-    service: Array  # NaN for a message that was turned away
+    wait: Array  # NaN for a message that was turned away
+    service: Array  # what it needed, even then
     servers: Array
     queue: Array
 
@@ -88,9 +88,9 @@ class Meter:
         interval = self.intervals.of(visits.time)
         np.add.at(self.messages, interval, 1.0)
         np.maximum.at(self.queue, interval, visits.queue.astype(float))
-        if (unserved := np.isnan(visits.service)).any():
+        np.add.at(self.work, interval, visits.service / visits.servers)
+        if (unserved := np.isnan(visits.wait)).any():
             np.add.at(self.turned_away, interval[unserved], 1.0)
             visits, interval = visits.take(~unserved), interval[~unserved]
-        np.add.at(self.work, interval, visits.service / visits.servers)
         np.add.at(self.wait, interval, visits.wait.astype(float))
         self.delays.add(interval, visits.wait + visits.service)

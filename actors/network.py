@@ -1,22 +1,20 @@
 """A card network: it checks each payment for fraud, finds its issuer, and covers for a silent one."""
 
 from collections import Counter
+from math import isnan
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from ..core.units import DAY
 from ..core.vocabulary import Channel, Decision
+from ..fraud.detector import Detector
 from .actor import Actor, Stage
 from .clock import Deadlines
 from .credentials import RANGE_DIGITS
 from .issuer import Issuer
 from .log import Happening
 from .messages import ANONYMOUS, Inbox, Message, MessageType, Payment
-from .responses import Response
+from .responses import APPROVED, Response
 from .settings import NetworkSettings
-
-if TYPE_CHECKING:
-    from ..fraud.detector import Detector
 
 _STOPPED = {
     Decision.CHALLENGE: Response.AUTHENTICATION_NEEDED,
@@ -33,7 +31,7 @@ class Network(Actor):
         name: str,
         settings: NetworkSettings,
         issuers: dict[str, Issuer],
-        detector: "Detector",
+        detector: Detector,
         blocked_numbers: set[str],
     ) -> None:
         super().__init__(stage, name, settings)
@@ -63,16 +61,19 @@ class Network(Actor):
             return
         payment.issuer_owes = None
         payment.back_at_network = message.time
-        if message.response is Response.SYSTEM_OVERLOADED:
+        if message.response is APPROVED:
+            self.send(message, message.way_back.pop())
+        elif message.response is Response.SYSTEM_OVERLOADED:
             self._stand_in(message)
         else:
+            self._learn_of_decline(payment)
             self.send(message, message.way_back.pop())
 
     def on_timeout(self, payment: Payment) -> None:
         message = Message(self.env, payment, self.env.now)
         message.way_back, payment.issuer_owes = payment.issuer_owes or [], None
         self.note(message, Happening.TIMED_OUT)
-        if self._stand_in(message) is not Response.APPROVED:
+        if self._stand_in(message) is not APPROVED:
             # The issuer may yet approve what the customer has been told is declined.
             self._follow_up(MessageType.REVERSAL, payment, self.next_for(payment).reversals)
 
@@ -112,10 +113,12 @@ class Network(Actor):
         if self.settings.stand_in.enabled and not self.station.down:
             # Issuers lodge their card lists and keys with the network, but not their balances.
             response = issuer.check_card(payment) or self._within_limits(payment)
-        if response is Response.APPROVED:
+        if response is APPROVED:
             payment.stand_in = True
             self.note(message, Happening.STOOD_IN)
             self._follow_up(MessageType.ADVICE, payment, issuer.advices)
+        else:
+            self._learn_of_decline(payment)
         self.reply(message, response)
         return response
 
@@ -130,7 +133,12 @@ class Network(Actor):
         if payment.card != ANONYMOUS:
             self._stand_ins[today] += 1
             self._stood_in_minor[today] += payment.amount_minor
-        return Response.APPROVED
+        return APPROVED
+
+    def _learn_of_decline(self, payment: Payment) -> None:
+        """Nobody reports a declined attempt, so the model must not take its silence as innocence."""
+        if not isnan(payment.fraud_score):
+            self.detector.note_decline(payment.payment_id)
 
     def _follow_up(self, type: MessageType, payment: Payment, inbox: Inbox) -> None:
         self.env.process(self.insist(type, payment, inbox, self.settings.repeat))

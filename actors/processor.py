@@ -11,8 +11,8 @@ class Processor(Actor):
     def __init__(
         self, stage: Stage, name: str, settings: ProcessorSettings, networks: dict[str, Network]
     ) -> None:
+        self.role = name  # an incident at "processor" must spare its backup
         super().__init__(stage, name, settings)
-        self.role = name
         self.networks = networks  # by card range
 
     def on_authorization(self, message: Message) -> None:

@@ -72,7 +72,8 @@ class Station:
         return start + service - now
 
     def _turn_away(self, now: float, fate: float, queue: int = 0) -> float:
-        self._log.add(now, 0.0, nan, self.servers, queue)
+        work = 0.0 if self.down else self.settings.service * self.slow
+        self._log.add(now, nan, work, self.servers, queue)
         return fate
 
     def _service_times(self, random: np.random.Generator) -> Iterator[list[float]]:

@@ -3,21 +3,18 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from math import inf
-from typing import TYPE_CHECKING
 
 import numpy as np
 import simpy
 
 from ..core.columns import Array, Columns
 from ..core.vocabulary import FraudType
+from ..fraud.detector import Detector
 from .accounts import Accounts
 from .clock import later
 from .log import Log
 from .messages import Payment
 from .responses import Response
-
-if TYPE_CHECKING:
-    from ..fraud.detector import Detector
 
 
 @dataclass
@@ -29,7 +26,7 @@ class Truths(Columns):
 
 
 class Victims:
-    def __init__(self, env: simpy.Environment, accounts: Accounts, detector: "Detector") -> None:
+    def __init__(self, env: simpy.Environment, accounts: Accounts, detector: Detector) -> None:
         self.env, self.accounts, self.detector = env, accounts, detector
         self.report_times: dict[int, float] = {}  # by episode
         self._unlabelled: defaultdict[int, list[int]] = defaultdict(list)

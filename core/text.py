@@ -21,7 +21,9 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
 def decode(data: bytes, source: object) -> str:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # The library ranks by looks, but bytes that are valid UTF-8 are almost never anything else.
+    text = next((match for match in found if "utf_8" in match.could_be_from_charset), found.best())
     if text is None:
         raise InputError("is not a text file. Save it as UTF-8 text.", source=source)
     return str(text)

@@ -1,6 +1,7 @@
 """The words of card payments. Columns hold their numbers; files and people use their slugs."""
 
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from .settings import slug
 class Term(IntEnum):
     """A closed list of words, numbered from 0. Usable as the type of a setting."""
 
-    @property
+    @cached_property
     def slug(self) -> str:
         return slug(self.name)
 

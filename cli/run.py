@@ -1,0 +1,45 @@
+"""`fourparty run`: simulate a scenario and save its run folder."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, print_json
+from .progress import progress_bar
+
+
+def run(
+    scenario: ScenarioArgument = "baseline",
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="The run folder, replacing any run there.", show_default="a new one in runs"
+        ),
+    ] = None,
+    seed: SeedOption = None,
+    overrides: SetOption = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.py:NAME", help="Score with your own scikit-learn estimator."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Simulate a scenario, save the run and print its summary."""
+    from ..sim.scenario_files import load_scenario
+
+    settings = load_scenario(scenario, seed, overrides or ())  # mistakes show before slow imports
+
+    from ..fraud.own_model import load_model
+    from ..sim import running
+    from .summary import print_summary
+
+    estimator = load_model(model) if model else None
+    with progress_bar() as progress:
+        result = running.run(settings, out, estimator=estimator, progress=progress)
+    if as_json:
+        print_json(result.summary | {"folder": result.folder})
+    else:
+        print_summary(result)
+    if not result.summary["audit"]["passed"]:
+        raise typer.Exit(1)

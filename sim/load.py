@@ -1,0 +1,73 @@
+"""How hard each actor worked, and which of them was the bottleneck."""
+
+from typing import Any
+
+import numpy as np
+
+from ..actors.actor import Actor
+from ..actors.settings import actor_label
+from .parquet import moments, optional
+from .traffic_tally import overall
+
+BOTTLENECK_LOAD = 0.5
+
+
+def label(actor: Actor) -> str:
+    """Discover and Amex are each a network and an issuer, so the name alone is not enough."""
+    name = actor_label(actor.name)
+    return name if actor.role in actor.name else f"{name} {actor.role}"
+
+
+def load_table(actors: list[Actor]) -> dict[str, Any]:
+    """A row for each actor and each interval in which a message reached it."""
+    pieces = [_intervals(actor) for actor in actors]
+    columns = {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
+    delays = {name: optional(column) for name, column in columns.items() if name.endswith("_ms")}
+    return columns | delays | {"time": moments(columns["time"])}
+
+
+def load_summary(actors: list[Actor]) -> dict[str, Any]:
+    rows = [_overall(actor) for actor in actors if actor.station.meter.messages.any()]
+    busiest = max(rows, key=lambda row: row["peak_load"], default=None)
+    is_bottleneck = busiest and busiest["peak_load"] >= BOTTLENECK_LOAD
+    return {"actors": rows, "bottleneck": busiest["actor"] if busiest and is_bottleneck else None}
+
+
+def _load(actor: Actor) -> Any:
+    """Work that arrived, as a share of what the servers can do. Above 1, the queue grows."""
+    meter = actor.station.meter
+    return meter.work / meter.intervals.lengths
+
+
+def _intervals(actor: Actor) -> dict[str, Any]:
+    meter = actor.station.meter
+    rows = np.flatnonzero(meter.messages)
+    served = (meter.messages - meter.turned_away)[rows]
+    return {
+        "time": meter.intervals.times[rows],
+        "actor": np.full(len(rows), label(actor)),
+        "role": np.full(len(rows), actor.role),
+        "messages": meter.messages[rows].astype(np.int64),
+        "turned_away": meter.turned_away[rows].astype(np.int64),
+        "load": _load(actor)[rows],
+        "queue": meter.queue[rows].astype(np.int64),
+        "mean_wait_ms": 1000 * meter.wait[rows] / np.where(served, served, np.nan),
+        **meter.delays.percentiles_ms(rows),
+    }
+
+
+def _overall(actor: Actor) -> dict[str, Any]:
+    meter = actor.station.meter
+    served = meter.messages.sum() - meter.turned_away.sum()
+    return {
+        "actor": label(actor),
+        "role": actor.role,
+        "servers": actor.station.settings.servers,
+        "messages": int(meter.messages.sum()),
+        "turned_away": int(meter.turned_away.sum()),
+        "mean_load": float(meter.work.sum() / meter.intervals.lengths.sum()),
+        "peak_load": float(_load(actor).max()),
+        "peak_queue": int(meter.queue.max()),
+        "mean_wait_ms": float(1000 * meter.wait.sum() / served) if served else None,
+        **overall(meter.delays),
+    }

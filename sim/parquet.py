@@ -1,0 +1,99 @@
+"""Columns to Parquet, a row group at a time."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..core.columns import Array
+
+ROW_GROUP = 131_072
+
+
+def column(values: Array, missing: Array | None = None) -> pa.Array:
+    """Shares the memory of `values`. `pa.array` would first import pandas, which is slow."""
+
+    def buffer(data: Array) -> pa.Buffer:
+        packed = np.packbits(data, bitorder="little") if data.dtype == bool else data
+        return pa.py_buffer(np.ascontiguousarray(packed).view(np.uint8))
+
+    buffers = [None if missing is None else buffer(~missing), buffer(values)]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def words(codes: Array, choices: Sequence[str]) -> pa.Array:
+    """A text column from positions in `choices`. A negative position is null."""
+    texts = [choice.encode() for choice in choices]
+    ends = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+    known = pa.StringArray.from_buffers(
+        len(texts), pa.py_buffer(ends), pa.py_buffer(b"".join(texts))
+    )
+    return pa.DictionaryArray.from_arrays(
+        column(codes.astype(np.int32), codes < 0), known, safe=False
+    )
+
+
+def moments(seconds: Array) -> pa.Array:
+    """A timestamp column. A time that is not finite is null."""
+    never = ~np.isfinite(seconds)
+    micros = np.rint(np.where(never, 0, seconds) * 1e6).astype(np.int64)
+    return column(micros.view("datetime64[us]"), never)
+
+
+def optional(values: Array) -> pa.Array:
+    """NaN is null."""
+    return column(values, np.isnan(values))
+
+
+def write_table(path: Path, columns: Mapping[str, Any]) -> None:
+    with TableWriter(path) as writer:
+        writer.write(columns)
+
+
+class TableWriter:
+    """The first columns written give the schema, even if they have no rows."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file: pq.ParquetWriter | None = None
+        self._waiting: list[pa.Table] = []
+        self._rows = 0
+
+    def __enter__(self) -> "TableWriter":
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        try:
+            if error is None and self._waiting:
+                self._flush()
+        finally:
+            if self._file:
+                self._file.close()
+
+    def write(self, columns: Mapping[str, Any]) -> None:
+        self._waiting.append(pa.table(dict(columns)))
+        self._rows += self._waiting[-1].num_rows
+        if self._rows >= ROW_GROUP:
+            self._flush()
+
+    def _flush(self) -> None:
+        table = pa.concat_tables(self._waiting).combine_chunks()
+        self._waiting, self._rows = [], 0
+        self._file = self._file or _open(self.path, table.schema)
+        self._file.write_table(table, row_group_size=2 * ROW_GROUP)
+
+
+def _open(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    """Delta coding keeps whole numbers small at a fraction of the cost of a dictionary."""
+    whole = [f.name for f in schema if pa.types.is_integer(f.type) or pa.types.is_timestamp(f.type)]
+    return pq.ParquetWriter(
+        path,
+        schema,
+        use_dictionary=[f.name for f in schema if pa.types.is_dictionary(f.type)],  # pyright: ignore[reportArgumentType]
+        column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
+        # Statistics let a reader skip row groups, which only columns in rough order allow.
+        write_statistics=[name for name in ("payment_id", "time") if name in schema.names],  # pyright: ignore[reportArgumentType]
+    )

@@ -1,0 +1,49 @@
+"""One payment's own ledger.
+
+A run's ledger nets many payments into each settlement. Booking one payment's movements again,
+through the same books, shows its part in them.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from ..actors.books import Books
+from ..actors.ledger import Chart, Ledger, Lines
+from ..actors.movements import MONEY, Kind, Movements
+from ..core.units import DAY
+from . import run_tables
+from .results import Run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def ledger_of(run: Run, payment_id: int) -> "pd.DataFrame":
+    """Lines like those of `run.ledger`, as they would be had this been the run's only payment."""
+    rows = run.arrow("movements", filters=[("payment_id", "==", payment_id)])
+    if not len(rows):
+        return run.table("ledger", filters=[("entry_id", "<", 0)])
+    parties = {party: rows[party].to_pylist() for party in run_tables.PARTIES}
+    owed = [f"{issuer}:rewards" for issuer in parties["issuer"]]
+    named = [name for names in parties.values() for name in names]
+    chart = Chart.of([], [*named, *owed], run.summary["merchants"])
+    seconds = rows["cleared"].to_numpy().astype("datetime64[s]").astype(np.int64)
+
+    ledger = Ledger(chart)
+    books = Books(ledger, run.scenario.settlement)
+    books.add(
+        Movements(
+            payment_id=rows["payment_id"].to_numpy(),
+            kind=np.array([Kind.parse(kind) for kind in rows["kind"].to_pylist()], np.int8),
+            day=seconds // int(DAY),
+            card=rows["card_id"].to_numpy(),
+            merchant=rows["merchant_id"].to_numpy(),
+            **{party: chart.numbers(names) for party, names in parties.items()},
+            **{name: rows[name].to_numpy() for name in MONEY},
+        )
+    )
+    while (day := books.next_day) is not None:
+        books.close(day)
+    return pa.table(run_tables.ledger(Lines.concat(ledger.drain()), chart)).to_pandas()

@@ -1,0 +1,121 @@
+"""A saved run: a folder of plain files."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..core.errors import InputError, suggest
+from ..core.settings import read_toml
+from .scenario import FORMAT_VERSION, Scenario
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+SUMMARY, SCENARIO, REPORT, MODELS = "summary.json", "scenario.toml", "report.html", "models.json"
+TABLES = [
+    "payments",
+    "ledger",
+    "movements",
+    "holds",
+    "events",
+    "cards",
+    "merchants",
+    "episodes",
+    "timeline",
+    "load",
+    "money",
+    "scores",
+]
+FILES = {SUMMARY, SCENARIO, REPORT, MODELS, *(f"{table}.parquet" for table in TABLES)}
+
+
+def is_run(folder: Path) -> bool:
+    """True of a damaged run too, as long as it is plainly a run and not someone's own files."""
+    marks = (SUMMARY, SCENARIO, "payments.parquet", "ledger.parquet", "holds.parquet")
+    return sum((folder / name).is_file() for name in marks) >= len(marks) - 1
+
+
+class Run:
+    """Opens a run folder. Tables are read when they are asked for."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        if not self.folder.is_dir():
+            raise InputError("is not a folder. Give one that `fourparty run` wrote.", source=folder)
+        if not is_run(self.folder):
+            inner = sorted(str(path) for path in self.folder.iterdir() if is_run(path))
+            fix = f'Did you mean "{inner[0]}"?' if inner else "Give one that `fourparty run` wrote."
+            raise InputError(f"is not a whole run folder. {fix}", source=folder)
+        self.summary: dict[str, Any] = self._read_json(SUMMARY)
+        with self.reading(SUMMARY):
+            if self.summary["format_version"] > FORMAT_VERSION:
+                raise InputError("was written by a newer fourparty. Upgrade it.", source=folder)
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.folder)!r})"
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        return Scenario.check(read_toml(self.folder / SCENARIO), self.folder / SCENARIO)
+
+    @cached_property
+    def models(self) -> dict[str, Any]:
+        """How the fraud models were trained, and what they learned."""
+        return self._read_json(MODELS)
+
+    @cached_property
+    def payments(self) -> "pd.DataFrame":
+        return self.table("payments")
+
+    @cached_property
+    def ledger(self) -> "pd.DataFrame":
+        return self.table("ledger")
+
+    def table(
+        self, name: str, columns: list[str] | None = None, filters: Any = None
+    ) -> "pd.DataFrame":
+        """One of the run's tables. `filters` are pyarrow's, as in `[("card_id", "==", 7)]`."""
+        return self.arrow(name, columns, filters).to_pandas()
+
+    def arrow(self, name: str, columns: list[str] | None = None, filters: Any = None) -> "pa.Table":
+        import pyarrow.parquet as pq
+
+        path = self.path(name)
+        with self.reading(path.name):
+            return pq.read_table(path, columns=columns, filters=filters)
+
+    def batches(self, name: str, columns: list[str] | None = None) -> Iterator["pa.Table"]:
+        """A table a piece at a time, for work that must fit in memory however long the run."""
+        import pyarrow.parquet as pq
+
+        path = self.path(name)
+        with self.reading(path.name), pq.ParquetFile(path) as file:
+            for group in range(file.num_row_groups):
+                yield file.read_row_group(group, columns, use_threads=False)
+
+    def path(self, table: str) -> Path:
+        if table not in TABLES:
+            raise InputError(f'A run has no table "{table}". {suggest(table, TABLES)}')
+        return self.folder / f"{table}.parquet"
+
+    @contextmanager
+    def reading(self, file: str) -> Iterator[None]:
+        """Turns whatever a damaged file raises into one clear message."""
+        try:
+            yield
+        except InputError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            cause = "missing" if isinstance(error, FileNotFoundError) else "damaged"
+            raise InputError(
+                f"is {cause}. Make the run again: fourparty run {self.folder / SCENARIO}",
+                source=self.folder / file,
+            ) from error
+
+    def _read_json(self, file: str) -> dict[str, Any]:
+        with self.reading(file):
+            return json.loads((self.folder / file).read_bytes())

@@ -1,0 +1,190 @@
+"""Running totals of what was attempted and how it was answered."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from ..actors.clearing import Records
+from ..actors.journal import Outcomes
+from ..actors.log import Events, Happening
+from ..actors.messages import MessageType
+from ..actors.meter import Histogram, Intervals
+from ..actors.responses import IS_GOOD, IS_SYSTEM_FAILURE, Response
+from ..core.columns import Array, total_by
+from ..core.money import major
+from ..core.vocabulary import CARD_PRESENT, Decision, FraudType
+from ..fraud.metrics import Confusion, share
+from .parquet import moments, optional
+
+# Each leg of the round trip, from the moment that begins it to the one that ends it.
+_LEGS = {
+    "pos": ("time", "at_gateway"),
+    "gateway": ("at_gateway", "at_processor"),
+    "processor": ("at_processor", "at_network"),
+    "network": ("at_network", "at_issuer"),
+    "issuer": ("at_issuer", "back_at_network"),
+    "return": ("back_at_network", "finished"),
+}
+_SERIES = [
+    *("attempts", "approved", "declined", "failed", "stand_ins", "fraud"),
+    *("lost_sales", "lost_minor", "background", "background_failed"),
+]
+
+
+class TrafficTally:
+    def __init__(self, intervals: Intervals) -> None:
+        self.intervals = intervals
+        self.series = {name: np.zeros(intervals.count, np.int64) for name in _SERIES}
+        self.latency = Histogram(intervals.count)
+        self.responses, self.lost, self.lost_minor = np.zeros((3, len(Response)), np.int64)
+        self.confusion = self.confusion_minor = Confusion()
+        self.counts: Counter[str] = Counter()
+        self.leg_seconds = dict.fromkeys(_LEGS, 0.0)
+
+    def add(self, records: Records) -> None:
+        good, genuine = IS_GOOD[records.response], records.fraud_type == FraudType.NONE
+        failed, lost = IS_SYSTEM_FAILURE[records.response], genuine & ~good & ~records.retried
+        stood_in, interval = good & records.stand_in, self.intervals.of(records.time)
+        self._count(interval, attempts=slice(None), approved=good, declined=~good & ~failed)
+        self._count(interval, failed=failed, stand_ins=stood_in, fraud=~genuine, lost_sales=lost)
+        np.add.at(self.series["lost_minor"], interval[lost], records.amount_minor[lost])
+        self.latency.add(interval, records.finished - records.time)
+        self.responses += np.bincount(records.response, minlength=len(Response))
+        self.lost += np.bincount(records.response[lost], minlength=len(Response))
+        np.add.at(self.lost_minor, records.response[lost], records.amount_minor[lost])
+
+        present, first = CARD_PRESENT[records.channel], records.attempt == 1
+        groups = {
+            "card_present": genuine & present,
+            "remote": genuine & ~present,
+            "first_attempt": genuine & first,
+            "final": genuine & ~records.retried,
+            "sign_ups": first & (records.amount_minor == 0),
+            "later_charges": records.after_sign_up & ~records.retried,
+        }
+        for name, rows in groups.items():
+            self.counts[name] += int(np.count_nonzero(rows))
+            self.counts[f"{name} approved"] += int(np.count_nonzero(rows & good))
+        self.counts["stand_in_minor"] += int(records.amount_minor[stood_in].sum())
+        self.counts["via_backup"] += int(np.count_nonzero(records.via_backup))
+        self._add_verdicts(records, ~genuine)
+        self._add_legs(records)
+
+    def add_background(self, outcomes: Outcomes) -> None:
+        interval, failed = self.intervals.of(outcomes.time), IS_SYSTEM_FAILURE[outcomes.response]
+        self._count(interval, background=slice(None), background_failed=failed)
+        self.latency.add(interval, outcomes.finished - outcomes.time)
+
+    def add_events(self, events: Events) -> None:
+        sent = (events.happening == Happening.SENT) & (events.copy == 0)
+        self.counts["reversals"] += int((sent & (events.message == MessageType.REVERSAL)).sum())
+        self.counts["duplicates"] += int((events.happening == Happening.DUPLICATE).sum())
+
+    def timeline(self) -> dict[str, Any]:
+        percentiles = self.latency.percentiles_ms(np.arange(self.intervals.count))
+        return {
+            "time": moments(self.intervals.times),
+            "seconds": self.intervals.lengths,
+            **self.series,
+            **{name: optional(column) for name, column in percentiles.items()},
+        }
+
+    def summary(self) -> dict[str, Any]:
+        total = {name: int(column.sum()) for name, column in self.series.items()}
+        everything = self.series["attempts"] + self.series["background"]
+        counts, intervals = self.counts, self.intervals
+        return {
+            "payments": total["attempts"],
+            "approved": total["approved"],
+            "approval_rate": share(total["approved"], total["attempts"]),
+            "genuine_approval": {
+                name: share(counts[f"{name} approved"], counts[name])
+                for name in ("card_present", "remote", "first_attempt", "final")
+            },
+            "throughput": {
+                "background": total["background"],
+                "mean_per_second": int(everything.sum()) / (intervals.end - intervals.start),
+                "peak_per_second": float((everything / intervals.lengths).max()),
+                "interval_seconds": intervals.step,
+            },
+            "latency": overall(self.latency),
+            "hops_ms": {
+                leg: share(1000 * seconds, counts["round trips"])
+                for leg, seconds in self.leg_seconds.items()
+            },
+            "responses": [
+                {
+                    "code": response.code,
+                    "name": response.label,
+                    "count": int(self.responses[response]),
+                    "lost_sales": int(self.lost[response]),
+                    "lost_amount": major(self.lost_minor[response]),
+                }
+                for response in Response
+                if self.responses[response]
+            ],
+            "lost_sales": {
+                "count": total["lost_sales"],
+                "amount": major(total["lost_minor"]),
+                "to_failures": int(self.lost[IS_SYSTEM_FAILURE].sum()),
+                "to_failures_amount": major(self.lost_minor[IS_SYSTEM_FAILURE].sum()),
+            },
+            "failures": {
+                "rate": share(total["failed"] + total["background_failed"], int(everything.sum())),
+                "failed": total["failed"],
+                "timeouts": int(self.responses[Response.NO_ANSWER]),
+                "stand_ins": total["stand_ins"],
+                "stand_in_amount": major(counts["stand_in_minor"]),
+                **{name: counts[name] for name in ("reversals", "duplicates", "via_backup")},
+            },
+            "card_on_file": {
+                "sign_ups": counts["sign_ups"],
+                "later_charges": counts["later_charges"],
+                "later_charges_failed": counts["later_charges"] - counts["later_charges approved"],
+            },
+        }
+
+    def fraud_summary(self) -> dict[str, Any]:
+        return {
+            "attempts": int(self.series["fraud"].sum()),
+            "confusion": vars(self.confusion),
+            "confusion_amount": {cell: major(n) for cell, n in vars(self.confusion_minor).items()},
+            "rates": self.confusion.rates(),
+            **{name: self.counts[name] for name in _VERDICTS},
+        }
+
+    def _count(self, interval: Array, **rows: Array | slice) -> None:
+        for name, chosen in rows.items():
+            self.series[name] += np.bincount(interval[chosen], minlength=self.intervals.count)
+
+    def _add_verdicts(self, records: Records, fraud: Array) -> None:
+        scored, flagged = ~np.isnan(records.fraud_score), records.decision != Decision.APPROVE
+        cell = (2 * ~flagged + ~fraud)[scored]  # in Confusion's order: tp, fp, fn, tn
+        self.confusion += Confusion(*np.bincount(cell, minlength=4).tolist())
+        self.confusion_minor += Confusion(*total_by(cell, records.amount_minor[scored], 4).tolist())
+        declined, challenged = (
+            records.decision == d for d in (Decision.DECLINE, Decision.CHALLENGE)
+        )
+        abandoned = challenged & ~records.retried
+        verdicts = declined, challenged, declined & ~fraud, abandoned & ~fraud
+        self.counts.update(
+            dict(zip(_VERDICTS, (int(rows.sum()) for rows in verdicts), strict=True))
+        )
+
+    def _add_legs(self, records: Records) -> None:
+        """Only whole round trips count, so that the legs add up to their mean latency."""
+        whole = ~np.isnan(records.at_issuer + records.back_at_network + records.back_at_gateway)
+        whole &= records.response != Response.NO_ANSWER
+        self.counts["round trips"] += int(whole.sum())
+        for leg, (begin, end) in _LEGS.items():
+            seconds = getattr(records, end) - getattr(records, begin)
+            self.leg_seconds[leg] += float(seconds.sum(where=whole))
+
+
+_VERDICTS = ("declined", "challenged", "false_declines", "abandoned_challenges")
+
+
+def overall(histogram: Histogram) -> dict[str, float | None]:
+    percentiles = {name: float(value[0]) for name, value in histogram.percentiles_ms().items()}
+    return {name: None if np.isnan(ms) else round(ms, 1) for name, ms in percentiles.items()}

@@ -1,0 +1,120 @@
+import pytest
+
+from fourparty.actors.credentials import check_digit, issue, mask, passes_luhn, renumber
+from fourparty.core.vocabulary import Brand
+
+
+def codes(run):
+    return list(run.payments.response_code)
+
+
+@pytest.mark.parametrize(
+    "number", ["4111111111111111", "5555555555554444", "378282246310005", "6011111111111117"]
+)
+def test_published_test_numbers_pass_luhn(number):
+    assert passes_luhn(number)
+
+
+def test_luhn_catches_a_wrong_digit():
+    assert not passes_luhn("4111111111111112")
+    assert check_digit("7992739871") == "3"
+
+
+@pytest.mark.parametrize(("brand", "length"), [(Brand.VISA, 16), (Brand.AMEX, 15)])
+def test_issued_and_reissued_numbers_are_valid_and_distinct(brand, length):
+    cards = [issue(brand, 3, card, 0.0) for card in (0, 1, 9_999_999)]
+    numbers = [details.number for details in cards + [renumber(card) for card in cards]]
+    assert len(set(numbers)) == 6
+    assert all(len(number) == length and passes_luhn(number) for number in numbers)
+
+
+def test_numbers_are_masked(play):
+    assert mask("4111111111111111") == "411111******1111"
+    assert list(play({}).table("cards").number.str[:12]) == ["400000******"] * 2
+
+
+def test_a_payment_goes_out_and_back_hop_by_hop(play):
+    payment = play({}).payments.iloc[0]
+    hops = [name for name in payment.index if name.startswith(("at_", "back_at_"))]
+    # Each step out is a service time and a 10 ms link; the way back is links alone.
+    assert list(payment[hops]) == pytest.approx([110, 160, 190, 210, 320, 330, 340], abs=0.01)
+    assert (payment.response_code, round(payment.latency_ms)) == ("00", 350)
+
+
+@pytest.mark.parametrize(
+    ("flaw", "code", "latency_ms"),
+    [
+        ("mistyped-number", "14", 160),  # the gateway answers
+        ("unknown-number", "14", 350),
+        ("expired", "54", 350),
+        ("wrong-code", "N7", 350),
+    ],
+)
+def test_wrong_details_are_declined(play, flaw, code, latency_ms):
+    payment = play({"flaw": flaw, "channel": "online"}).payments.iloc[0]
+    assert (payment.response_code, round(payment.latency_ms)) == (code, latency_ms)
+
+
+def test_holds_use_up_funds_to_the_cent(play):
+    run = play({"amount": 600_00}, {"at": "1s", "amount": 400_01}, {"at": "2s", "amount": 400_00})
+    assert codes(run) == ["00", "51", "00"]
+
+
+def test_a_salary_restores_funds_up_to_the_limit(play):
+    purchases = [{"amount": 900_00}, {"at": "1h", "amount": 500_00}, {"at": "1d", "amount": 500_00}]
+    run = play(*purchases, settings={"duration": "5d"}, daily_salary=400_00)
+    assert codes(run) == ["00", "51", "00"]
+    assert run.table("cards").closing_minor[0] == 1000_00
+
+
+def test_a_customer_retypes_wrong_details(play):
+    run = play({"flaw": "wrong-code", "channel": "online"}, settings={"customers.retype": "100%"})
+    assert codes(run) == ["N7", "00"]
+    assert run.summary["lost_sales"]["count"] == 0
+
+
+def test_a_customer_tries_another_card_or_leaves(play):
+    stays = play({"amount": 2000_00}, settings={"customers.other_card": "100%"})
+    assert (codes(stays), list(stays.payments.card_id)) == (["51", "00"], [0, 1])
+    assert play({"amount": 2000_00}).summary["lost_sales"]["amount"] == "2000.00"
+
+
+def test_the_gateway_drops_a_duplicate(play):
+    run = play({"channel": "online"}, settings={"pos.duplicates": "100%"})
+    assert (codes(run), len(run.table("holds"))) == (["00"], 1)
+    assert run.summary["failures"]["duplicates"] == 1
+
+
+def test_the_network_declines_what_the_model_suspects(play):
+    run = play({"amount": 666}, {"at": "1s"}, suspect=[666])
+    assert codes(run) == ["59", "00"]
+    assert run.payments.at_issuer_ms.isna().tolist() == [True, False]
+    assert run.summary["fraud"]["confusion"] == {"tp": 0, "fp": 1, "fn": 0, "tn": 1}
+
+
+@pytest.mark.parametrize(("abandon", "expected"), [("0%", ["1A", "00"]), ("100%", ["1A"])])
+def test_an_online_suspect_is_challenged(play, abandon, expected):
+    settings = {"customers.abandon_challenge": abandon}
+    run = play({"amount": 666, "channel": "online"}, settings=settings, suspect=[666])
+    assert codes(run) == expected
+    assert run.payments.fraud_score.count() == 1
+
+
+def test_a_report_blocks_the_stolen_number_and_brings_the_labels(play):
+    thief = {"fraud": "stolen-details", "channel": "online", "noticed": "10min"}
+    run = play(thief, thief | {"at": "9min"}, thief | {"at": "11min"}, {"at": "12min"})
+    assert codes(run) == ["00", "00", "43", "00"]  # its owner has the new card
+    assert run.payments.fraud_score.isna().tolist() == [False, False, True, False]
+    time, labelled = run.labels[0]
+    assert (time - run.scenario.start_time, labelled) == (pytest.approx(600.35), [0, 1])
+
+
+@pytest.mark.parametrize(
+    ("check", "expected"), [("zero-amount", ["54", "85", "00"]), ("luhn", ["85", "54"])]
+)
+def test_only_a_zero_amount_check_finds_an_expired_card_in_time(play, check, expected):
+    sign_up = {"channel": "online", "flaw": "expired", "charge_after": "2d"}
+    run = play(sign_up, settings={"gateway.card_check": check, "customers.retype": "100%"})
+    assert codes(run) == expected
+    assert list(run.payments.amount_minor)[-2:] == [0, 100_00]
+    assert run.summary["card_on_file"]["later_charges_failed"] == (check == "luhn")
