@@ -60,7 +60,7 @@ class PopulationSettings(Settings):
     """The share of payments made by credit card (second-hand: the 2024 US consumer diary)."""
     regulated_debit: Share = 0.65
     """The share of debit cards from banks that the debit cap covers (assumed)."""
-    stretched: Share = 0.25
+    stretched: Share = 0.3
     """The share of cardholders whose funds barely cover their spending (assumed)."""
     uses_3ds: Share = 0.15
     """The share of merchants that send every online payment through 3-D Secure (assumed)."""

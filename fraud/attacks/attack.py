@@ -13,7 +13,7 @@ from ...core.units import DAY, Cents, Duration, Number, Share
 from ...core.vocabulary import Category, FraudType
 from ...core.world import Purchases
 from .episodes import Episodes
-from .market import IDS, Traffic
+from .market import SHORT_IDS, Traffic
 
 LONGEST_EPISODE = 7 * DAY
 LATEST_REPORT = 120 * DAY  # the networks' time limit for a dispute
@@ -102,7 +102,7 @@ class Attack(Settings):
         episodes.time = began + offset
         purchases = self.carry_out(episodes)
         purchases.fraud_type[:] = self.kind
-        purchases.episode[:] = episodes.each(rng.integers(IDS, size=count))
+        purchases.episode[:] = episodes.each(rng.integers(SHORT_IDS, size=count))
         purchases.report_delay[:] = report_delay[episode]
         # Flawed details are refused, so the victim has nothing to notice until sound ones come.
         first_sound = np.full(count, np.inf)

@@ -9,7 +9,7 @@ from ...core.vocabulary import Category, Flaw, FraudType
 from ...core.world import Purchases
 from .attack import Amount, Attack, Attempts, Gap, NeverNoticed, Targets, Weight
 from .episodes import Episodes
-from .market import DEVICES, far_km
+from .market import SHORT_IDS, far_km
 from .stolen_details import RESELLABLE
 
 LARGEST_TEST_MINOR = 200
@@ -28,15 +28,15 @@ class CardTesting(Attack):
     categories: Targets = RESELLABLE
     tested_at: list[Category] = [Category.DIGITAL, Category.CHARITY, Category.TRANSIT]
     """The kinds of merchant whose checkout the bot uses (assumed)."""
-    cards_a_burst: Count = Field(15, ge=1, le=1_000_000)
+    cards_a_burst: Count = Field(default=15, ge=1, le=1_000_000)
     """How many cards a bot tries at one merchant (assumed)."""
-    test_gap: Duration = Field(6, gt=0, le=DAY)
+    test_gap: Duration = Field(default=6, gt=0, le=DAY)
     """The time from one card's test to the next (assumed)."""
     bad_details: Share = 0.5
     """The share of the cards not spent later whose number, date or code is wrong (assumed)."""
     cashed_out: Share = 0.2
     """The share of tested cards that are then spent (a third of the live ones is published)."""
-    cash_out_after: Duration = Field(1.5 * DAY, gt=0, le=5 * DAY)
+    cash_out_after: Duration = Field(default=1.5 * DAY, gt=0, le=5 * DAY)
     """The median time from a card's test to its first purchase (assumed)."""
 
     def sizes(self, rng: np.random.Generator, count: int) -> Array:
@@ -69,7 +69,7 @@ class CardTesting(Attack):
         purchases.amount_minor[test] = market.price(rng, merchant[test], tiny_minor)
         # A careful bot takes a new fingerprint and a nearby address for every card.
         one_bot = (rng.random(len(test)) >= episodes.difficulty)[burst]
-        device = rng.integers(DEVICES, size=len(test))
+        device = rng.integers(SHORT_IDS, size=len(test))
         purchases.device[test] = np.where(one_bot, device[burst], device)
         purchases.distance_km[test[one_bot]] = far_km(rng, len(test))[burst[one_bot]]
         dead = (np.bincount(episodes.episode) == 1) & (rng.random(len(test)) < self.bad_details)

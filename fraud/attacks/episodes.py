@@ -8,7 +8,7 @@ import numpy as np
 from ...core.columns import Array
 from ...core.vocabulary import Category
 from ...core.world import Purchases
-from .market import DEVICES, Market, Visits, far_km
+from .market import SHORT_IDS, Market, Visits, far_km
 
 AMOUNT_SPREAD = 0.8  # the standard deviation of log amounts (assumed)
 
@@ -66,6 +66,6 @@ class Episodes:
         """The careless show a device of their own, and a distant internet address."""
         gangs = self.count // cards_a_device + 1
         gang = self.each(self.rng.integers(gangs, size=self.count))
-        device, distance_km = self.rng.integers(DEVICES, size=gangs), far_km(self.rng, gangs)
+        device, distance_km = self.rng.integers(SHORT_IDS, size=gangs), far_km(self.rng, gangs)
         np.copyto(purchases.device, device[gang], where=self.careless())
         np.copyto(purchases.distance_km, distance_km[gang], where=self.careless())

@@ -10,9 +10,7 @@ from ...core.columns import Array, Columns
 from ...core.vocabulary import Category
 from ...core.world import Purchases
 
-# Genuine payers and fraudsters draw from the same ranges, so no number gives either away.
-IDS = 2**62
-DEVICES = 2**48
+SHORT_IDS = 2**48  # for devices and episodes: few enough digits to survive a spreadsheet
 
 
 def far_km(rng: np.random.Generator, count: int) -> Array:

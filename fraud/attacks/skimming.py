@@ -25,7 +25,7 @@ class Skimming(Attack):
     categories: Targets = [Category.RETAIL, Category.ELECTRONICS, Category.SUPERMARKET]
     planted_at: Category = Category.FUEL
     """The kind of merchant whose terminal is tampered with."""
-    planted_for: Duration = Field(2 * DAY, ge=DAY, le=30 * DAY)
+    planted_for: Duration = Field(default=2 * DAY, ge=DAY, le=30 * DAY)
     """How long a skimmer copies cards before the week in which they are used (assumed)."""
 
     def carry_out(self, episodes: Episodes) -> Purchases:

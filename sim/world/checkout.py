@@ -10,7 +10,7 @@ from ...core.streams import Luck
 from ...core.units import DAY, HOUR
 from ...core.vocabulary import Channel, Flaw
 from ...core.world import Purchases
-from ...fraud.attacks.market import DEVICES, IDS, Visits, far_km
+from ...fraud.attacks.market import SHORT_IDS, Visits, far_km
 from ..world_settings import TrafficSettings
 from .society import MONTH_DAYS, Society, Subscriptions
 from .spending import SPENDING
@@ -18,7 +18,7 @@ from .spending import SPENDING
 # All assumed.
 WORN_CHIP_SHARE = 0.015
 VPN_SHARE = 0.06
-# Phone, computer, one shared at home, a fingerprint that many strangers share, one never seen again.
+# Phone, computer, one shared at home, a fingerprint that strangers share, one never seen again.
 _DEVICE_SHARES = np.cumsum([0.48, 0.30, 0.08, 0.06])
 PEOPLE_A_COMMON_DEVICE = 200
 
@@ -68,7 +68,7 @@ class Checkout:
     def _begin(self, rng: np.random.Generator, visits: Visits) -> tuple[Purchases, Array]:
         count, person = len(visits), self._society.wallets.cardholder[visits.card].astype(np.intp)
         purchases = Purchases(
-            purchase_id=rng.integers(IDS, size=count),
+            purchase_id=rng.integers(2**62, size=count),
             time=visits.time,
             card=visits.card.astype(np.int32),
             merchant=visits.merchant.astype(np.int32),
@@ -96,7 +96,7 @@ class Checkout:
         own = (person << 24) + replaced
         common = (person // 2) % (len(people) // PEOPLE_A_COMMON_DEVICE + 1)
         owner = np.choose(kind, [own, own, person // 2, common, sitting])
-        device = self._fingerprints.each(owner * 8 + kind) * DEVICES
+        device = self._fingerprints.each(owner * 8 + kind) * SHORT_IDS
 
         town = society.town_on(person, day)
         distance_km = rng.lognormal(np.log(12), 1.1, len(person))  # addresses are placed roughly

@@ -1,6 +1,6 @@
 """What each card can spend, and how salaries and repayments restore it. All figures are assumed.
 
-Most people have room to spare. The stretched take in about what they spend, so their funds run low
+Most people have room to spare. The stretched take in barely what they try to spend, so their funds run low
 before payday, and that is where declines come from.
 """
 
@@ -17,9 +17,12 @@ from .wallets import Wallets
 _LIMITS = ([550, 620, 680, 740, 800], [0.015, 0.03, 0.07, 0.13, 0.2])
 SMALLEST_LIMIT_MINOR = 30_000
 # Money coming in, against expected spending.
-STRETCHED_COVER = (0.85, 1.3)
+STRETCHED_COVER = (0.6, 1.15)
 COMFORTABLE_COVER = (1.5, 3.0)
 SPARE_CARD_USE = 0.15  # even a card that is never first choice is funded for this much
+
+# For the opening funds only: the sizes of everyday and large spending, and the large part's share.
+OUTING_MINOR, LARGE_MINOR, LARGE_SHARE = 10_000, 70_000, 0.35
 
 
 @dataclass
@@ -65,7 +68,7 @@ def draw_funds(
     limit = np.where(credit, line_minor, top_up + cushion)
     top_up = np.minimum(top_up, limit)
     top_up_day = rng.integers(every)
-    since = ((first_day - top_up_day) % every) / every
+    since = (first_day - 1 - top_up_day) % every / every  # a top-up comes as its day ends
     available = _steady_state(rng, limit, top_up, spent_minor, since)
     money = (column.astype(np.int64) for column in (limit, available, top_up))
     return Funds(*money, top_up_every_days=every, top_up_day=top_up_day)
@@ -77,8 +80,10 @@ def _steady_state(
     """Funds after several pay periods and the part `since` of another, so a run starts settled."""
 
     def after_spending(available: Array, expected: Array) -> Array:
-        lump = 30_000  # spending comes in lumps, which is what makes one period unlike another
-        return (available - rng.gamma(expected / lump, lump)).clip(0)
+        """Everyday purchases can drain a card. A large one that does not fit is declined whole."""
+        everyday = rng.gamma(expected * (1 - LARGE_SHARE) / OUTING_MINOR, OUTING_MINOR)
+        large = rng.gamma(expected * LARGE_SHARE / LARGE_MINOR, LARGE_MINOR)
+        return (available - everyday - large * (large < available - everyday / 2)).clip(0)
 
     available = np.where(top_up > spent, limit, top_up)
     for _ in range(8):
