@@ -7,6 +7,7 @@ import typer
 
 from ..core.errors import InputError
 from .output import JsonOption, print_json
+from .quote import RatesOption, RegulationOption
 
 if TYPE_CHECKING:
     from ..fees.exports.reading import Export
@@ -36,7 +37,8 @@ def compare(
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2026.")
     ] = None,
-    rates: Annotated[list[Path] | None, _option("Your own plans and rates.", "FILE")] = None,
+    regulation: RegulationOption = "us",
+    rates: RatesOption = None,
     csv: Annotated[Path | None, _option("Also save the ranking here.", "FILE")] = None,
     json: JsonOption = False,
 ) -> None:
@@ -46,12 +48,11 @@ def compare(
     from ..fees.explorer.offers import offered_plans
     from ..fees.explorer.trade import Trade
     from ..fees.explorer.wording import comparison_csv
-    from ..fees.settings import FeeSettings
     from ..fees.tariff import Tariff
     from .fee_ranking import print_comparison, print_export
 
     changes = _pairs("--mix", mix)
-    tariff = Tariff(FeeSettings.check({"files": rates or []}))
+    tariff = Tariff.of(regulation, rates or [])
     if (
         csv
         and csv.exists()

@@ -62,7 +62,7 @@ class Tickets(Columns):
 
     @property
     def value_minor(self) -> float:
-        return float(self.count @ self.amount_minor)
+        return float((self.count * self.amount_minor).sum())
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,8 @@ class Fit:
         if len(amount_minor) < 3 or np.ptp(amount_minor) == 0 or not fee_minor.any():
             return None
         amounts, fees = amount_minor - amount_minor.mean(), fee_minor - fee_minor.mean()
-        rate = float(amounts @ fees / (amounts @ amounts))
-        unexplained = ((fees - rate * amounts) ** 2).sum() / (fees @ fees) if fees.any() else 0
+        rate = float((amounts * fees).sum() / (amounts**2).sum())
+        unexplained = ((fees - rate * amounts) ** 2).sum() / (fees**2).sum() if fees.any() else 0
         fixed_minor = float(fee_minor.mean() - rate * amount_minor.mean())
         return cls(rate, fixed_minor / 10 ** minor_digits(currency), float(1 - unexplained))
 

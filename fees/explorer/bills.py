@@ -61,10 +61,12 @@ def monthly_bills(
     for event, tickets in _events(trade):
         basket = basket_of(tickets, mixes, size_step if event == Event.SALE else _ROUGH_STEP)
         sales = sales_of(basket, trade, stretch, versions.volume_minor)
-        costs = tariff.costs(sales, event)
+        costs, weights = tariff.costs(sales, event), basket.weights.T.copy()
 
-        def monthly(column: Array, weights: Array = basket.weights) -> Array:
-            return column.reshape(len(stretch), -1) @ weights * busyness / trade.months
+        def monthly(column: Array, weights: Array = weights) -> Array:
+            # Not `@`, whose threads spin for longer than this small product takes.
+            totals = np.einsum("vr,mr->vm", column.reshape(len(stretch), -1), weights)
+            return totals * busyness / trade.months
 
         for plan, bill in zip(plans, bills, strict=True):
             fees = tariff.price_plan(plan, sales, costs, event)

@@ -37,9 +37,9 @@ class Mix(Settings):
     """Cards issued abroad."""
     refunds: Share = 0.0
     """Sales that are refunded."""
-    disputes: Count = Field(0, ge=0, le=1_000_000)
+    disputes: Count = Field(default=0, ge=0, le=1_000_000)
     """Disputes lost in a month."""
-    declines: Count = Field(0, ge=0, le=100_000_000)
+    declines: Count = Field(default=0, ge=0, le=100_000_000)
     """Declined attempts in a month."""
 
     @model_validator(mode="after")

@@ -1,12 +1,12 @@
 """Quotes that a merchant has been given, typed in as plans."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...core.errors import InputError
 from ...core.settings import slug
 from ..plans import Plan
+from ..quotes import PLUS_COSTS
 
 OFFER_LIMIT = 10
 
@@ -18,17 +18,17 @@ def offered_plans(offers: Sequence[Offer], currencies: Sequence[str]) -> list[Pl
     if len(offers) > OFFER_LIMIT:
         raise InputError(f"There are more than {OFFER_LIMIT} quotes. Remove some.")
     return [
-        offer if isinstance(offer, Plan) else _plan(offer, number, currencies)
+        offer if isinstance(offer, Plan) else offered_plan(offer, number, currencies)
         for number, offer in enumerate(offers, 1)
     ]
 
 
-def _plan(offer: Mapping[str, Any] | str, number: int, currencies: Sequence[str]) -> Plan:
+def offered_plan(offer: Mapping[str, Any] | str, number: int, currencies: Sequence[str]) -> Plan:
     typed = _keys_in(offer) if isinstance(offer, str) else offer
     keys = {slug(key): value for key, value in typed.items() if value not in (None, "")}
     keys["title"] = str(keys.pop("name", keys.get("title", f"Quote {number}")))[:60]
     price = str(keys.get("price", ""))
-    if passed := re.match(r"(?i)\s*(interchange|ic|cost)[\s-]*(\++|plus)", price):
+    if passed := PLUS_COSTS.match(price):
         keys = {"kind": "interchange-plus"} | keys | {"price": price[passed.end() :]}
     if keys.keys() & {"mid-qualified", "non-qualified"}:
         keys.setdefault("kind", "tiered")

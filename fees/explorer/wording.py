@@ -6,7 +6,7 @@ from decimal import Decimal
 from ...core.money import format_money, major
 from ...core.tables import write_csv
 from ..exports.period import Period
-from ..plans import Plan
+from ..plans import Kind, Plan
 from ..rules import Status
 from ..takings import UNKNOWN, Takings
 from .businesses import presets
@@ -14,6 +14,12 @@ from .comparison import Comparison, PlanCost
 from .curves import Curve
 from .trade import Trade
 
+KINDS = {
+    Kind.FLAT: "Flat price",
+    Kind.INTERCHANGE_PLUS: "Interchange-plus",
+    Kind.SUBSCRIPTION: "Subscription",
+    Kind.TIERED: "Tiered",
+}
 PAID_CAVEAT = (
     "What you paid counts only the fees on these sales. If you also pay a monthly fee, a switch "
     "saves that too."
@@ -95,13 +101,10 @@ def describe_month(trade: Trade) -> str:
     volume, ticket = (
         major(round(m), trade.currency) for m in (trade.volume_minor, trade.ticket_minor)
     )
-    month = (
+    return (
         f"{format_money(volume, trade.currency, 0)} of card sales a month, at "
         f"{format_money(ticket, trade.currency)} a sale on average."
     )
-    if trade.months < 1:
-        return f"Scaled up to {month} A whole month of sales gives a safer answer."
-    return month
 
 
 def describe_assumptions(trade: Trade) -> str | None:
@@ -136,9 +139,10 @@ def describe_split(comparison: Comparison) -> str:
     if not comparison.is_split:
         return "The interchange and network fees on file are US ones, so costs are not split."
     return (
-        "Interchange goes to the customer's bank and network fees to Visa or Mastercard. Only the "
-        "provider's take can be negotiated. A range runs between "
-        f"{' and '.join(presets().extremes)}."
+        "Interchange goes to the customer's bank and network fees to the card's brand. Only the "
+        "provider's take can be negotiated. Interchange-plus and subscription plans pass the "
+        "first two on to you, and tiered plans charge more for some cards, so their ranges run "
+        f"between {' and '.join(presets().extremes)}."
     )
 
 

@@ -41,6 +41,8 @@ class Period:
             return cls()
         if period.first_day is None:
             notes.append(f'"{dates.name}" holds no dates, so the file is taken as one month.')
+        elif period.months < 1:
+            notes.append("The file covers under a month, so monthly figures are scaled up from it.")
         return period
 
     @property

@@ -127,7 +127,7 @@ def stray_cell(book):
     ("data", "message"),
     [
         (b"", "is empty"),
-        (CLEAN.encode("utf-16-le"), "is not a table"),
+        (b"\x00\x01\x02 and no more", "is not a table"),
         (b"%PDF-1.7", "is a PDF"),
         (b"PAR1 and no more", "cannot be read as a table"),
         (b"PK\x03\x04 and no more", "is damaged"),

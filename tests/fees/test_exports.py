@@ -197,7 +197,7 @@ def test_the_period(first, last, months):
 def test_an_assumed_date_order_is_named_and_can_be_set():
     export = read(PAYPAL_SPANISH)
     assert export.period.last_day == date(2020, 1, 3)
-    assert "day first" in export.notes[-1]
+    assert "day first" in export.notes[1]
     assert read(PAYPAL_SPANISH, day_first=False).period.last_day == date(2020, 3, 1)
 
 

@@ -1,0 +1,142 @@
+"""The Fees page: which plan is cheapest for one merchant. It needs no run."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, dcc
+
+from ....core.money import format_money, major
+from ....core.units import format_percent
+from ....fees.explorer.businesses import presets
+from ....sim.merchant_trade import merchants_with_sales
+from ....sim.report import formats
+from ... import kit
+from ...visit import QUERY, Visit
+from . import one_plan, ranking, switching, upload
+from .asking import Question
+from .form import COUNTS, DEFAULTS, SHARES, Form, control_id, only
+
+TRADE = Input({"fees": "trade", "name": ALL}, "value")
+SALE = Input({"fees": "sale", "name": ALL}, "value")
+SALES_FILE = Input("fees-sales", "data")
+
+
+def layout(visit: Visit) -> kit.Node:
+    form = Form(visit.query)
+    asked = visit.query.get("merchant", "")
+    merchant = dmc.Select(
+        id=control_id("merchant"),
+        label="Merchant of the open run",
+        value=asked if asked.isdecimal() else None,
+        searchable=True,
+        allowDeselect=False,
+        limit=50,
+    )
+    question = kit.card(
+        None,
+        kit.row(form.source()),
+        only("file", upload.controls()),
+        only("run", merchant),
+        form.basics(),
+        kit.element(".folds", only("business file", form.mix()), form.quotes()),
+    )
+    sale = kit.card("One sale", form.sale(), kit.slot("fees-sale"))
+    close_up = kit.section("One plan up close", form.plan(), kit.grid(kit.slot("fees-bill"), sale))
+    return kit.element(
+        ".stack.fees",
+        kit.header("Fees", "Which way of taking cards is cheapest for you?"),
+        question,
+        kit.slot("fees-answer"),
+        kit.slot("fees-switching"),
+        kit.element(".close-up", close_up),
+        dcc.Store(id="fees-defaults", data=DEFAULTS),
+    )
+
+
+def _question(sales: Any, search: str) -> Question:
+    controls = [item for group in ctx.inputs_list if isinstance(group, list) for item in group]
+    values = {control["id"]["name"]: control.get("value") for control in controls}
+    return Question(values, sales, Visit(search))
+
+
+@callback(Output("fees-answer", "children"), TRADE, SALES_FILE, QUERY)
+@kit.shows_errors
+def answer(_: list[Any], sales: Any, search: str) -> kit.Node:
+    question = _question(sales, search)
+    if not question.has_sales:
+        return _nothing_yet(question.source, Visit(search))
+    verdict = ranking.verdict(question.comparison, question.with_usual_mix)
+    left_out = kit.error(question.problems, "A quote is left out") if question.problems else None
+    return [left_out, verdict, ranking.table(question.comparison)]
+
+
+def _nothing_yet(source: str, visit: Visit) -> kit.Node:
+    if source == "file":
+        why = kit.empty("No sales yet", "Add a file to see what every plan would have cost you.")
+    elif visit.run_name:
+        why = kit.empty("No merchant yet", "Choose one that made sales in the run.")
+    else:
+        start = kit.link_button("Choose a scenario", "/runs")
+        why = kit.empty("There is no run yet", "Run a scenario to load its merchants.", start)
+    return kit.card(None, why)
+
+
+@callback(Output("fees-switching", "children"), TRADE, SALES_FILE, QUERY)
+def when_to_switch(_: list[Any], sales: Any, search: str) -> kit.Node:
+    question = _question(sales, search)
+    return switching.section(question.comparison) if question.is_answered else None
+
+
+@callback(
+    Output("fees-bill", "children"), Output("fees-sale", "children"), TRADE, SALE, SALES_FILE, QUERY
+)
+def up_close(_: list[Any], __: list[Any], sales: Any, search: str) -> tuple[kit.Node, kit.Node]:
+    question = _question(sales, search)
+    if not question.is_answered:
+        return None, None
+    comparison = question.comparison
+    name = question.typed.get("plan", comparison.costs[0].plan.name)
+    if not (cost := next((cost for cost in comparison.costs if cost.plan.name == name), None)):
+        advice = "Give the quote a price above, or choose a plan in your currency."
+        return kit.card(None, kit.empty("That plan is not in the ranking", advice)), None
+    return one_plan.bill(comparison, cost), one_plan.sale(comparison, cost, question.typed)
+
+
+@callback(
+    [Output(control_id(field), "placeholder") for field in ("volume", "ticket", *SHARES, *COUNTS)],
+    Input(control_id("business"), "value"),
+    Input(control_id("source"), "value"),
+    Input(control_id("currency"), "value"),
+    SALES_FILE,
+)
+def show_assumptions(name: str, source: str, currency: str, sales: Any) -> list[str]:
+    """An empty field shows the figure that stands in for it."""
+    business = presets().business(name)
+    mix = (
+        business.mix.for_file(sales["online_share"]) if source == "file" and sales else business.mix
+    )
+    sums = (business.volume_minor, business.ticket_minor)
+    return [
+        *(format_money(major(minor, currency), currency, 0) for minor in sums),
+        *(format_percent(getattr(mix, field)) for field in SHARES),
+        *(formats.count(getattr(mix, field)) for field in COUNTS),
+    ]
+
+
+@callback(
+    Output(control_id("merchant"), "data"),
+    Output(control_id("merchant"), "value"),
+    Input(control_id("source"), "value"),
+    State(control_id("merchant"), "value"),
+    QUERY,
+)
+def list_merchants(source: str, chosen: str | None, search: str) -> tuple[Any, str | None]:
+    visit = Visit(search)
+    if source != "run" or not visit.run_name:
+        return [], None
+    labels = {str(number): label for number, label in merchants_with_sales(visit.run).items()}
+    options = [{"value": number, "label": label} for number, label in labels.items()]
+    return options, chosen if chosen in labels else next(iter(labels), None)
+
+
+clientside_callback("feesPage.remember", TRADE, SALE, State("fees-defaults", "data"))

@@ -1,0 +1,116 @@
+"""From what is typed on the Fees page to a comparison."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from ....core.errors import InputError
+from ....core.units import parse_number
+from ....fees.explorer.comparison import Comparison, compare_plans
+from ....fees.explorer.offers import offered_plan
+from ....fees.explorer.trade import Trade
+from ....fees.plans import Plan
+from ....fees.tariff import Tariff
+from ....sim.merchant_trade import merchant_trade
+from ...visit import Visit
+from . import parcel
+from .form import COUNTS, DEFAULTS, QUOTE_FIELDS, QUOTES, SHARES, TIER_FIELDS
+
+_LABELS = SHARES | COUNTS | {key: label for key, (label, _) in QUOTE_FIELDS.items()}
+
+
+class Question:
+    def __init__(self, values: Mapping[str, Any], sales: Any, visit: Visit) -> None:
+        """`sales` is the browser's parcel of an uploaded file, if it has one."""
+        typed = {name: str(value or "").strip() for name, value in values.items()}
+        self.typed = DEFAULTS | {name: text for name, text in typed.items() if text}
+        self.source = self.typed["source"]
+        self.problems: list[str] = []  # with quotes, which leave the rest of the page standing
+        self._sales, self._visit = sales, visit
+
+    @property
+    def has_sales(self) -> bool:
+        return bool({"file": self._sales, "run": self.typed.get("merchant")}.get(self.source, True))
+
+    @property
+    def is_answered(self) -> bool:
+        """For the parts of the page that stay empty while the top of it explains a problem."""
+        try:
+            return self.has_sales and bool(self.comparison.costs)
+        except InputError:
+            return False
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return self._compare(self.trade(self._changes))
+
+    @property
+    def with_usual_mix(self) -> Comparison | None:
+        """The same comparison without the user's changes to the mix, if there are any."""
+        return self._compare(self.trade({})) if self._changes else None
+
+    def trade(self, changes: Mapping[str, str]) -> Trade:
+        typed = self.typed
+        try:
+            if self.source == "run":
+                return self._merchant[0]
+            if self.source == "file":
+                takings, months, online_share = parcel.unpack(self._sales)
+                months = _months(typed["months"]) if "months" in typed else months
+                return Trade.assuming(takings, months, typed["business"], online_share, changes)
+            figures = {name: typed.get(name) for name in ("volume", "ticket")}
+            return Trade.typical(
+                typed["business"], mix=changes, currency=typed["currency"], **figures
+            )
+        except InputError as error:
+            raise InputError(*map(_in_labels, error.problems)) from None
+
+    @cached_property
+    def _merchant(self) -> tuple[Trade, str]:
+        return merchant_trade(self._visit.run, int(self.typed["merchant"]))
+
+    @cached_property
+    def _changes(self) -> dict[str, str]:
+        shares = {name: self.typed[name].rstrip("%") + "%" for name in SHARES if name in self.typed}
+        counts = {name: self.typed[name] for name in COUNTS if name in self.typed}
+        if self.source != "business":
+            shares.pop("refunds", None)
+        return {} if self.source == "run" else shares | counts
+
+    def _compare(self, trade: Trade) -> Comparison:
+        is_run = self.source == "run"
+        tariff = Tariff(self._visit.run.scenario.fees if is_run else None)
+        quotes = self._quotes(trade.currency)
+        current = self.typed.get("current") or (self._merchant[1] if is_run else None)
+        known = [plan.name for plan in (*quotes, *tariff.plans)]
+        return compare_plans(
+            trade, quotes, current=current if current in known else None, tariff=tariff
+        )
+
+    def _quotes(self, currency: str) -> list[Plan]:
+        plans, self.problems = [], []
+        for number in QUOTES:
+            keys = {key: self.typed.get(f"quote{number}.{key}") for key in ("kind", *QUOTE_FIELDS)}
+            if keys["kind"] != "tiered":
+                keys |= dict.fromkeys(TIER_FIELDS)
+            if keys["kind"] == "subscription" and keys["monthly_fee"]:
+                keys["price"] = keys["price"] or "0%"
+            if keys["price"]:
+                try:
+                    plans.append(offered_plan(keys, number, [currency]))
+                except InputError as error:
+                    self.problems += map(_in_labels, error.problems)
+        return plans
+
+
+def _months(text: str) -> float:
+    try:
+        return float(parse_number(text))
+    except ValueError as error:
+        raise InputError(f"Months in the file: {error}") from None
+
+
+def _in_labels(problem: str) -> str:
+    """A message names a setting's key, where the page shows a label."""
+    return re.sub(r"(?:^|(?<=: ))(\w+):", lambda key: f"{_LABELS.get(key[1], key[1])}:", problem)

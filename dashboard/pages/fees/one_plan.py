@@ -1,0 +1,67 @@
+"""One plan up close: a month's bill, and where each cent of one sale's fee goes."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from ....core.money import major
+from ....fees.explorer import wording
+from ....fees.explorer.comparison import Comparison, PlanCost
+from ....fees.plans import OnRefund
+from ....fees.quotes import exact_money, quote
+from ....sim.report import formats
+from ... import kit
+
+_KEEPERS = {
+    "issuer": "The customer's bank (interchange)",
+    "network": "The card network",
+    "gateway": "The gateway that passes it on",
+    "provider": "Your provider",
+    "amex": "American Express",
+}
+
+
+def bill(comparison: Comparison, cost: PlanCost) -> kit.Node:
+    plan, currency = cost.plan, comparison.trade.currency
+    columns = [kit.Column("Charge"), kit.Column("A month", lambda a: formats.money(a, currency))]
+    kept = "The fee on a sale is not given back when you refund it."
+    notes = [
+        f"Tiers: {wording.describe_tiers(cost.tiers)}" if cost.tiers else None,
+        kept if plan.on_refund == OnRefund.KEEP_FEE else None,
+        f"Source: {plan.citation}." if plan.citation else None,
+    ]
+    rows = [*cost.lines.items(), ("Total", cost.monthly)]
+    note = " ".join(filter(None, notes))
+    return kit.table(f"A month on {plan.label}", columns, rows, note, total=True)
+
+
+@kit.shows_errors
+def sale(comparison: Comparison, cost: PlanCost, typed: Mapping[str, str]) -> kit.Node:
+    trade, is_net = comparison.trade, typed["way"] == "net"
+    priced = quote(
+        typed.get("amount", major(round(trade.ticket_minor), trade.currency)),
+        cost.plan,
+        net=is_net,
+        tariff=comparison.tariff,
+        card=typed["card"],
+        channel=typed["channel"],
+        category=trade.category,
+        volume=major(round(trade.volume_minor), trade.currency),
+    )
+
+    def money(amount: Decimal) -> str:
+        return exact_money(amount, trade.currency)
+
+    amount, fee, kept = map(money, (priced.amount, priced.merchant_fee, priced.net))
+    lead = f"Charge {amount}: the" if is_net else f"On {amount} the"
+    working = [(step.rule, step.arithmetic) for step in priced.working["merchant_fee"]]
+    if priced.costs_passed_on:
+        working.append(("Interchange and network fees", money(priced.costs_passed_on)))
+    shares = [(_KEEPERS[party], share) for party, share in priced.shares.items()]
+    columns = [kit.Column("Who gets the fee"), kit.Column("Amount", money)]
+    rules = "Rules on passing fees to customers vary by state and card. Check yours first."
+    return [
+        kit.element("p", kit.element("strong", f"{lead} fee is {fee} and you keep {kept}.")),
+        kit.facts(working),
+        kit.bare_table(columns, [*shares, ("Total", priced.merchant_fee)], total=True),
+        kit.element("p.note", rules) if is_net else None,
+    ]

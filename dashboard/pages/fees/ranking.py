@@ -1,0 +1,116 @@
+"""The answer, and every plan in order of cost."""
+
+from decimal import Decimal
+
+from ....fees.explorer import wording
+from ....fees.explorer.comparison import Comparison, PlanCost
+from ....sim.report import colours, formats
+from ... import kit
+
+PARTS = {
+    "Interchange": colours.party("issuer"),
+    "Network fees": colours.party("network"),
+    "Provider's take": colours.party("acquirer"),
+}
+
+
+def verdict(comparison: Comparison, with_usual_mix: Comparison | None) -> kit.Node:
+    remarks = [_effect_of_changes(comparison, with_usual_mix), comparison.caveat]
+    if comparison.paid_monthly and comparison.costs and not comparison.current:
+        remarks.append(wording.PAID_CAVEAT)
+    return kit.element(
+        ".verdict",
+        kit.answer(comparison.answer),
+        kit.element("p.note", " ".join(filter(None, remarks))),
+        role="status",
+    )
+
+
+def _effect_of_changes(comparison: Comparison, usual: Comparison | None) -> str | None:
+    if not (usual and usual.cheapest and comparison.cheapest and comparison.has_rivals):
+        return None
+    if usual.cheapest.plan.name == comparison.cheapest.plan.name:
+        return "Your changes to the mix do not change the winner."
+    return f"Your changes to the mix change the winner, which was {usual.cheapest.plan.label}."
+
+
+def table(comparison: Comparison) -> kit.Node:
+    if not comparison.costs:
+        return None
+    trade = comparison.trade
+    on_sale = [cost for cost in comparison.costs if cost.plan.on_sale]
+    others = [cost for cost in comparison.costs if not cost.plan.on_sale]
+    csv = wording.comparison_csv(comparison).decode("utf-8")
+    about = [wording.describe_month(trade), wording.describe_assumptions(trade)]
+    return kit.card(
+        "Every plan, cheapest first",
+        _table(comparison, on_sale, comparison.paid_monthly),
+        kit.element("p.note", wording.describe_split(comparison)),
+        kit.folded("Plans that you cannot sign up for", _table(comparison, others, None))
+        if others
+        else None,
+        note=" ".join(filter(None, about)),
+        action=kit.download("CSV", "plans.csv", csv, "Download the plans as CSV"),
+    )
+
+
+def _table(comparison: Comparison, costs: list[PlanCost], paid: Decimal | None) -> kit.Node:
+    trade, takings = comparison.trade, comparison.trade.takings
+    longest = max(max(cost.monthly, cost.interchange + cost.network) for cost in comparison.costs)
+
+    def money(amount: Decimal | None) -> str:
+        return formats.money(amount, trade.currency, 0 if longest >= 10_000 else None)
+
+    def row(cost: PlanCost) -> dict[str, kit.Node]:
+        parts = dict(zip(PARTS, (cost.interchange, cost.network, cost.provider), strict=True))
+        mine = " · you use this" * (cost is comparison.current)
+        return {
+            "Plan": _two_lines(cost.plan.label, wording.KINDS[cost.plan.kind] + mine),
+            "A month": _two_lines(money(cost.monthly), wording.cost_range(comparison, cost)),
+            "Share of sales": formats.percent(cost.effective_rate, 2),
+            "Fees on these sales": money(cost.period_fees_on_sales),
+            "Where it goes": bar(parts, longest),
+            **{name: money(amount) for name, amount in parts.items()},
+            "Prices of": wording.price_date(cost.plan),
+        }
+
+    rows = [row(cost) for cost in costs]
+    highlight = 0 if costs[0] is comparison.cheapest else None
+    if paid:
+        at = sum(cost.monthly < paid for cost in costs)
+        rate = float((takings.fees_paid or 0) / takings.gross)
+        cells = ("What you paid", money(paid), formats.percent(rate, 2), money(takings.fees_paid))
+        rows.insert(at, {k: kit.element("em", v) for k, v in zip(rows[0], cells, strict=False)})
+        highlight = int(at == 0)
+    titles = ["Plan", "A month", "Share of sales"]
+    titles += ["Fees on these sales"] if takings.fees_paid else []
+    titles += ["Where it goes", *PARTS] if comparison.is_split else []
+    columns = [
+        kit.Column(
+            keyed(title, PARTS.get(title)),
+            lambda cell: cell,
+            numeric=title not in ("Plan", "Where it goes"),
+        )
+        for title in (*titles, "Prices of")
+    ]
+    body = [[each.get(title) for title in (*titles, "Prices of")] for each in rows]
+    return kit.element(".ranking", kit.bare_table(columns, body, highlight=highlight))
+
+
+def keyed(title: str, colour: str | None) -> kit.Node:
+    if colour is None:
+        return title
+    return kit.element("span", kit.element("i.swatch", style={"background": colour}), title)
+
+
+def bar(parts: dict[str, Decimal], whole: Decimal) -> kit.Node:
+    pieces = [
+        kit.element("i", style={"width": f"{amount / whole:.2%}", "background": PARTS[name]})
+        for name, amount in parts.items()
+        if amount > 0 < whole
+    ]
+    return kit.element(".split", pieces, aria_hidden="true")
+
+
+def _two_lines(main: str, minor: str | None) -> kit.Node:
+    return [main, kit.element("small", minor)] if minor else main
