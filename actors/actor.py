@@ -3,13 +3,14 @@
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from itertools import count
-from math import prod
 
 import simpy
 from simpy.events import NORMAL
 
 from ..core.streams import Luck, stream
 from ..core.units import HOUR
+from .clock import later
+from .incidents import Condition, conditions
 from .log import Events, Happening, Log
 from .messages import ANONYMOUS, Inbox, Message, MessageType, Payment
 from .meter import Intervals, Meter
@@ -25,6 +26,7 @@ class Stage:
     env: simpy.Environment
     seed: int
     intervals: Intervals
+    incidents: list[Incident]
     actors: list["Actor"] = field(default_factory=list)
     events: Log[Events] = field(default_factory=lambda: Log(Events, "dqhbbib"))
 
@@ -36,9 +38,12 @@ class Actor:
 
     def __init__(self, stage: Stage, name: str, settings: ActorSettings) -> None:
         self.env, self.name = stage.env, name
-        self.station = Station(
-            settings, stream(stage.seed, self.role, name), Meter(stage.intervals)
-        )
+        hits = [incident for incident in stage.incidents if incident.hits(self.role, name)]
+        changes = conditions(hits, stage.intervals.start)
+        for condition in changes:
+            later(self.env, condition.since - self.env.now, self._enter, condition)
+        random = stream(stage.seed, self.role, name)
+        self.station = Station(settings, random, Meter(stage.intervals), changes)
         self.authorizations: Inbox = [self.on_authorization]
         self.answers: Inbox = [self.on_answer]
         self.reversals: Inbox = [self.on_reversal]
@@ -105,10 +110,6 @@ class Actor:
                 return
             wait = min(2 * wait, HOUR)
 
-    def suffer(self, incidents: list[Incident]) -> None:
-        self.station.suffer(incidents)
-        self._loss = 1 - prod(0 if each.down else 1 - each.loss for each in incidents)
-
     def note(self, message: Message, happening: Happening, stay: float = 0.0) -> None:
         if (payment_id := message.payment.payment_id) != ANONYMOUS:
             response = -1 if message.response is None else message.response
@@ -121,6 +122,9 @@ class Actor:
                 message.copy,
                 happening,
             )
+
+    def _enter(self, condition: Condition) -> None:
+        self.station.down, self._loss = condition.down, condition.loss
 
     def _loses(self, message: Message) -> bool:
         payment = message.payment

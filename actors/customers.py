@@ -125,14 +125,14 @@ class Customers:
         elif response in WRONG_DETAILS or response is Response.BLOCKED_CARD:
             if self._happens(payment, settings.retype):
                 self._use_card(payment, payment.card)
-        elif (backup := int(self.accounts.cards.backup[payment.card])) >= 0:
-            if self._happens(payment, settings.other_card):
-                self._use_card(payment, backup)
+        elif self._happens(payment, settings.other_card):
+            self._use_card(payment, int(self.accounts.cards.backup[payment.card]))
 
     def _use_card(self, payment: Payment, card: int) -> None:
-        attempt = self._try_again(payment, self.settings.pause)
-        attempt.authenticated &= card == payment.card
-        attempt.card, attempt.details = card, self.accounts.details[card]
+        if card >= 0:  # not everyone has another
+            attempt = self._try_again(payment, self.settings.pause)
+            attempt.authenticated &= card == payment.card
+            attempt.card, attempt.details = card, self.accounts.details[card]
 
     def _try_again(self, payment: Payment, delay: float) -> Payment:
         attempt = payment.again()

@@ -1,29 +1,40 @@
-"""Starting and ending a scenario's failures."""
+"""What a scenario's failures do to one actor over time."""
 
-from collections.abc import Generator
-
-import simpy
+from math import inf, prod
+from typing import NamedTuple
 
 from ..core.units import resolve
-from .actor import Stage
-from .settings import Incident
+from .settings import SLOWEST, Incident
 
 
-def schedule_incidents(stage: Stage, incidents: list[Incident]) -> None:
-    ongoing: list[Incident] = []
+class Condition(NamedTuple):
+    since: float
+    down: bool = False
+    slow: float = 1.0
+    capacity: float = 1.0
+    loss: float = 0.0
 
-    def apply(changed: Incident) -> None:
-        for actor in stage.actors:
-            if changed.hits(actor.role, actor.name):
-                actor.suffer([each for each in ongoing if each.hits(actor.role, actor.name)])
 
-    def happen(incident: Incident) -> Generator[simpy.Event, None, None]:
-        yield stage.env.timeout(resolve(incident.start, stage.intervals.start) - stage.env.now)
-        ongoing.append(incident)
-        apply(incident)
-        yield stage.env.timeout(incident.duration)
-        ongoing.remove(incident)
-        apply(incident)
+HEALTHY = Condition(-inf)
 
-    for incident in incidents:
-        stage.env.process(happen(incident))
+
+def conditions(incidents: list[Incident], run_start: float) -> list[Condition]:
+    """Each change in an actor's condition, in order. Incidents that overlap compound."""
+    starts = [resolve(incident.start, run_start) for incident in incidents]
+    periods = [(at, at + each.duration, each) for at, each in zip(starts, incidents, strict=True)]
+    changes = sorted({time for start, end, _ in periods for time in (start, end)})
+    return [
+        _compound(time, [incident for start, end, incident in periods if start <= time < end])
+        for time in changes
+    ]
+
+
+def _compound(since: float, incidents: list[Incident]) -> Condition:
+    down = any(each.down for each in incidents)
+    return Condition(
+        since,
+        down,
+        slow=min(prod(each.slow for each in incidents), SLOWEST),
+        capacity=prod(each.capacity for each in incidents),
+        loss=1.0 if down else 1 - prod(1 - each.loss for each in incidents),
+    )

@@ -1,4 +1,4 @@
-"""An issuer: the cardholder's bank. It has the last word on a payment, and holds the funds for it."""
+"""An issuer: the cardholder's bank. It has the last word on a payment, and holds the funds."""
 
 from ..core.vocabulary import Channel
 from .accounts import Accounts
@@ -26,7 +26,7 @@ class Issuer(Actor):
             self.reply(message, self.check_card(payment) or self._hold_funds(payment), stay)
 
     def on_advice(self, message: Message) -> None:
-        """The network approved in the issuer's place. That stands, even if it overdraws the card."""
+        """The network approved in the issuer's place. That stands, even if it overdraws."""
         if (stay := self.serve(message)) >= 0:
             held = self.accounts.hold(message.payment, message.time, advised=True)
             self._acknowledge(message, held, stay)

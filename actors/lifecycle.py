@@ -65,7 +65,7 @@ class Lifecycle:
         return np.maximum(sales.amount_minor + _part(sales.amount_minor, change), 1)
 
     def days_to_capture(self, sales: Approvals) -> tuple[Array, Array]:
-        """Days until the goods or the stay are delivered, and days that the merchant then dawdles."""
+        """Days until the goods or the stay are delivered, and days by which capture is late."""
         settings, draw = self.settings, Luck(self.seed, "delivery").each(sales.purchase_id)
         ships_later = (sales.channel == Channel.ONLINE) & (draw < settings.shipped_next_day)
         nights = 1 + (draw * settings.hotel_nights).astype(np.int64)

@@ -1,4 +1,4 @@
-"""A card network: it checks each payment for fraud, finds its issuer, and covers for a silent one."""
+"""A card network: it checks for fraud, finds the issuer, and covers for one that is silent."""
 
 from collections import Counter
 from math import isnan
@@ -136,7 +136,7 @@ class Network(Actor):
         return APPROVED
 
     def _learn_of_decline(self, payment: Payment) -> None:
-        """Nobody reports a declined attempt, so the model must not take its silence as innocence."""
+        """Nobody reports a declined attempt, so the model must not take silence as innocence."""
         if not isnan(payment.fraud_score):
             self.detector.note_decline(payment.payment_id)
 

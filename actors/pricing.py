@@ -96,7 +96,7 @@ class Pricing:
         return self._move(Kind.REPRESENTMENT, items, recharged_minor, items.amount_minor)
 
     def monthly_fees(self, day: int, seconds: float) -> Movements:
-        """Each merchant's fixed fees, prorated to the period and to the sampled share of its sales."""
+        """Each merchant's fixed fees, prorated to the period and its sampled share."""
         merchants = self.merchants
         share_ppm = np.rint(merchants.sampled_share * seconds / MONTH * MILLION).astype(np.int64)
         paid_minor = self._unbilled_fees_minor * MILLION // np.maximum(share_ppm, 1)

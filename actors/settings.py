@@ -8,6 +8,8 @@ from ..core.settings import Settings, one_of, slug
 from ..core.units import DAY, HOUR, MINUTE, Cents, Count, Duration, Number, Share, When, at_most
 from ..core.vocabulary import Brand
 
+SLOWEST = 10_000
+
 Servers = Annotated[Count, Field(ge=1, le=1_000_000)]
 Step = Annotated[Duration, at_most(HOUR)]
 Timer = Annotated[Duration, Field(gt=0), at_most(10 * MINUTE)]
@@ -84,7 +86,7 @@ class NetworkSettings(ActorSettings):
     timeout: Timer = 10.0
     """How long it waits for the issuer (second-hand: Visa's US timer)."""
     repeat: Repeat = 60.0
-    """The wait before it repeats an unacknowledged advice or reversal. It doubles, up to an hour."""
+    """The wait before it repeats an unacknowledged advice or reversal. It doubles, to an hour."""
     stand_in: StandInSettings = StandInSettings()
     """Approving on an issuer's behalf."""
 
@@ -123,7 +125,7 @@ class Incident(Settings):
     """How long it lasts."""
     down: bool = False
     """It takes in and sends nothing."""
-    slow: Annotated[Number, Field(ge=1, le=10_000)] = 1.0
+    slow: Annotated[Number, Field(ge=1, le=SLOWEST)] = 1.0
     """Its work takes this many times longer."""
     capacity: Share = 1.0
     """The share of its servers that still work. At least one does."""

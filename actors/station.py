@@ -1,15 +1,16 @@
 """Servers with one bounded, first-come queue in front of them."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heappush, heapreplace
 from itertools import chain
 from math import inf, nan
 
 import numpy as np
 
+from .incidents import HEALTHY, Condition
 from .meter import Meter
-from .settings import ActorSettings, Incident
+from .settings import ActorSettings
 
 # What `Station.serve` returns in place of a length of time.
 REFUSED = -1.0
@@ -21,60 +22,77 @@ _BLOCK = 4096
 class Station:
     """First come, first served means that a message's turn is known the moment it arrives.
 
-    So the queue is no more than the times at which the servers next fall free.
+    So the queue is no more than the times at which the servers next fall free. A message is
+    served in the condition that holds when its turn comes, which is why `conditions` come ahead.
     """
 
-    def __init__(self, settings: ActorSettings, random: np.random.Generator, meter: Meter) -> None:
+    def __init__(
+        self,
+        settings: ActorSettings,
+        random: np.random.Generator,
+        meter: Meter,
+        conditions: Iterable[Condition] = (),
+    ) -> None:
         self.settings, self.meter = settings, meter
+        self.down = False  # at this moment, whatever the condition at the next free turn
         self._log = meter.log
         self._draw = chain.from_iterable(self._service_times(random)).__next__
         self._free_at = [-inf]  # a heap, grown only as far as servers are needed
         self._waiting: deque[float] = deque()  # when each waiting message leaves the queue
         self._patience = inf if settings.patience is None else settings.patience
-        self.suffer([])
+        self._ahead = deque([HEALTHY, *conditions, Condition(inf)])
+        self._enter_next_condition()
 
     def serve(self, now: float) -> float:
         """Take in a message. Returns the time until it is done, or REFUSED or DROPPED."""
-        if self.down:
-            return self._turn_away(now, DROPPED)
-        free_at = self._free_at
-        if free_at[0] > now:
-            if len(free_at) >= self.servers:
-                return self._queue(now)
-            heappush(free_at, now)
-        service = self._draw() * self.slow
-        heapreplace(free_at, now + service)
-        self._log.buffer += self._log.pack(now, 0.0, service, self.servers, 0)
-        return service
+        start, queue = now, 0
+        if self._free_at[0] > now or now >= self._steady_until:
+            if self.down:
+                return self._turn_away(now, DROPPED)
+            start = self._next_turn(now)
+            if start > now:
+                if fate := self._join_queue(now, start):
+                    return self._turn_away(now, fate)
+                queue = len(self._waiting)
+            if self._condition.down:
+                return self._turn_away(now, DROPPED)
+        service = self._draw() * self._slow
+        heapreplace(self._free_at, start + service)
+        self._log.buffer += self._log.pack(now, start - now, service, self._servers, queue)
+        return start - now + service
 
-    def suffer(self, incidents: list[Incident]) -> None:
-        """Work as these incidents allow. Messages already taken in keep their times."""
-        capacity = np.prod([incident.capacity for incident in incidents])
-        self.down = any(incident.down for incident in incidents)
-        self.slow = float(np.prod([incident.slow for incident in incidents]))
-        self.servers = max(1, round(self.settings.servers * float(capacity)))
-        # The servers that remain inherit the backlog, so those that fall free first are cut.
-        self._free_at = sorted(self._free_at)[-self.servers :]
+    def _next_turn(self, now: float) -> float:
+        while True:
+            if self._free_at[0] > now and len(self._free_at) < self._servers:
+                heappush(self._free_at, self._condition.since)
+            if (start := max(now, self._free_at[0])) < self._ahead[0].since:
+                return start
+            self._enter_next_condition()
 
-    def _queue(self, now: float) -> float:
-        waiting, start = self._waiting, self._free_at[0]
+    def _join_queue(self, now: float, start: float) -> float | None:
+        """Returns the message's fate if its turn will never come."""
+        waiting = self._waiting
         while waiting and waiting[0] <= now:
             waiting.popleft()
         if len(waiting) >= self.settings.queue:
-            return self._turn_away(now, REFUSED, len(waiting))
-        if start - now > self._patience:
-            waiting.append(now + self._patience)
-            return self._turn_away(now, DROPPED, len(waiting))
-        waiting.append(start)
-        service = self._draw() * self.slow
-        heapreplace(self._free_at, start + service)
-        self._log.add(now, start - now, service, self.servers, len(waiting))
-        return start + service - now
+            return REFUSED
+        waiting.append(min(start, now + self._patience))
+        return DROPPED if start - now > self._patience else None
 
-    def _turn_away(self, now: float, fate: float, queue: int = 0) -> float:
-        work = 0.0 if self.down else self.settings.service * self.slow
-        self._log.add(now, nan, work, self.servers, queue)
+    def _turn_away(self, now: float, fate: float) -> float:
+        if self.down or self._condition.down:
+            self._log.add(now, nan, 0.0, self._servers, 0)
+        else:
+            needed = self.settings.service * self._slow
+            self._log.add(now, nan, needed, self._servers, len(self._waiting))
         return fate
+
+    def _enter_next_condition(self) -> None:
+        condition = self._condition = self._ahead.popleft()
+        self._slow = condition.slow
+        self._servers = max(1, round(self.settings.servers * condition.capacity))
+        self._free_at = sorted(self._free_at)[-self._servers :]
+        self._steady_until = -inf if condition.down else self._ahead[0].since
 
     def _service_times(self, random: np.random.Generator) -> Iterator[list[float]]:
         mean, sigma = self.settings.service, self.settings.spread

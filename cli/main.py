@@ -11,6 +11,7 @@ from .audit import audit
 from .compare_fees import compare as compare_fees
 from .dashboard import dashboard
 from .dataset import dataset
+from .economics import economics, margins, statement
 from .evaluate import evaluate
 from .output import messages
 from .quote import quote
@@ -31,6 +32,9 @@ fraud = typer.Typer(help="Write labelled data, or judge a model on some.", no_ar
 fees.command(context_settings={"ignore_unknown_options": True})(quote)
 fees.command()(plans)
 fees.command()(rules)
+fees.command()(economics)
+fees.command()(margins)
+fees.command()(statement)
 
 app.command()(run)
 app.command()(dashboard)

@@ -5,24 +5,24 @@ from typing import Any
 
 from rich.table import Table
 
-from ..sim.report import formats as f
+from ..sim.report import formats
+from ..sim.report.formats import count, counted, milliseconds, percent, round_money
 from ..sim.results import Run
 from .output import console
 
 Summary = dict[str, Any]
+Rows = Iterator[tuple[str, str]]
 
 
 def print_summary(run: Run) -> None:
-    summary = run.summary
+    summary, scenario = run.summary, run.scenario
+    people = counted(summary["cardholders"], "cardholder")
+    period = f"{formats.duration(scenario.duration)} from {formats.date(scenario.start_time)}"
     console.print(summary["name"], style="bold", end=": ")
-    console.print(
-        f"{f.counted(summary['cardholders'], 'cardholder')},"
-        f" {f.duration(run.scenario.duration)} from {f.date(run.scenario.start_time)},"
-        f" seed {summary['seed']}\n"
-    )
+    console.print(f"{people}, {period}, seed {summary['seed']}\n")
     table = Table(box=None, show_header=False, pad_edge=False)
     table.add_column(style="bold", no_wrap=True)
-    for section in (_traffic, _money, _fraud, _audit):
+    for section in (_traffic, _trouble, _money, _fraud, _audit):
         for row in section(summary):
             table.add_row(*row)
     console.print(table)
@@ -31,84 +31,58 @@ def print_summary(run: Run) -> None:
     )
 
 
-def _traffic(summary: Summary) -> Iterator[tuple[str, str]]:
-    genuine, latency = summary["genuine_approval"], summary["latency"]
-    yield (
-        "Payments",
-        f"{f.counted(summary['payments'], 'attempt')}, {f.percent(summary['approval_rate'])} approved",
-    )
-    yield (
-        "",
-        f"genuine ones: {f.percent(genuine['card_present'])} in person, {f.percent(genuine['remote'])} remote",
-    )
-    yield (
-        "Latency",
-        f"median {f.milliseconds(latency['p50_ms'])}, 99th percentile {f.milliseconds(latency['p99_ms'])}",
-    )
-    bottleneck = (
-        f"bottleneck: {summary['bottleneck']}" if summary["bottleneck"] else "no bottleneck"
-    )
-    yield (
-        "Load",
-        f"peak {f.number(summary['throughput']['peak_per_second'])} payments a second; {bottleneck}",
-    )
+def _traffic(summary: Summary) -> Rows:
+    attempts, genuine = counted(summary["payments"], "attempt"), summary["genuine_approval"]
+    yield "Payments", f"{attempts}, {percent(summary['approval_rate'])} approved"
+    present, remote = percent(genuine["card_present"]), percent(genuine["remote"])
+    yield "", f"genuine ones: {present} in person, {remote} remote"
+    median, tail = (milliseconds(summary["latency"][rank]) for rank in ("p50_ms", "p99_ms"))
+    yield "Latency", f"median {median}, 99th percentile {tail}"
+    peak, busiest = formats.number(summary["throughput"]["peak_per_second"]), summary["bottleneck"]
+    bottleneck = f"the bottleneck is {busiest}" if busiest else "no bottleneck"
+    yield "Load", f"peak {peak} payments a second; {bottleneck}"
+
+
+def _trouble(summary: Summary) -> Rows:
     failures, lost, on_file = summary["failures"], summary["lost_sales"], summary["card_on_file"]
     if failures["rate"] or failures["stand_ins"]:
-        yield (
-            "Failures",
-            f"{f.percent(failures['rate'])} of attempts; stand-in approved {f.round_money(failures['stand_in_amount'])}",
-        )
-    yield (
-        "Lost sales",
-        f"{f.round_money(lost['amount'])}, of which {f.round_money(lost['to_failures_amount'])} to system failures",
-    )
-    if on_file["later_charges"]:
-        yield (
-            "Card on file",
-            f"{f.count(on_file['later_charges_failed'])} of {f.count(on_file['later_charges'])} later charges failed",
-        )
+        saved = round_money(failures["stand_in_amount"])
+        yield "Failures", f"{percent(failures['rate'])} of attempts; stand-in approved {saved}"
+    yield "Lost sales", _amounts(lost, amount="in all", to_failures_amount="to system failures")
+    if charges := on_file["later_charges"]:
+        failed = count(on_file["later_charges_failed"])
+        yield "Card on file", f"{failed} of {counted(charges, 'later charge')} failed"
 
 
-def _money(summary: Summary) -> Iterator[tuple[str, str]]:
+def _money(summary: Summary) -> Rows:
     money, fees = summary["money"], summary["fees"]
     yield "Sales", _amounts(money, cleared="cleared", refunded="refunded", paid_out="paid out")
-    yield (
-        "Merchant fees",
-        f"{f.round_money(fees['merchant_fees'])}, or {f.percent(fees['effective_rate'], 2)} of sales",
-    )
+    rate = percent(fees["effective_rate"], 2)
+    yield "Merchant fees", f"{round_money(fees['merchant_fees'])}, or {rate} of sales"
     yield "", _amounts(fees, interchange="interchange", network_fees="network fees")
     yield "", _amounts(fees, processing="processing", providers="providers' margin")
-    yield "Rewards", f.round_money(fees["rewards"])
-    yield (
-        "Rates",
-        f"regulation {fees['regulation']}, interchange as of {fees['rate_dates']['interchange']}",
-    )
+    yield "Rewards", round_money(fees["rewards"])
+    dated = fees["rate_dates"]["interchange"]
+    yield "Rates", f"regulation {fees['regulation']}, interchange as of {dated}"
 
 
-def _fraud(summary: Summary) -> Iterator[tuple[str, str]]:
+def _fraud(summary: Summary) -> Rows:
     fraud = summary["fraud"]
     cells, rates, losses = fraud["confusion"], fraud["rates"], fraud["losses"]
-    yield (
-        "Fraud",
-        f"{f.counted(fraud['attempts'], 'attempt')}; {f.round_money(losses['total'])} lost, or {f.percent(losses['share_of_sales'], 2)} of sales",
-    )
+    lost = f"{round_money(losses['total'])} lost, or {percent(losses['share_of_sales'], 2)}"
+    yield "Fraud", f"{counted(fraud['attempts'], 'attempt')}; {lost} of sales"
     if any(cells.values()):
-        yield (
-            "Model",
-            f"{fraud['model']}: sensitivity {f.percent(rates['sensitivity'])}, precision {f.percent(rates['precision'])}",
-        )
-        yield "", f"fraud: {f.count(cells['tp'])} flagged, {f.count(cells['fn'])} missed"
-        yield "", f"genuine: {f.count(cells['fp'])} flagged, {f.count(cells['tn'])} let through"
+        sensitivity, precision = percent(rates["sensitivity"]), percent(rates["precision"])
+        yield "Model", f"{fraud['model']}: sensitivity {sensitivity}, precision {precision}"
+        yield "", f"fraud: {count(cells['tp'])} flagged, {count(cells['fn'])} missed"
+        yield "", f"genuine: {count(cells['fp'])} flagged, {count(cells['tn'])} let through"
 
 
-def _audit(summary: Summary) -> Iterator[tuple[str, str]]:
+def _audit(summary: Summary) -> Rows:
     checks = summary["audit"]["checks"]
-    problems = [check["problem"] for check in checks if not check["passed"]]
-    yield (
-        "Audit",
-        f"FAILED: {'; '.join(problems)}" if problems else f"all {len(checks)} checks passed",
-    )
+    problems = "; ".join(check["problem"] for check in checks if not check["passed"])
+    yield "Audit", f"FAILED: {problems}" if problems else f"all {len(checks)} checks passed"
 
 
 def _amounts(figures: Summary, **labels: str) -> str:
-    return ", ".join(f"{f.round_money(figures[key])} {label}" for key, label in labels.items())
+    return ", ".join(f"{round_money(figures[key])} {label}" for key, label in labels.items())

@@ -1,4 +1,5 @@
 from .auditing import audit as audit
+from .dataset import write_dataset as write_dataset
 from .results import Run as Run
 from .running import run as run
 from .scenario import Scenario as Scenario

@@ -18,7 +18,6 @@ from ..actors.clock import Timetable
 from ..actors.credentials import card_range
 from ..actors.customers import Customers
 from ..actors.gateway import Gateway
-from ..actors.incidents import schedule_incidents
 from ..actors.issuer import Issuer
 from ..actors.lifecycle import Lifecycle
 from ..actors.meter import Intervals
@@ -53,7 +52,7 @@ class System:
         self.scenario, self.population, self.detector = scenario, cast.population, detector
         start, end, seed = scenario.start_time, scenario.end_time, scenario.seed
         self.env = simpy.Environment(start)
-        self.stage = Stage(self.env, seed, Intervals(start, end))
+        self.stage = Stage(self.env, seed, Intervals(start, end), scenario.incidents)
         self.accounts = Accounts(
             self.population.cards, scenario.issuer.hold_validity, end + _CARD_LIFE
         )
@@ -67,7 +66,6 @@ class System:
             clearing, self.pos.journal, self.victims, self.accounts, start, end
         )
 
-        schedule_incidents(self.stage, scenario.incidents)
         add_background(self.stage, scenario.background, self.pos, self.accounts)
         Customers(
             self.stage,

@@ -5,14 +5,15 @@ from math import factorial
 import numpy as np
 import pytest
 
+from fourparty.actors.incidents import Condition
 from fourparty.actors.meter import Histogram, Intervals, Meter
 from fourparty.actors.settings import ActorSettings
 from fourparty.actors.station import DROPPED, Station
 
 
-def station(seconds, **settings):
+def station(seconds, conditions=(), **settings):
     settings = ActorSettings.check({"service": "1s", "queue": 10_000_000} | settings)
-    return Station(settings, np.random.default_rng(1), Meter(Intervals(0, seconds)))
+    return Station(settings, np.random.default_rng(1), Meter(Intervals(0, seconds)), conditions)
 
 
 def mean_wait(arrivals, rate, **settings):
@@ -48,11 +49,23 @@ def test_lognormal_service_has_the_stated_mean():
 
 
 def test_a_message_that_gives_up_leaves_no_server_held():
-    queue = station(10, servers=1, queue=1, patience="2s", distribution="fixed")
-    queue.slow = 5
+    slow_at_first = [Condition(0, slow=5), Condition(0.5)]
+    queue = station(10, slow_at_first, servers=1, queue=1, patience="2s", distribution="fixed")
     assert queue.serve(0) == 5
     assert queue.serve(1) == DROPPED
-    queue.slow = 1
+    assert queue.serve(6) == 1
+
+
+def test_a_backlog_is_served_at_full_speed_once_the_incident_ends():
+    incident = [Condition(0, slow=4, capacity=0.5), Condition(5)]
+    queue = station(20, incident, servers=2, distribution="fixed")
+    # One slow server takes two, until 4 and 8. From 5 the other is back, and takes a second each.
+    assert [queue.serve(0) for _ in range(6)] == [4, 8, 6, 7, 8, 9]
+
+
+def test_a_crash_loses_what_was_waiting():
+    queue = station(20, [Condition(1.5, down=True), Condition(5)], servers=1, distribution="fixed")
+    assert [queue.serve(0) for _ in range(3)] == [1, 2, DROPPED]
     assert queue.serve(6) == 1
 
 
