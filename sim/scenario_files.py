@@ -33,7 +33,7 @@ def load_scenario(
         data, place = scenario_data(source), source.name
     else:
         data, place = read_layers(find_scenario(source)), source
-    changes = _parse_overrides(overrides) + ([] if seed is None else [("seed", seed)])
+    changes = parse_overrides(overrides) + ([] if seed is None else [("seed", seed)])
     for key, value in changes:
         data = override(data, key, value)
     if changes:
@@ -41,17 +41,18 @@ def load_scenario(
     return Scenario.check(data, place)
 
 
-def find_scenario(name: str | Path, folder: Path = Path()) -> Path:
+def find_scenario(name: str | Path, folder: Path = Path(), shelf: Path = BUILT_IN) -> Path:
     path = folder / Path(name).expanduser()
-    built_in = {file.stem: file for file in BUILT_IN.glob("*.toml")}
+    built_in = {file.stem: file for file in shelf.glob("*.toml")}
     for file in (path, built_in.get(slug(name)), Path(f"{path}.toml"), path / "scenario.toml"):
         if file and file.is_file():
             return file
     known = [*sorted(built_in), *sorted(file.name for file in folder.glob("*.toml"))]
-    raise InputError(f'"{name}" is no file and no built-in scenario. {suggest(str(name), known)}')
+    kind = shelf.name.removesuffix("s")
+    raise InputError(f'"{name}" is no file and no built-in {kind}. {suggest(str(name), known)}')
 
 
-def read_layers(path: Path, model: type[Settings] = Scenario) -> Data:
+def read_layers(path: Path, model: type[Settings] = Scenario, shelf: Path = BUILT_IN) -> Data:
     """A file's settings, laid over those of each file that it extends."""
     chain: list[Path] = []
     data: Data = {}
@@ -67,7 +68,7 @@ def read_layers(path: Path, model: type[Settings] = Scenario) -> Data:
         data = _merge(layer, data)
         if parent is None:
             return data
-        path = _find_parent(str(parent), path, chain)
+        path = _find_parent(str(parent), path, chain, shelf)
 
 
 def override(data: Data, key: str, value: Any, model: type[Settings] = Scenario) -> Data:
@@ -117,7 +118,7 @@ def write_starter(path: Path) -> None:
         raise InputError("already exists. Choose another name.", source=path) from None
 
 
-def _parse_overrides(overrides: Overrides) -> list[tuple[str, Any]]:
+def parse_overrides(overrides: Overrides) -> list[tuple[str, Any]]:
     if isinstance(overrides, Mapping):
         return [(str(key), value) for key, value in overrides.items()]
     pairs = [text.partition("=") for text in overrides]
@@ -128,13 +129,13 @@ def _parse_overrides(overrides: Overrides) -> list[tuple[str, Any]]:
     return [(key.strip(), parse_value(value)) for key, _, value in pairs]
 
 
-def _find_parent(name: str, child: Path, chain: list[Path]) -> Path:
+def _find_parent(name: str, child: Path, chain: list[Path], shelf: Path) -> Path:
     try:
-        parent = find_scenario(name, child.parent)
+        parent = find_scenario(name, child.parent, shelf)
     except InputError as error:
         raise error.within(f"{child}: extends") from None
-    if parent.resolve() == child.resolve() and (BUILT_IN / f"{slug(name)}.toml").is_file():
-        parent = BUILT_IN / f"{slug(name)}.toml"
+    if parent.resolve() == child.resolve() and (shelf / f"{slug(name)}.toml").is_file():
+        parent = shelf / f"{slug(name)}.toml"
     if parent.resolve() in chain:
         loop = " -> ".join(path.name for path in [*chain, parent])
         raise InputError(f"extends: goes round in a loop ({loop}). Remove one link.", source=child)

@@ -67,6 +67,8 @@ class TrafficTally:
             self.counts[name] += int(np.count_nonzero(rows))
             self.counts[f"{name} approved"] += int(np.count_nonzero(rows & good))
         self.counts["stand_in_minor"] += int(records.amount_minor[stood_in].sum())
+        paid = records.response == Response.APPROVED
+        self.counts["fraud approved"] += int(np.count_nonzero(paid & ~genuine))
         self.counts["via_backup"] += int(np.count_nonzero(records.via_backup))
         self._add_verdicts(records, ~genuine)
         self._add_legs(records)
@@ -148,6 +150,7 @@ class TrafficTally:
     def fraud_summary(self) -> dict[str, Any]:
         return {
             "attempts": int(self.series["fraud"].sum()),
+            "approved": self.counts["fraud approved"],
             "confusion": vars(self.confusion),
             "confusion_amount": {cell: major(n) for cell, n in vars(self.confusion_minor).items()},
             "rates": self.confusion.rates(),
