@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from ..core.settings import Settings, slug
-from ..core.units import DAY, Cents, Duration, Share
+from ..core.units import DAY, Cents, Duration, Share, at_most
 from ..core.vocabulary import Term
 
 _OTHER_NAMES = {
@@ -71,21 +71,17 @@ def _check_interval(seconds: float) -> float:
     return seconds
 
 
-def _check_warm_up(seconds: float) -> float:
-    if seconds > 365 * DAY:
-        raise ValueError('is over the limit of a year. Give "365d" or less.')
-    return seconds
-
-
 class DefenceSettings(Settings):
     model: Model = Model.GRADIENT_BOOSTING
     """The model that scores each authorization and so decides its fate."""
     challengers: Annotated[list[Model], BeforeValidator(_list_models)] | None = None
     """Models that only watch, or "all". Unset: four quick ones, beside a model that learns."""
-    warm_up: Annotated[Duration, AfterValidator(_check_warm_up)] = 120 * DAY
+    warm_up: Annotated[Duration, at_most(365 * DAY)] = 120 * DAY
     """The traffic before the run that builds the profiles and trains the first model."""
-    label_maturity: Duration = 14 * DAY
+    label_maturity: Annotated[Duration, at_most(120 * DAY)] = 14 * DAY
     """How old an unreported attempt must be before training counts it as genuine (assumed)."""
+    reported_share: Annotated[Share, Field(ge=0.1)] = 0.8
+    """The share of fraud that calibration believes is ever reported; 10% at least (assumed)."""
     retrain_every: Annotated[Duration, AfterValidator(_check_interval)] = 0
     """How often the models learn again from the labels that have arrived; 0 is never."""
     threshold: Annotated[Share, Field(gt=0)] | None = None

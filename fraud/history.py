@@ -31,8 +31,8 @@ class History:
 
     def __init__(self, population: Population, maturity: float, first_id: int = -(2**61)) -> None:
         """Replayed attempts count up from `first_id`, clear of a run's own payment ids."""
-        sizes = len(population.cards), len(population.merchants), len(population.cardholders)
-        self.profiles = Profiles(*sizes)
+        self._sizes = len(population.cards), len(population.merchants), len(population.cardholders)
+        self.profiles = Profiles(*self._sizes)
         self.categories = population.merchants.category
         self._maturity = maturity
         self._today: list[Array] = []
@@ -40,6 +40,11 @@ class History:
         self._declined: list[int] = []
         self._reports: list[tuple[float, int]] = []
         self._next_replayed_id = first_id
+
+    def forget(self) -> None:
+        """Begin the profiles again. Reports that are on their way still arrive."""
+        self.profiles = Profiles(*self._sizes)
+        self._waiting.clear()
 
     def attempts_of(self, purchases: Purchases) -> Array:
         """Undefended traffic as attempts. Their reports are filed now, to arrive when due."""

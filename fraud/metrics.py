@@ -26,7 +26,9 @@ class Confusion:
         """Count the rows, or add up their integer `weights`."""
         is_fraud, flagged = np.asarray(is_fraud, bool), np.asarray(flagged, bool)
         cells = is_fraud & flagged, ~is_fraud & flagged, is_fraud & ~flagged, ~is_fraud & ~flagged
-        return cls(*(int((cell if weights is None else weights[cell]).sum()) for cell in cells))
+        if weights is None:
+            return cls(*(int(np.count_nonzero(cell)) for cell in cells))
+        return cls(*(int(weights.sum(where=cell)) for cell in cells))
 
     def __add__(self, other: "Confusion") -> "Confusion":
         return Confusion(*(count + vars(other)[cell] for cell, count in vars(self).items()))
@@ -70,7 +72,10 @@ class Confusion:
 
 @dataclass
 class Ranking(Columns):
-    """What each distinct score would flag as a cut-off, from the highest score down."""
+    """What would be flagged at or above each cut-off, from the highest down.
+
+    The curves bend only at a fraud's score, so the cut-offs lie there and just above.
+    """
 
     threshold: Array
     tp: Array
@@ -78,10 +83,11 @@ class Ranking(Columns):
 
     @classmethod
     def of(cls, is_fraud: Array, scores: Array) -> Self:
-        thresholds, counts = np.unique(scores, return_counts=True)
-        frauds = np.sort(scores[np.asarray(is_fraud, bool)])
-        tp = len(frauds) - np.searchsorted(frauds, thresholds[::-1])
-        return cls(thresholds[::-1], tp, np.cumsum(counts[::-1]) - tp)
+        scores = np.asarray(scores, np.result_type(np.asarray(scores), np.float32))
+        everyone, frauds = np.sort(scores), np.sort(scores[np.asarray(is_fraud, bool)])
+        cuts = np.unique(np.concatenate([everyone[:1], frauds, np.nextafter(frauds, np.inf)]))[::-1]
+        tp, flagged = (len(group) - group.searchsorted(cuts) for group in (frauds, everyone))
+        return cls(cuts, tp, flagged - tp).take(flagged > 0)
 
     @property
     def average_precision(self) -> float | None:
@@ -95,6 +101,14 @@ class Ranking(Columns):
         caught, wronged = np.diff(self.tp, prepend=0), np.diff(self.fp, prepend=0)
         pairs = int(caught.sum()) * int(wronged.sum())
         return share(float((wronged * (self.tp - caught / 2)).sum()), pairs)
+
+
+def stability_index(before: Array, after: Array) -> float | None:
+    """The population stability index of two histograms: 0 if alike, over 0.25 if far apart."""
+    if not (before.sum() and after.sum()):
+        return None
+    old, new = ((counts + 0.5) / (counts + 0.5).sum() for counts in (before, after))
+    return float(((new - old) * np.log(new / old)).sum())
 
 
 def card_precision(

@@ -122,7 +122,10 @@ class ModelDetector(Detector):
 
     def _train(self, now: float) -> None:
         examples = self._casebook.examples(now)
-        trained = {name: train(model, examples, self._seed) for name, model in self._models.items()}
+        trained = {
+            name: train(model, examples, self._seed, self._policy.settings.reported_share)
+            for name, model in self._models.items()
+        }
         self._descriptions = [describe(self._models[n], t, examples) for n, t in trained.items()]
         self._live: Trained | None = trained.pop(self.name, None)
         self._challengers = trained

@@ -61,22 +61,22 @@ def label_of(model: Model | Any) -> str:
     return f"Your model ({type(last).__name__})"
 
 
-def train(model: Model | Any, examples: Examples, seed: int) -> Trained:
+def train(model: Model | Any, examples: Examples, seed: int, reported_share: float = 1) -> Trained:
     """`model` is one of those on offer or an unfitted scikit-learn estimator."""
     if model is Model.RULES:
         rules = scorecard(RULES)
         if not examples.can_calibrate:
             return Trained(rules, Calibration(), had_labels=False)
-        return Trained(rules, _calibrate(rules, examples), had_labels=True)
+        return Trained(rules, _calibrate(rules, examples, reported_share), had_labels=True)
     if examples.can_teach or (
         model is Model.ISOLATION_FOREST and examples.in_sample.sum() >= 2 * FEWEST_LABELS
     ):
-        return _learn(model, examples, seed)
+        return _learn(model, examples, seed, reported_share)
     # With nothing to learn from, every attempt gets the same low score.
     return Trained(scorecard([]), Calibration(), had_labels=False)
 
 
-def _learn(model: Model | Any, examples: Examples, seed: int) -> Trained:
+def _learn(model: Model | Any, examples: Examples, seed: int, reported_share: float) -> Trained:
     from .copies import scorer_of
     from .estimators import MOST_ROWS, fresh, one_thread, recipe
 
@@ -99,16 +99,16 @@ def _learn(model: Model | Any, examples: Examples, seed: int) -> Trained:
         if isinstance(model, Model):
             warnings.filterwarnings("ignore", module="sklearn")  # training is cut short on purpose
         if model is Model.ISOLATION_FOREST:
-            return _unsupervised(fit(examples.in_sample), examples)
+            return _unsupervised(fit(examples.in_sample), examples, reported_share)
         chosen = _thin(examples.is_fraud, most_rows, random)
         # One attack's attempts are alike, so a card's rows all fall on the same side.
         is_held_out = examples.card % 5 == 0
         held_out = examples.take(is_held_out)
         if not (held_out.can_calibrate and examples.take(~is_held_out).can_calibrate):
             scorer = fit(chosen)
-            return Trained(scorer, _calibrate(scorer, examples), had_labels=True)
+            return Trained(scorer, _calibrate(scorer, examples, reported_share), had_labels=True)
         scorer = fit(chosen & ~is_held_out)
-        trained = Trained(scorer, _calibrate(scorer, held_out), had_labels=True)
+        trained = Trained(scorer, _calibrate(scorer, held_out, reported_share), had_labels=True)
         is_scarce = examples.is_fraud.sum() < SCARCE_LABELS
         return replace(trained, scorer=fit(chosen)) if is_scarce else trained
 
@@ -121,14 +121,15 @@ def _thin(is_fraud: Array, most_rows: int, random: np.random.Generator) -> Array
     return random.random(len(is_fraud)) < shares
 
 
-def _calibrate(scorer: Scorer, examples: Examples) -> Calibration:
-    return Calibration.fit(scorer.each(examples.features), examples.is_fraud, examples.weight)
+def _calibrate(scorer: Scorer, examples: Examples, reported_share: float) -> Calibration:
+    margins = scorer.each(examples.features)
+    return Calibration.fit(margins, examples.is_fraud, examples.weight, reported_share)
 
 
-def _unsupervised(scorer: Scorer, examples: Examples) -> Trained:
+def _unsupervised(scorer: Scorer, examples: Examples, reported_share: float) -> Trained:
     """Labels never shape the ranking. If there are any, they say what an oddity is worth."""
     if examples.can_calibrate:
-        return Trained(scorer, _calibrate(scorer, examples), had_labels=True)
+        return Trained(scorer, _calibrate(scorer, examples, reported_share), had_labels=True)
     typical, odd = np.quantile(scorer.each(examples.features), [0.5, 0.999])
     slope = (log(0.1) - STARTING_POINTS) / (
         odd - typical or 1

@@ -1,6 +1,7 @@
 """Preparing the network's fraud check on the traffic that came before the run."""
 
 from collections.abc import Iterator
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,10 +17,12 @@ from .scenario import Scenario
 from .world import World
 
 if TYPE_CHECKING:
+    from ..fraud.casebook import Casebook
     from ..fraud.history import History, News
 
 MOST_TRAINING_ATTEMPTS_A_DAY = 15_000  # a busier world's first models learn in a scale model of it
-MOST_WARM_UP_ATTEMPTS = 4_000_000  # and its own profiles get as many days as fit in this
+SCALE_MODEL_ATTEMPTS_A_DAY = 10_000
+MOST_WARM_UP_ATTEMPTS = 4_000_000  # a busy world's own profiles get as many days as fit in this
 FEWEST_CARDHOLDERS_TO_CALIBRATE = 300
 
 
@@ -29,32 +32,43 @@ def build_detector(scenario: Scenario, world: World, estimator: Any = None) -> D
     if live is Model.NONE and not challengers:
         return Detector()
 
-    from ..fraud.casebook import Casebook
-    from ..fraud.history import History
     from ..fraud.model_detector import ModelDetector
 
-    settings, start, volume = scenario.fraud, scenario.start_time, _attempts_a_day(scenario)
-    span = settings.warm_up
+    settings, customers = scenario.fraud, scenario.customers
     is_tiny = scenario.population.cardholders < FEWEST_CARDHOLDERS_TO_CALIBRATE
-    if is_tiny and not any(map(_learns, [live, *challengers])):
-        span = 0  # rules need no history, and so few cards could not calibrate them
+    # Rules need no history, and so few cards could not calibrate them.
+    span = 0 if is_tiny and not any(map(_learns, [live, *challengers])) else settings.warm_up
+    history, casebook = _warm_up(scenario, world, span)
+    policy = Policy(settings, customers.abandon_challenge, customers.thief_passes_challenge)
+    start, seed = scenario.start_time, scenario.seed
+    return ModelDetector(live, challengers, policy, history, casebook, start, seed)
 
-    history = pupil = History(world.population, settings.label_maturity)
+
+def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", "Casebook"]:
+    from ..fraud.casebook import Casebook
+    from ..fraud.history import History
+
+    start, maturity = scenario.start_time, scenario.fraud.label_maturity
+    volume = scenario.population.cardholders * scenario.traffic.payments_a_month / 30
+    history = pupil = History(world.population, maturity)
+    lifetime_days = inf
     if volume > MOST_TRAINING_ATTEMPTS_A_DAY:
         days = max(1, MOST_WARM_UP_ATTEMPTS // volume)
         for _ in replay(world, history, start - min(span, days * DAY), start):
             pass
-        world = World(_scale_model(scenario, 10_000 / volume))
-        pupil = History(world.population, settings.label_maturity, first_id=-(2**62))
+        world = World(_scale_model(scenario, SCALE_MODEL_ATTEMPTS_A_DAY / volume))
+        pupil = History(world.population, maturity, first_id=-(2**62))
+        # The models must learn from profiles as young as those that they will meet.
+        lifetime_days = 2 * days + scenario.duration // DAY
 
-    casebook = Casebook(volume, span, settings.label_maturity, scenario.seed)
-    for purchases, attempts, features, news in replay(world, pupil, start - span, start):
+    casebook = Casebook(volume, span, maturity, scenario.seed)
+    past = replay(world, pupil, start - span, start)
+    for day, (purchases, attempts, features, news) in enumerate(past, 1):
         casebook.add_past(attempts, features, np.isfinite(purchases.report_time))
         casebook.close_day(start, news)
-
-    customers = scenario.customers
-    policy = Policy(settings, customers.abandon_challenge, customers.thief_passes_challenge)
-    return ModelDetector(live, challengers, policy, history, casebook, start, scenario.seed)
+        if day % lifetime_days == 0:
+            pupil.forget()
+    return history, casebook
 
 
 def replay(
@@ -84,10 +98,6 @@ def _cast(scenario: Scenario, estimator: Any) -> tuple[Any, list[Model]]:
 
 def _learns(model: Any) -> bool:
     return not isinstance(model, Model) or model.learns
-
-
-def _attempts_a_day(scenario: Scenario) -> float:
-    return scenario.population.cardholders * scenario.traffic.payments_a_month / 30
 
 
 def _scale_model(scenario: Scenario, scale: float) -> Scenario:

@@ -19,5 +19,10 @@ ANALYSTS, MERCHANTS, TEACHERS = GROUPS = ("For analysts", "For merchants", "For 
 
 PAGES = [
     Page(ANALYSTS, "Overview", "overview"),
+    Page(ANALYSTS, "Network", "network"),
+    Page(ANALYSTS, "Money", "money"),
+    Page(ANALYSTS, "Runs", "runs", needs_run=False),
+    Page(ANALYSTS, "Fraud", "fraud"),
+    Page(ANALYSTS, "Rewards", "rewards"),
     Page(MERCHANTS, "Fees", "fees", needs_run=False),
 ]

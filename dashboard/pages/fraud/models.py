@@ -1,0 +1,184 @@
+"""The models side by side, their curves, and what they have learned."""
+
+from typing import Any
+
+from ....fraud.defence_settings import Model
+from ....fraud.features import FEATURES, POSITIONS
+from ....sim.fraud_review import FraudReview
+from ....sim.fraud_review.standings import ALERT_SHARE, Standing
+from ....sim.report import charts, colours, formats
+from ....sim.results import Run
+from ... import kit
+
+MOST_CURVES = 5
+MOST_FEATURES = 10
+
+
+def section(run: Run, review: FraudReview) -> kit.Node:
+    if not review.leaderboard:
+        return None
+    models = {model["name"]: model for model in run.models["models"]}
+    live = models.get(run.models["live"])
+    return kit.section(
+        "Models",
+        _untaught(models),
+        _leaderboard(review),
+        _curves(review),
+        kit.grid(_importances(live), _reliability(review)) if live else None,
+        _tree(models.get(Model.DECISION_TREE.slug)),
+        _scorecard(models.get(Model.RULES.slug)),
+        note=_training(run.models["trainings"]),
+    )
+
+
+def _training(trainings: list[dict[str, Any]]) -> str:
+    first = trainings[0]
+    again = formats.counted(len(trainings) - 1, "time")
+    return (
+        f"Prepared before the run on {formats.counted(first['frauds'], 'reported fraud')} and a"
+        f" sample of {formats.counted(first['examples'] - first['frauds'], 'other attempt')}, and"
+        f" {f'retrained {again}' if len(trainings) > 1 else 'never retrained'}."
+    )
+
+
+def _untaught(models: dict[str, dict[str, Any]]) -> kit.Node:
+    if all(model["had_labels"] for model in models.values()):
+        return None
+    return kit.notice(
+        "There were too few reported frauds to learn from, so the scores are not calibrated, and"
+        " a model that needs labels may give every attempt the same one.",
+        tone="warning",
+    )
+
+
+def _leaderboard(review: FraudReview) -> kit.Node:
+    def decimal(figure: float | None) -> str:
+        return formats.DASH if figure is None else f"{figure:.3f}"
+
+    columns = [
+        kit.Column("Model"),
+        kit.Column("Role"),
+        kit.Column("Average precision", decimal),
+        kit.Column("ROC area", decimal),
+        kit.Column(f"Recall in its top {formats.percent(ALERT_SHARE)}", formats.percent),
+    ]
+    board = review.leaderboard
+    rows = [
+        (
+            standing.label,
+            "Decides" if standing.is_live else "Challenger",
+            standing.average_precision,
+            standing.roc_auc,
+            standing.recall_at_alerts,
+        )
+        for standing in board
+    ]
+    note = (
+        "Challengers score the same attempts and decide nothing. Average precision is the area"
+        " under the precision-recall curve: 1 is perfect, and guessing gets the share of fraud."
+    )
+    live = next((at for at, standing in enumerate(board) if standing.is_live), None)
+    return kit.table("Leaderboard", columns, rows, note, highlight=live)
+
+
+def _curves(review: FraudReview) -> kit.Node:
+    ranked = [standing for standing in review.leaderboard if standing.roc_auc is not None]
+    shown = sorted(ranked, key=lambda standing: not standing.is_live)[:MOST_CURVES]
+    recall = charts.PERCENT("Recall", range=(0, 1.02))
+    precision = charts.PERCENT("Precision", range=(0, 1.02))
+    false_alarms = charts.PERCENT("Genuine attempts flagged", kind="log", range=(-4, 0))
+
+    def curve(x: str, y: str, x_axis: charts.Axis, y_axis: charts.Axis) -> charts.Figure | None:
+        series = [charts.Series(s.label, getattr(s, y), x=getattr(s, x)) for s in shown]
+        figure = charts.lines(None, series, y_axis, x_axis)
+        figure["layout"] |= {"showlegend": False, "hovermode": "closest"}
+        return figure if shown else None
+
+    def card(title: str, figure: charts.Figure | None, note: str) -> kit.Node:
+        if figure is None:
+            return kit.chart(title, None, nothing="It takes both frauds and genuine attempts")
+        return kit.card(title, kit.plot(figure, title), _key(shown), note=note)
+
+    return kit.grid(
+        card(
+            "Precision-recall curves",
+            curve("recall", "precision", recall, precision),
+            "Each point is one threshold. Catching more means flagging less surely.",
+        ),
+        card(
+            "ROC curves",
+            curve("false_positive_rate", "recall", false_alarms, recall),
+            "On a log scale, since no network could flag more than a few per cent.",
+        ),
+    )
+
+
+def _key(standings: list[Standing]) -> kit.Node:
+    entries = [
+        kit.element("li", kit.element("span", style={"background": colour}), standing.label)
+        for standing, colour in zip(standings, colours.SERIES, strict=False)
+    ]
+    return kit.element("ul.fraud-key.note", entries)
+
+
+def _importances(model: dict[str, Any]) -> kit.Node:
+    shares = list(model["importances"].items())[:MOST_FEATURES]
+    columns = [kit.Column("Feature"), kit.Column("Share", formats.percent)]
+    return kit.table(
+        "What the deciding model looks at",
+        columns,
+        [(FEATURES[POSITIONS[name]].label, share) for name, share in shares],
+        "Each feature's share of all that moves its scores, over frauds and as many others.",
+        nothing="It has learned nothing",
+    )
+
+
+def _reliability(review: FraudReview) -> kit.Node:
+    def rate(fraction: float) -> str:
+        return formats.percent(fraction, 2 if fraction < 0.01 else 1)
+
+    columns = [
+        kit.Column("Scores"),
+        kit.Column("Attempts", formats.count),
+        kit.Column("Mean score", rate),
+        kit.Column("Were fraud", rate),
+    ]
+    rows = [
+        (f"{100 * b.low:g}–{100 * b.high:g}%", b.attempts, b.mean_score, b.fraud_share)
+        for b in review.bands
+    ]
+    note = "A score is meant as a probability. It is calibrated if the last two columns agree."
+    return kit.table("Whether the scores can be believed", columns, rows, note)
+
+
+def _rules(model: dict[str, Any], outcome: kit.Column, key: str) -> kit.Node:
+    rows = [(rule[key], rule["conditions"]) for rule in model["rules"]]
+    return kit.bare_table([outcome, kit.Column("When all of these hold", _tests, False)], rows)
+
+
+def _tests(conditions: list[str]) -> kit.Node:
+    return kit.element(
+        "ul.fraud-tests", [kit.element("li", text) for text in conditions or ["Always"]]
+    )
+
+
+def _tree(model: dict[str, Any] | None) -> kit.Node:
+    title = "The decision tree as rules"
+    if not model or not model["rules"]:
+        advice = 'It needs reported frauds, and "decision-tree" among fraud.challengers.'
+        return kit.card(title, kit.empty("No tree was grown in this run", advice))
+    score = kit.Column("Score", lambda score: formats.percent(score, 2 if score < 0.01 else 1))
+    top, rest = ({"rules": part} for part in (model["rules"][:5], model["rules"][5:]))
+    more = kit.folded(f"The other {len(rest['rules'])}", _rules(rest, score, "score"))
+    note = "Every attempt meets exactly one rule. The most suspect come first."
+    return kit.card(title, _rules(top, score, "score"), more if rest["rules"] else None, note=note)
+
+
+def _scorecard(model: dict[str, Any] | None) -> kit.Node:
+    if not model:
+        return None
+    points = kit.Column("Points", lambda points: f"+{points:.1f}")
+    rules = kit.folded(f"All {len(model['rules'])} rules", _rules(model, points, "points"))
+    return kit.card(
+        "The fixed rules", rules, note="Their points add up, and the sum sets the score."
+    )
