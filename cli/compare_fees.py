@@ -23,7 +23,7 @@ def compare(
     ] = None,
     volume: Annotated[str | None, _option("Card sales in a month.", "AMOUNT")] = None,
     ticket: Annotated[str | None, _option("The average sale.", "AMOUNT")] = None,
-    business: Annotated[str, _option("Such as cafe or online-shop.", "KIND")] = "retail",
+    business: Annotated[str | None, _option("Such as cafe or online-shop.", "KIND")] = None,
     quote: Annotated[
         list[str] | None, _option('An offer, such as "2.5% + 10c; monthly_fee=15".', "PRICE")
     ] = None,
@@ -43,6 +43,7 @@ def compare(
     json: JsonOption = False,
 ) -> None:
     """Rank merchant plans by what they would cost you."""
+    from ..fees.explorer.businesses import DEFAULT_BUSINESS
     from ..fees.explorer.comparison import compare_plans
     from ..fees.explorer.curves import ticket_curve, volume_curve
     from ..fees.explorer.offers import offered_plans
@@ -51,7 +52,7 @@ def compare(
     from ..fees.tariff import Tariff
     from .fee_ranking import print_comparison, print_export
 
-    changes = _pairs("--mix", mix)
+    changes, kind = _pairs("--mix", mix), business or DEFAULT_BUSINESS
     tariff = Tariff.of(regulation, rates or [])
     if (
         csv
@@ -64,15 +65,16 @@ def compare(
             raise InputError("Give a file, or --volume and --ticket, but not both.")
         export = _read(file, _pairs("--column", column), currency, day_first)
         sold = [takings.currency for takings in export.takings if takings.count]
+        sold.sort(key=lambda code: code != (currency or "").upper())
         trades = [
-            Trade.recorded(export, business, currency=c, mix=changes, months=months) for c in sold
+            Trade.recorded(export, kind, currency=c, mix=changes, months=months) for c in sold
         ]
     elif column or months is not None or day_first is not None:
         raise InputError("--column, --months and --day-first describe a file. Name the file.")
-    elif volume or ticket or business != "retail":
+    elif volume or ticket or business:
         export = None
         options = {"volume": volume, "ticket": ticket, "currency": currency or "USD"}
-        trades = [Trade.typical(business, mix=changes, **options)]
+        trades = [Trade.typical(kind, mix=changes, **options)]
     else:
         raise InputError("Give a file of your sales, or say --volume 20000 --ticket 8.")
     quotes = offered_plans(quote or [], [trade.currency for trade in trades])

@@ -55,13 +55,17 @@ def _ranking(comparison: Comparison) -> Table:
     table.add_column("Plan", overflow="fold")
     for heading in ("A month", "Rate", "Inter-\nchange", "Network", "Provider", "Prices of"):
         table.add_column(heading, justify="right", no_wrap=True)
+    first_other = next((cost for cost in comparison.costs if not cost.available), None)
     currency = comparison.trade.currency
     places = 0 if comparison.costs[0].monthly >= 10_000 else None
     for cost in comparison.costs:
+        if cost is first_other:
+            table.add_row()
+            table.add_row("For comparison only:")
         monthly = format_money(cost.monthly, currency, places)
         parts = (cost.interchange, cost.network, cost.provider)
         table.add_row(
-            cost.plan.label + " (not on sale)" * (not cost.plan.on_sale),
+            cost.plan.label,
             "\n".join(filter(None, [monthly, wording.cost_range(comparison, cost)])),
             f"{cost.effective_rate:.2%}",
             *(
@@ -69,6 +73,6 @@ def _ranking(comparison: Comparison) -> Table:
                 for part in parts
             ),
             wording.price_date(cost.plan),
-            style=None if cost.plan.on_sale else "dim",
+            style=None if cost.available else "dim",
         )
     return table

@@ -160,7 +160,7 @@ class Cells:
         if not compute.all(compute.string_is_ascii(texts)).as_py():
             texts = compute.utf8_normalize(texts, "NFKC")
             texts = compute.replace_substring_regex(texts, "[−–—]", "-")
-        texts = compute.replace_substring_regex(texts, r"[\s'’]", "")
+        texts = compute.replace_substring_regex(texts, r"[\s'’\x22]", "")
         digits = compute.replace_substring_regex(texts, r"^(?i:\W?[kf]r\.)?[^\d.,]*|\D+$", "")
         digits = compute.if_else(_matches(texts, _NUMBER), compute.ascii_lower(digits), "")
         return codes, digits, _matches(texts, r"^\D*[-(]|-$")

@@ -274,8 +274,8 @@ class _Delimited:
             ),
         )
 
-    def _cells(self, place: int, text: str) -> list[str]:
-        row = next(csv.reader(io.StringIO(text, newline=""), delimiter=self.separator), [])
+    def _cells(self, place: int, text: str) -> Sequence[str]:
+        row = next(iter(_split([text], self.separator)[0]), [])
         if any(cell.strip() for cell in row[self.named :]):
             raise self._too_long(place)
         return [] if len(row) == 1 and _words(row) else row  # a footnote is no data

@@ -18,7 +18,7 @@ from .text import read_bytes
 
 FILE_LIMIT_BYTES = 1_000_000_000
 
-_TOTAL = r"(?i)^((grand|sub)[ -]?)?(totals?|totaux|totale?s|sum|summe|gesamt\w*)\b[^@]{0,20}$"
+_TOTAL = r"((grand|sub)[ -]?)?(totals?|totaux|totale?s|sum|(zwischen)?summe|gesamt\w*)"
 
 
 class Table:
@@ -106,14 +106,21 @@ def _is_data(columns: list[Cells]) -> Array:
     for column in columns:
         if repeated.any():
             repeated &= np.asarray(compute.equal(column.text, column.name))
-    # A shop may be called Total, but then its row is full and is seldom the last.
-    suspect = blank.sum(axis=0) > 0
-    suspect[np.flatnonzero(data)[-1:]] = True
-    label = blank.argmin(axis=0)
+    # A shop may be called Total, but then its row is full and its name is not among dates.
+    is_last = np.zeros_like(data)
+    is_last[np.flatnonzero(data)[-1:]] = True
+    has_gaps, label = blank.sum(axis=0) > 0, blank.argmin(axis=0)
     for position, column in enumerate(columns):
-        if (rows := suspect & data & (label == position)).any():
-            data[rows] = ~np.asarray(
-                compute.match_substring_regex(column.text.filter(rows), _TOTAL)
+        labelled = data & (label == position)
+        head = np.asarray(compute.match_substring_regex(column.text[:50], r"^\d+[-/. ]\w+[-/. ]\d"))
+        among_dates = head.sum() > 1
+        for rows, pattern in [
+            (labelled & has_gaps, rf"(?i)^{_TOTAL}\W*$"),
+            (labelled & is_last, rf"(?i)^{_TOTAL}\b"),
+            (labelled & among_dates, rf"(?i)\b{_TOTAL}\b"),
+        ]:
+            data[rows] &= ~np.asarray(
+                compute.match_substring_regex(column.text.filter(rows), pattern)
             )
     return data & ~repeated
 

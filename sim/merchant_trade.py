@@ -32,7 +32,7 @@ def merchant_trade(run: Run, merchant_id: int) -> tuple[Trade, str]:
     they are of its true volume.
     """
     its_own = ("merchant_id", "==", merchant_id)
-    columns = ["card", "channel", "cleared_minor", "refunded_minor", "merchant_fee_minor"]
+    columns = ["card", "channel", "cleared_minor", "refunded_minor"]
     sales = run.table("payments", columns, [its_own, _CLEARED])
     if sales.empty:
         raise InputError(f"Merchant {merchant_id} made no sales in this run. Choose another.")
@@ -49,7 +49,6 @@ def merchant_trade(run: Run, merchant_id: int) -> tuple[Trade, str]:
             foreign=np.zeros(len(rows), np.int8),
         )
 
-    paid_minor = int(sales["merchant_fee_minor"].to_numpy().sum())
-    takings = Takings("USD", tickets("cleared_minor"), tickets("refunded_minor"), paid_minor, None)
+    takings = Takings("USD", tickets("cleared_minor"), tickets("refunded_minor"), None, None)
     months = takings.sales.value_minor / merchant["monthly_volume_minor"]
     return Trade(takings, months, Category.parse(merchant["category"]), Mix()), merchant["plan"]

@@ -13,7 +13,7 @@ from ...core.money import format_money, major
 from ...core.settings import slug
 from ..matching import tables_of
 from ..plans import Kind, Plan
-from ..rules import Event
+from ..rules import Event, Status
 from ..takings import UNKNOWN
 from ..tariff import Tariff
 from .basket import basket_of
@@ -22,7 +22,10 @@ from .businesses import presets
 from .offers import Offer, offered_plans
 from .trade import Trade
 
+EXAMPLES = (Status.ILLUSTRATION, Status.ASSUMED)
+
 _SIZE_STEP = 1.05
+_LEVEL = Decimal("1.002")  # a cost within this multiple of the lowest is as good
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,15 @@ class PlanCost:
     tiers: dict[str, float]  # on a tiered plan, the share of sales at each price
     period_fees_on_sales: Decimal  # for the whole period, to set beside the fees really paid
 
+    @property
+    def available(self) -> bool:
+        return _available(self.plan)
+
     def to_dict(self) -> dict[str, Any]:
         plan = self.plan
         status = None if plan.status is None else plan.status.slug
         about = {"plan": plan.name, "title": plan.label, "kind": plan.kind.slug}
-        sourced = {"on_sale": plan.on_sale, "as_of": plan.as_of, "status": status}
+        sourced = {"available": self.available, "as_of": plan.as_of, "status": status}
         figures = {name: value for name, value in vars(self).items() if name != "plan"}
         return about | sourced | {"source": plan.source} | figures
 
@@ -54,17 +61,17 @@ class PlanCost:
 class Comparison:
     trade: Trade
     tariff: Tariff
-    costs: list[PlanCost]  # cheapest first, then the plans that are not on sale
+    costs: list[PlanCost]  # cheapest first, then the plans that are not available
     current: PlanCost | None
     winners: dict[str, Plan]  # with each extreme mix of cards; empty if the cards change nothing
 
     @property
     def cheapest(self) -> PlanCost | None:
-        return next((cost for cost in self.costs if cost.plan.on_sale), None)
+        return next((cost for cost in self.costs if cost.available), None)
 
     @property
     def has_rivals(self) -> bool:
-        return sum(cost.plan.on_sale for cost in self.costs) > 1
+        return sum(cost.available for cost in self.costs) > 1
 
     @property
     def is_split(self) -> bool:
@@ -87,8 +94,8 @@ class Comparison:
             return f"{self.current.plan.label}, which you use now", self.current.monthly
         if self.paid_monthly and not self.current:
             return "you pay now", self.paid_monthly
-        others = [cost for cost in self.costs[1:] if cost.plan.on_sale]
-        dearer = next((cost for cost in others if cost.monthly > self.costs[0].monthly), None)
+        others = [cost for cost in self.costs[1:] if cost.available]
+        dearer = next((cost for cost in others if not self._is_level(cost)), None)
         return dearer and (f"{dearer.plan.label}, the next cheapest", dearer.monthly)
 
     @property
@@ -112,8 +119,14 @@ class Comparison:
                 f"a month, against {cost} on {best.plan.label}."
             )
         name = best.plan.label + ", which you use now," * (best is self.current)
+        level = [
+            other.plan.label
+            for other in self.costs[1:]
+            if self._is_level(other) and other is not self.current
+        ]
+        link = f"level with {', '.join(level)} and" if level else "which is"
         return (
-            f"{name} is cheapest at about {cost}, which is {self.money(saving)} a year less than "
+            f"{name} is cheapest at about {cost}, {link} {self.money(saving)} a year less than "
             f"{self.yardstick[0]}."
         )
 
@@ -131,6 +144,9 @@ class Comparison:
             return f"The answer depends on your customers' cards: {'; '.join(upsets)}."
         cards = " or ".join(self.winners)
         return f"{best.plan.label} stays first whether your customers use {cards}."
+
+    def _is_level(self, cost: PlanCost) -> bool:
+        return cost.available and cost.monthly <= self.costs[0].monthly * _LEVEL
 
     def money(self, amount: Decimal) -> str:
         """Whole units once the cents stop mattering."""
@@ -175,16 +191,21 @@ def compare_plans(
     mixes = [trade.mix, *extremes.values()]
     bills = monthly_bills(tariff, plans, trade, as_it_is, mixes, _SIZE_STEP)
     costs = [_cost(plan, bill, trade) for plan, bill in zip(plans, bills, strict=True)]
-    costs.sort(key=lambda cost: (not cost.plan.on_sale, cost.monthly))
-    on_sale = [(np.rint(b.total[0]), p) for p, b in zip(plans, bills, strict=True) if p.on_sale]
-    varies = len(on_sale) > 1 and any(cost.low < cost.high for cost in costs)
+    costs.sort(key=lambda cost: (not cost.available, cost.monthly))
+    rivals = [(np.rint(b.total[0]), p) for p, b in zip(plans, bills, strict=True) if _available(p)]
+    varies = len(rivals) > 1 and any(cost.low < cost.high for cost in costs)
     winners = {
-        cards: min(on_sale, key=lambda pair: pair[0][column])[1]
+        cards: min(rivals, key=lambda pair: pair[0][column])[1]
         for column, cards in enumerate(extremes if varies else (), 1)
     }
     return Comparison(
         trade, tariff, costs, next((c for c in costs if c.plan is in_use), None), winners
     )
+
+
+def _available(plan: Plan) -> bool:
+    """Only a price that a merchant can really get may win, which an example is not."""
+    return plan.on_sale and plan.status not in EXAMPLES
 
 
 def _named(plans: Sequence[Plan], name: str) -> Plan:

@@ -55,6 +55,11 @@ class Curve:
             self._crossing(rates[after] < rates[before], at)
             for (before, after), at in zip(pairwise(holders), changes[1:], strict=True)
         ]
+        # A break-even that rounds to an end of the curve leaves nothing on its far side.
+        if ends and ends[0] <= self.points[0]:
+            del holders[0], ends[0]
+        if ends and ends[-1] >= self.points[-1]:
+            del holders[-1], ends[-1]
         return [
             Stretch(plans[holder], *span)
             for holder, span in zip(holders, pairwise([None, *ends, None]), strict=True)
@@ -110,7 +115,7 @@ def _points(usual: tuple[int, int], now: float) -> Array:
 
 def _price_steps(comparison: Comparison) -> Array:
     """The volumes just past which some price changes."""
-    plans = [cost.plan for cost in comparison.costs if cost.plan.on_sale]
+    plans = [cost.plan for cost in comparison.costs if cost.available]
     boxes = [entry.box for entry in comparison.tariff.book.interchange]
     for plan in plans:
         boxes += [entry.box for entry in plan.entries]
@@ -122,7 +127,7 @@ def _price_steps(comparison: Comparison) -> Array:
 def _curve(comparison: Comparison, versions: Versions, priced: Array, now: float) -> Curve:
     trade, takings = comparison.trade, comparison.trade.takings
     thin = replace(takings, sales=takings.sales.thinned(), refunds=takings.refunds.thinned(20))
-    plans = [c.plan for c in comparison.costs if c.plan.on_sale or c is comparison.current]
+    plans = [c.plan for c in comparison.costs if c.available or c is comparison.current]
     bills = monthly_bills(
         comparison.tariff, plans, replace(trade, takings=thin), versions, [trade.mix], _SIZE_STEP
     )

@@ -7,10 +7,9 @@ from ...core.money import format_money, major
 from ...core.tables import write_csv
 from ..exports.period import Period
 from ..plans import Kind, Plan
-from ..rules import Status
 from ..takings import UNKNOWN, Takings
 from .businesses import presets
-from .comparison import Comparison, PlanCost
+from .comparison import EXAMPLES, Comparison, PlanCost
 from .curves import Curve
 from .trade import Trade
 
@@ -36,7 +35,7 @@ _CSV_COLUMNS = {
     "low": "Lowest monthly cost",
     "high": "Highest monthly cost",
     "period_fees_on_sales": "Fees on sales, whole period",
-    "on_sale": "On sale",
+    "available": "Available",
     "as_of": "Prices as of",
     "status": "Status",
     "source": "Source",
@@ -62,7 +61,7 @@ def day(when: date) -> str:
 
 def price_date(plan: Plan) -> str:
     """How fresh a plan's prices are, or why they are not a provider's own."""
-    if plan.status in (Status.ILLUSTRATION, Status.ASSUMED):
+    if plan.status in EXAMPLES:
         return "Example"
     return day(plan.as_of) if plan.as_of else "Your quote"
 

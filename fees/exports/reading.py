@@ -1,6 +1,6 @@
 """From a file to takings by currency, with an account of every row that was left out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -90,7 +90,7 @@ def read_sales(
     for role, values in (("fee", rows.fee), ("refunded", rows.refunded)):
         if (cells := rows.column(role)) is not None:
             cells.refuse(is_sale & np.isnan(values), "is not an amount. Correct it or empty it.")
-    notes = [*table.notes, *filter(None, [layout.note])]
+    notes = [*table.notes, *_caveats(rows, is_sale)]
     by_currency = _by_currency(rows, is_sale | is_refund, currency, notes)
     traits = _traits(rows)
     takings = [_takings(rows, traits, *each, is_sale, is_refund) for each in by_currency.items()]
@@ -101,13 +101,24 @@ def read_sales(
     )
 
 
+def _caveats(rows: Rows, is_sale: Array) -> Iterator[str]:
+    layout, dates = rows.layout, rows.column("date")
+    if layout.note:
+        yield layout.note
+    if "refunded" not in rows.names and all(rule.then != "refund" for rule in layout.rows):
+        yield f'There is no "{layout.columns["refunded"][0]}" column to count refunds from.'
+    if dates and 0 < (undated := is_sale & dates.blank).sum() < is_sale.sum():
+        first = rows.numbers[undated][0]
+        yield f"Rows with no date, such as row {first}, count as sales. Remove any that are totals."
+
+
 def _sort_rows(rows: Rows) -> tuple[Array, Array, list[Skipped]]:
     rules = rows.layout.rows
     verdicts = [rule.then or rule.skip for rule in rules]
     verdicts += ["Neither a sale nor a refund", "The amount cannot be read", "Total of other rows"]
     verdict = rows.first_fit(rules)
     verdict[np.isnan(rows.amount)] = len(rules) + 1
-    verdict[-1:] = len(rules) + 2 if _ends_in_total(rows) else verdict[-1:]
+    verdict[_totals(rows)] = len(rules) + 2
     masks = {name: (np.array(verdicts) == name)[verdict] for name in dict.fromkeys(verdicts)}
     is_sale, is_refund = (masks.pop(name, np.zeros(len(rows), bool)) for name in ("sale", "refund"))
     skipped = [
@@ -118,12 +129,15 @@ def _sort_rows(rows: Rows) -> tuple[Array, Array, list[Skipped]]:
     return is_sale, is_refund, sorted(skipped, key=lambda each: -each.count)
 
 
-def _ends_in_total(rows: Rows) -> bool:
-    """Whether the last row is a sum with no label, as a spreadsheet's AutoSum leaves."""
-    if len(rows) < 3 or abs(np.nansum(rows.amount[:-1]) - rows.amount[-1]) > 0.005:
-        return False
+def _totals(rows: Rows) -> Array:
+    """The undated rows that add up those above them, as a spreadsheet's AutoSum leaves."""
     dates = rows.column("date")
-    return len(rows) > 5 if dates is None else bool(dates.blank[-1])
+    # With no dates to go by, only the last of a fair number of rows is suspected.
+    undated = np.arange(len(rows)) == max(len(rows) - 1, 5) if dates is None else dates.blank
+    running = np.nancumsum(np.where(undated, 0, rows.amount))
+    at = np.flatnonzero(undated)
+    sums = np.array([running[at], np.diff(running[at], prepend=0)])
+    return at[(abs(sums - rows.amount[at]) < 0.005).any(axis=0) & (rows.amount[at] != 0)]
 
 
 def _explain_no_sales(skipped: list[Skipped], is_refund: Array) -> str:

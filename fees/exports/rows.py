@@ -118,7 +118,7 @@ class Rows:
                 nothing = compute.match_substring_regex(cells.text, r"^(\p{Sc}? ?[-–—]*|\.\.\.)$")
                 values = np.where(np.asarray(nothing), 0, values)
             total += sign * values
-        return total
+        return np.where(abs(total) < 0.005, 0, total)
 
     def _fits(self, rule: RowRule) -> Array:
         fits = np.ones(len(self), bool)

@@ -59,6 +59,8 @@ def workbook(fill):
         CLEAN.replace("Tea", '"Tea,\n""green"""'),
         CLEAN.replace("Amount\n", "Amount\n,,USD\n"),
         CLEAN.rstrip(),
+        CLEAN.replace("8.29\n", "8.29\nWeek 9 total,1,8.29\n"),
+        CLEAN.replace("Café,8.29", ' "Café, hot", "8.29"'),
         "sep=,\n" + CLEAN,
         "Sales, March\nExported:,2026-04-01\n\n" + CLEAN,
         "Sales,,\n,,\n" + CLEAN,
@@ -84,7 +86,9 @@ def test_rows_are_numbered_as_in_a_spreadsheet():
 
 
 def test_a_shop_called_total_is_data():
-    assert len(Table(b"Shop,Amount\nTotal,5\nShell,6\n").read(["Amount"])["Amount"]) == 2
+    assert (
+        len(Table(b"Shop,Amount\nTotal,5\nTotal Gym,\nShell,6\n").read(["Amount"])["Amount"]) == 3
+    )
 
 
 def test_a_zip_of_parts_is_one_table():

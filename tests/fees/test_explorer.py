@@ -42,15 +42,17 @@ def test_a_cafe_gets_one_sentence_and_a_ranking():
 
 
 @pytest.mark.parametrize("business", presets().businesses)
-def test_every_bill_adds_up_and_no_withdrawn_plan_wins(business):
+def test_every_bill_adds_up_and_only_a_real_offer_wins(business):
     comparison = compare_plans(Trade.typical(business, mix={"disputes": 2, "declines": 50}))
     for cost in comparison.costs:
         assert sum(cost.lines.values()) == cost.monthly
         assert cost.interchange + cost.network + cost.provider == cost.monthly
         assert cost.low <= cost.monthly <= cost.high
-    on_sale = [cost.monthly for cost in comparison.costs if cost.plan.on_sale]
+    on_sale = [cost.monthly for cost in comparison.costs if cost.available]
     assert on_sale == sorted(on_sale)
     assert comparison.cheapest.monthly == on_sale[0]
+    examples = ("square-original", "enterprise", "tiered", "merchant-account")
+    assert comparison.cheapest.plan.name not in examples
 
 
 def test_each_sale_is_rounded_by_itself():
@@ -125,6 +127,12 @@ def test_break_even_points():
     assert by_ticket.when_cheaper(fixed, than=flat) == "above $30"  # $0.30 / 1%
     assert by_ticket.when_cheaper(flat, than=fixed) == "below $30"
     assert by_volume.when_cheaper(dear, than=flat) == "never"
+
+
+def test_a_break_even_at_the_edge_of_the_curve_is_none():
+    comparison = compare_plans(Trade.typical(ticket=500), ["3%", "2%; monthly_fee=$10.30"])
+    flat, monthly = (cost_of(comparison, f"quote-{n}").plan for n in (1, 2))
+    assert volume_curve(comparison).when_cheaper(monthly, than=flat) == "always"  # from $1,030
 
 
 def test_a_break_even_at_a_step_in_price_is_at_the_step():

@@ -106,6 +106,21 @@ Datum,Transaktionsart,Status,Zahlungsmethode,Betrag inkl. MwSt.,Gebühr
 14.03.2026,Auszahlung,Erfolgreich,,"9,83 €","0,00 €"
 14.03.2026,Umsatz,Erfolgreich,Bar,"5,00 €","0,00 €"
 """
+BRAINTREE = """\
+Settlement Date,Transaction Type,Settlement Amount,Settlement Currency,Card Type,Card Issuing Country,Discount,Total Fee Amount
+2026-01-01,sale,100.00,USD,Credit,USA,0.0190,2.20
+2026-01-01,credit,50.00,USD,Credit,USA,0.0190,0.00
+"""
+SUBTOTALS = """\
+Date,Item,Type,Amount,Paid by
+2026-01-01,Beer,Bar,5,Card
+2026-01-02,Wine,Returning customer,6,Card
+2026-01-03,Wine,Bar,7,Cash
+,January,,18,
+2026-02-01,Beer,Bar,4,Card
+,February,,4,
+,Both months,,22,
+"""
 OWN = "Day,Amount (GBP)\n2026-03-01,10\n2026-03-02,20.5\n2026-03-03,-4\n,26.5\n"
 
 # Currency, sales, their sum, refunds, their sum, fees paid, rows skipped.
@@ -123,6 +138,8 @@ TOTALS = {
     ADYEN: ["GBP 1 5.00 1 2.50 0.12 2"],
     TOAST: ["USD 1 48.00 1 10.00 1.35 2"],
     SUMUP: ["EUR 1 12.00 1 2.00 0.17 2"],
+    BRAINTREE: ["USD 1 100.00 1 50.00 2.20 0"],
+    SUBTOTALS: ["USD 3 15.00 0 0.00 None 4"],
     OWN: ["GBP 2 30.50 1 4.00 None 1"],
 }
 
@@ -228,12 +245,13 @@ def test_symbols_keep_currencies_apart():
         ("Payout Date,Charges,Refunds,Adjustments,Total\n2026-03-01,9,0,0,9\n", "how many sales"),
         ("Date,Time Zone,Amount,Receipt ID,Balance\n1/1/17,PST,5,,5\n", "no fee column"),
         ("Amount,Method\n5,Cash\n", r"no card sales to price.*Not paid by card \(row 2\)"),
+        ("Amount\n0.001\n", "Nothing was charged"),
         ("Amount,Fee\n", "no rows below"),
         ("Amount,Fee\n5,#REF!\n", 'row 2, column "Fee"'),
         ("Amount,Currency\n5,USD\n6,EUR\n7,\n", "row 4.* names no currency"),
         ("Amount\n4111111111111111\n", "too large to be one payment"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_that_cannot_be_priced_says_why(text, message):
     with pytest.raises(InputError, match=message):

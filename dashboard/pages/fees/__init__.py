@@ -26,7 +26,7 @@ def layout(visit: Visit) -> kit.Node:
     asked = visit.query.get("merchant", "")
     merchant = dmc.Select(
         id=control_id("merchant"),
-        label="Merchant of the open run",
+        label=f"Merchant in the run {visit.run_name}",
         value=asked if asked.isdecimal() else None,
         searchable=True,
         allowDeselect=False,
@@ -36,7 +36,7 @@ def layout(visit: Visit) -> kit.Node:
         None,
         kit.row(form.source()),
         only("file", upload.controls()),
-        only("run", merchant),
+        only("run", kit.element("div", merchant, hidden=not visit.run_name)),
         form.basics(),
         kit.element(".folds", only("business file", form.mix()), form.quotes()),
     )

@@ -8,9 +8,15 @@ from ....fees.explorer import wording
 from ....fees.explorer.comparison import Comparison, PlanCost
 from ....fees.plans import OnRefund
 from ....fees.quotes import exact_money, quote
+from ....fees.rules import Status
 from ....sim.report import formats
 from ... import kit
 
+_TRUST: dict[Status | None, str] = {
+    Status.SECOND_HAND: "second-hand, so check them before you sign",
+    Status.ILLUSTRATION: "only an example",
+    Status.ASSUMED: "assumed",
+}
 _KEEPERS = {
     "issuer": "The customer's bank (interchange)",
     "network": "The card network",
@@ -27,7 +33,8 @@ def bill(comparison: Comparison, cost: PlanCost) -> kit.Node:
     notes = [
         f"Tiers: {wording.describe_tiers(cost.tiers)}" if cost.tiers else None,
         kept if plan.on_refund == OnRefund.KEEP_FEE else None,
-        f"Source: {plan.citation}." if plan.citation else None,
+        f"Source: {plan.source}." if plan.source else None,
+        f"These prices are {_TRUST[plan.status]}." if plan.status in _TRUST else None,
     ]
     rows = [*cost.lines.items(), ("Total", cost.monthly)]
     note = " ".join(filter(None, notes))

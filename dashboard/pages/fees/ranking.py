@@ -38,18 +38,23 @@ def table(comparison: Comparison) -> kit.Node:
     if not comparison.costs:
         return None
     trade = comparison.trade
-    on_sale = [cost for cost in comparison.costs if cost.plan.on_sale]
-    others = [cost for cost in comparison.costs if not cost.plan.on_sale]
+    by_cost = sorted(comparison.costs, key=lambda cost: cost.monthly)
+    on_offer = [cost for cost in by_cost if cost.available or cost is comparison.current]
+    others = [cost for cost in by_cost if cost not in on_offer]
     csv = wording.comparison_csv(comparison).decode("utf-8")
     about = [wording.describe_month(trade), wording.describe_assumptions(trade)]
     return kit.card(
         "Every plan, cheapest first",
-        _table(comparison, on_sale, comparison.paid_monthly),
-        kit.element("p.note", wording.describe_split(comparison)),
-        kit.folded("Plans that you cannot sign up for", _table(comparison, others, None))
+        kit.element("p.note", " ".join(filter(None, about))),
+        _table(comparison, on_offer, comparison.paid_monthly),
+        kit.element(
+            "p.note", wording.describe_split(comparison), " Dates are those of the prices."
+        ),
+        kit.folded(
+            "Examples, and plans that you cannot sign up for", _table(comparison, others, None)
+        )
         if others
         else None,
-        note=" ".join(filter(None, about)),
         action=kit.download("CSV", "plans.csv", csv, "Download the plans as CSV"),
     )
 
@@ -63,25 +68,26 @@ def _table(comparison: Comparison, costs: list[PlanCost], paid: Decimal | None) 
 
     def row(cost: PlanCost) -> dict[str, kit.Node]:
         parts = dict(zip(PARTS, (cost.interchange, cost.network, cost.provider), strict=True))
-        mine = " · you use this" * (cost is comparison.current)
+        name = cost.plan.label + " (you use this)" * (cost is comparison.current)
+        about = f"{wording.KINDS[cost.plan.kind]} · {wording.price_date(cost.plan)}"
         return {
-            "Plan": _two_lines(cost.plan.label, wording.KINDS[cost.plan.kind] + mine),
+            "Plan": _two_lines(name, about),
             "A month": _two_lines(money(cost.monthly), wording.cost_range(comparison, cost)),
             "Share of sales": formats.percent(cost.effective_rate, 2),
             "Fees on these sales": money(cost.period_fees_on_sales),
             "Where it goes": bar(parts, longest),
             **{name: money(amount) for name, amount in parts.items()},
-            "Prices of": wording.price_date(cost.plan),
         }
 
     rows = [row(cost) for cost in costs]
-    highlight = 0 if costs[0] is comparison.cheapest else None
+    winner = next(
+        (row for row, cost in zip(rows, costs, strict=True) if cost is comparison.cheapest), None
+    )
     if paid:
         at = sum(cost.monthly < paid for cost in costs)
         rate = float((takings.fees_paid or 0) / takings.gross)
         cells = ("What you paid", money(paid), formats.percent(rate, 2), money(takings.fees_paid))
         rows.insert(at, {k: kit.element("em", v) for k, v in zip(rows[0], cells, strict=False)})
-        highlight = int(at == 0)
     titles = ["Plan", "A month", "Share of sales"]
     titles += ["Fees on these sales"] if takings.fees_paid else []
     titles += ["Where it goes", *PARTS] if comparison.is_split else []
@@ -91,10 +97,12 @@ def _table(comparison: Comparison, costs: list[PlanCost], paid: Decimal | None) 
             lambda cell: cell,
             numeric=title not in ("Plan", "Where it goes"),
         )
-        for title in (*titles, "Prices of")
+        for title in titles
     ]
-    body = [[each.get(title) for title in (*titles, "Prices of")] for each in rows]
-    return kit.element(".ranking", kit.bare_table(columns, body, highlight=highlight))
+    body = [[each.get(title) for title in titles] for each in rows]
+    return kit.element(
+        ".ranking", kit.bare_table(columns, body, highlight=rows.index(winner) if winner else None)
+    )
 
 
 def keyed(title: str, colour: str | None) -> kit.Node:

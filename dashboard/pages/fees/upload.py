@@ -55,6 +55,7 @@ def controls() -> kit.Node:
     drop = dcc.Upload(invitation, id="fees-upload", max_size=LIMIT_BYTES)
     return kit.stack(
         kit.element("div", drop, data_upload_limit=LIMIT_BYTES, data_too_large=_TOO_LARGE),
+        html.P("Reading your file…", id="fees-reading", role="status", hidden=True),
         kit.slot("fees-understood"),
         chooser,
         dcc.Store(id="fees-sales"),
@@ -72,6 +73,7 @@ def controls() -> kit.Node:
     Input("fees-dates", "value"),
     Input("fees-file-currency", "value"),
     State("fees-upload", "filename"),
+    running=[(Output("fees-reading", "hidden"), False, True)],
     prevent_initial_call=True,
 )
 def read(
@@ -114,7 +116,15 @@ def _offer_columns(names: list[str], found: dict[str, str]) -> None:
 
 def _understood(export: Export, name: str, currency: str) -> kit.Node:
     facts: list[tuple[str, kit.Node]] = [
-        ("File", f"{name}: {export.layout}, {wording.describe_period(export.period)}")
+        ("File", f"{name}: {export.layout}, {wording.describe_period(export.period)}"),
+        (
+            "Columns",
+            "; ".join(
+                f'{ROLES[r]}: "{export.columns[r]}"'
+                for r in ("amount", "fee")
+                if r in export.columns
+            ),
+        ),
     ]
     for takings in export.takings:
         if takings.count or takings.refund_count:
