@@ -57,6 +57,8 @@ def parse_count(value: object) -> int:
     number = parse_number(text[:-1] if scale > 1 else value) * scale
     if number != number.to_integral_value():
         raise ValueError(f"{value} is not a whole number.")
+    if abs(number) >= 2**63:
+        raise ValueError(f"{value} is too large.")
     return int(number)
 
 
@@ -120,20 +122,25 @@ def parse_dollars(value: object) -> Decimal:
 
 
 def parse_date(value: object) -> datetime:
-    """A date, with a time or without, year first or with the month in words."""
-    if isinstance(value, date):
-        value = value.isoformat()
-    text = re.sub(r"[\s,]+", " ", str(value).strip())
-    if re.match(r"\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}", text):
-        raise ValueError(f'"{value}" could be day first or month first. Write it like 2026-11-27.')
-    if re.search(r"(?<!\d)\d{4}(?!\d)", text) and len(text) <= _LONGEST_TEXT:
-        from dateutil.parser import parse
+    """A date, with a time or without, in any spelling that has only one reading."""
+    from dateutil.parser import parse
 
-        try:
-            return parse(text, default=EPOCH, ignoretz=True)
-        except (ValueError, OverflowError):
-            pass
-    raise ValueError(f'"{value}" is not a date. Write it like 2026-11-27 or "2026-11-27 14:30".')
+    text = re.sub(
+        r"[\s,]+", " ", value.isoformat() if isinstance(value, date) else str(value)
+    ).strip()
+    unclear = ValueError(
+        f'"{value}" is not a date. Write it like 2026-11-27 or "2026-11-27 14:30".'
+    )
+    if len(text) > _LONGEST_TEXT or not re.search(r"(?<!\d)\d{4}(?!\d)", text):
+        raise unclear
+    orders = [False] if re.match(r"\d{4}", text) else [False, True]
+    try:
+        readings = {parse(text, default=EPOCH, ignoretz=True, dayfirst=order) for order in orders}
+    except (ValueError, ArithmeticError):
+        raise unclear from None
+    if len(readings) > 1:
+        raise ValueError(f'"{value}" could be day first or month first. Write it like 2026-11-27.')
+    return readings.pop()
 
 
 def seconds_at(moment: datetime) -> float:

@@ -1,5 +1,6 @@
 """Columns to Parquet, a row group at a time."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,11 @@ def optional(values: Array) -> pa.Array:
     return column(values, np.isnan(values))
 
 
+def open_file(path: Path, mode: str = "rb") -> pa.NativeFile:
+    """As bytes, a path works in any locale and is never taken for a URL."""
+    return pa.OSFile(os.fsencode(path), mode)
+
+
 def write_table(path: Path, columns: Mapping[str, Any]) -> None:
     with TableWriter(path) as writer:
         writer.write(columns)
@@ -57,7 +63,7 @@ class TableWriter:
     """The first columns written give the schema, even if they have no rows."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self._sink = open_file(path, "wb")
         self._file: pq.ParquetWriter | None = None
         self._waiting: list[pa.Table] = []
         self._rows = 0
@@ -66,12 +72,13 @@ class TableWriter:
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
-        try:
-            if error is None and self._waiting:
-                self._flush()
-        finally:
-            if self._file:
-                self._file.close()
+        with self._sink:
+            try:
+                if error is None and self._waiting:
+                    self._flush()
+            finally:
+                if self._file:
+                    self._file.close()
 
     def write(self, columns: Mapping[str, Any]) -> None:
         self._waiting.append(pa.table(dict(columns)))
@@ -82,15 +89,15 @@ class TableWriter:
     def _flush(self) -> None:
         table = pa.concat_tables(self._waiting).combine_chunks()
         self._waiting, self._rows = [], 0
-        self._file = self._file or _open(self.path, table.schema)
+        self._file = self._file or _open(self._sink, table.schema)
         self._file.write_table(table, row_group_size=2 * ROW_GROUP)
 
 
-def _open(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+def _open(sink: pa.NativeFile, schema: pa.Schema) -> pq.ParquetWriter:
     """Delta coding keeps whole numbers small at a fraction of the cost of a dictionary."""
     whole = [f.name for f in schema if pa.types.is_integer(f.type) or pa.types.is_timestamp(f.type)]
     return pq.ParquetWriter(
-        path,
+        sink,
         schema,
         use_dictionary=[f.name for f in schema if pa.types.is_dictionary(f.type)],  # pyright: ignore[reportArgumentType]
         column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),

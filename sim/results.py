@@ -84,18 +84,26 @@ class Run:
     def arrow(self, name: str, columns: list[str] | None = None, filters: Any = None) -> "pa.Table":
         import pyarrow.parquet as pq
 
-        path = self.path(name)
-        with self.reading(path.name):
-            return pq.read_table(path, columns=columns, filters=filters)
+        with self.open(name) as file:
+            return pq.read_table(file, columns=columns, filters=filters)
 
     def batches(self, name: str, columns: list[str] | None = None) -> Iterator["pa.Table"]:
         """A table a piece at a time, for work that must fit in memory however long the run."""
         import pyarrow.parquet as pq
 
-        path = self.path(name)
-        with self.reading(path.name), pq.ParquetFile(path) as file:
-            for group in range(file.num_row_groups):
-                yield file.read_row_group(group, columns, use_threads=False)
+        with self.open(name) as file:
+            table = pq.ParquetFile(file)
+            for group in range(table.num_row_groups):
+                piece = table.read_row_group(group, columns, use_threads=False)
+                yield piece.select(columns) if columns else piece  # raises for a missing column
+
+    @contextmanager
+    def open(self, table: str) -> Iterator["pa.NativeFile"]:
+        from .parquet import open_file
+
+        path = self.path(table)
+        with self.reading(path.name), open_file(path) as file:
+            yield file
 
     def path(self, table: str) -> Path:
         if table not in TABLES:

@@ -41,7 +41,7 @@ class Scenario(Settings):
     """What the run is called. Unset, it is the file's name."""
     description: Annotated[str, Field(max_length=2_000)] = ""
     """The question that the scenario answers."""
-    seed: Annotated[Count, Field(ge=0, le=2**63 - 1)] = 1
+    seed: Annotated[Count, Field(ge=0)] = 1
     """The same seed gives the same people, purchases and results."""
     start: Moment = datetime(2026, 6, 1)
     """The date, and optionally the time, at which traffic begins."""
