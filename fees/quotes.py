@@ -20,7 +20,7 @@ from .prices import LARGEST_AMOUNT_MINOR, Price, Sum, parse_amount, parse_curren
 from .rules import Event, Rule
 from .tariff import Tariff
 
-_PLUS_COSTS = re.compile(r"^\s*(interchange|ic|cost)\s*(\++|plus)\s*", re.IGNORECASE)
+PLUS_COSTS = re.compile(r"^\s*(interchange|ic|cost)\s*(\++|plus)\s*", re.IGNORECASE)
 _MOST_ROUNDS = 500
 _SEARCH_BELOW = 50_000
 
@@ -142,8 +142,8 @@ def quote(
 
 def _plan_for(rate: str, currency: str | None, amount: Price) -> Plan:
     """A typed rate as a plan. It says nothing of refunds, so one shows the fee given back."""
-    kind = "interchange-plus" if _PLUS_COSTS.match(rate) else "flat"
-    price = Price.parse(_PLUS_COSTS.sub("", rate))
+    kind = "interchange-plus" if PLUS_COSTS.match(rate) else "flat"
+    price = Price.parse(PLUS_COSTS.sub("", rate))
     if amount.is_negative:
         price = replace(price, fixed_micro=abs(price.fixed_micro))
     currency = currency or parse_currency(price.symbol or amount.symbol or "USD")

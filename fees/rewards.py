@@ -62,16 +62,28 @@ class Rewards:
         """One of the programmes' settings, by programme."""
         return np.array([getattr(programme, field) for programme in self.programmes])
 
+    def yearly(
+        self, product: Array, programme: Array, credit_score: Array, limit_minor: Array
+    ) -> Yearly:
+        terms = np.array([(band.borrowed, band.interest, band.loss) for band in self.score_bands])
+        borrowed, interest, loss = terms[self.band_of(credit_score)].T
+        balance = limit_minor * borrowed * (FUNDING_OF[product] == Funding.CREDIT)
+        return Yearly(
+            annual_fee_minor=self.column("annual_fee_minor")[programme],
+            interest_minor=_whole(balance * interest),
+            credit_loss_minor=_whole(balance * loss),
+            partner_fee_minor=self.column("partner_fee_minor")[programme],
+        )
+
     def open(self, population: Population) -> "Portfolio":
         return Portfolio(self, population)
 
 
-class Portfolio:
-    """The rewards accounts of one run."""
+class Earnings:
+    """What spending earns on a set of cards, each in a programme and with its own cap."""
 
-    def __init__(self, rewards: Rewards, population: Population) -> None:
-        programmes, cards = rewards.programmes, population.cards
-        self._programme = cards.programme.astype(np.intp)
+    def __init__(self, rewards: Rewards, programme: Array) -> None:
+        programmes, self._programme = rewards.programmes, programme.astype(np.intp)
         self._base_ppm = np.array([rewards.cost_ppm(p, p.earn_ppm) for p in programmes])
         self._bonus_ppm = np.array([rewards.cost_ppm(p, p.bonus_earn_ppm) for p in programmes])
         self._has_bonus = np.array([_bonus_categories(programme) for programme in programmes])
@@ -80,16 +92,6 @@ class Portfolio:
         )
         self._partner_ppm = rewards.column("partner_share_ppm")
         self._bonus_spent_minor: dict[int, Array] = {}  # by quarter, then by card
-
-        self.yearly = _yearly(rewards, population)
-        days_held, breakage = rewards.column("held_for") / DAY, rewards.column("breakage")
-        self.redeemed_ppm_a_day = _whole((1 - breakage) / days_held * MILLION)
-        self.broken_ppm_a_day = _whole(breakage / days_held * MILLION)
-        # Little's law: what is owed is what is earned in a day, times the days that it is held.
-        daily_minor = total_by(self._programme, cards.monthly_spend_minor, len(programmes)) / 30
-        self.opening_liability_micro = MICRO_PER_CENT * _whole(
-            daily_minor * days_held * self._base_ppm / MILLION
-        )
 
     def earn(
         self, card: Array, category: Array, amount_minor: Array, time: Array
@@ -119,23 +121,27 @@ class Portfolio:
         return np.minimum(before + amount_minor, cap) - np.minimum(before, cap)
 
 
+class Portfolio(Earnings):
+    """The card accounts of one run, which open at steady state."""
+
+    def __init__(self, rewards: Rewards, population: Population) -> None:
+        cards = population.cards
+        super().__init__(rewards, cards.programme)
+        score = population.cardholders.credit_score[cards.cardholder]
+        self.yearly = rewards.yearly(cards.product, cards.programme, score, cards.limit_minor)
+        days_held, breakage = rewards.column("held_for") / DAY, rewards.column("breakage")
+        self.redeemed_ppm_a_day = _whole((1 - breakage) / days_held * MILLION)
+        self.broken_ppm_a_day = _whole(breakage / days_held * MILLION)
+        # Little's law: what is owed is what is earned in a day, times the days that it is held.
+        daily_minor = total_by(self._programme, cards.monthly_spend_minor, len(days_held)) / 30
+        self.opening_liability_micro = MICRO_PER_CENT * _whole(
+            daily_minor * days_held * self._base_ppm / MILLION
+        )
+
+
 def _bonus_categories(programme: Programme) -> list[bool]:
     chosen = members(Category, programme.bonus_categories) if programme.bonus_categories else ()
     return [category in chosen for category in Category]
-
-
-def _yearly(rewards: Rewards, population: Population) -> Yearly:
-    cards = population.cards
-    band = rewards.band_of(population.cardholders.credit_score[cards.cardholder])
-    terms = np.array([(b.borrowed, b.interest, b.loss) for b in rewards.score_bands])
-    borrowed, interest, loss = terms[band].T
-    balance = cards.limit_minor * borrowed * (FUNDING_OF[cards.product] == Funding.CREDIT)
-    return Yearly(
-        annual_fee_minor=rewards.column("annual_fee_minor")[cards.programme],
-        interest_minor=_whole(balance * interest),
-        credit_loss_minor=_whole(balance * loss),
-        partner_fee_minor=rewards.column("partner_fee_minor")[cards.programme],
-    )
 
 
 def _whole(values: Array) -> Array:

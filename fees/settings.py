@@ -81,7 +81,7 @@ class RewardsSettings(Settings):
     """The share of a change in interchange that issuers make up in rewards in time (assumed)."""
     price_pass_through: Share = 1.0
     """The share of their payment costs that merchants put into shelf prices (assumed)."""
-    cash_share: Share = 0.2
+    cash_share: Annotated[Share, Field(lt=1)] = 0.2
     """The share of households' spending in shops that is by cash or cheque (assumed)."""
     cash_cost: Share = 0.005
     """What handling cash costs a merchant (assumed)."""

@@ -133,6 +133,10 @@ class Tariff:
         billing = Billing([plan], self.book.amex_direct, event)
         return _in_blocks(lambda rows: billing.fees(sales.take(rows), known.take(rows)), len(sales))
 
+    def passed_micro(self, sales: Sales, costs: Costs, event: Event = Event.SALE) -> Array:
+        """The part of each row's costs that its own plan puts on the merchant's bill."""
+        return _billing(self.book, event).passed_micro(sales, costs)
+
     def explain(self, plan: Plan, sale: Sales, event: Event = Event.SALE) -> Working:
         """The working of `price_plan` for a batch of one."""
         fees = self.price_plan(plan, sale, event=event)

@@ -1,0 +1,185 @@
+"""The Rewards page: from the merchant's fee to the cardholder's points, and who pays for them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import dash_mantine_components as dmc
+from dash import Input, Output, callback
+
+from ...fees.rate_files import rate_book
+from ...sim.economics.overview import Economics, economics
+from ...sim.economics.repricing import Repricer
+from ...sim.report import charts, colours, formats
+from ...sim.report import economics as report
+from ...sim.report.charts import MONEY, Series
+from ...sim.results import SUMMARY, Run
+from .. import kit
+from ..visit import QUERY, Visit
+
+_NO_SALES = "No sale cleared in this run"
+_NO_CREDIT = "Nobody in this run used a credit card"
+_GAIN = MONEY("", spell=report.signed, prefix="", ticks="$,~r", hover="$,.2f")  # -$5, not $-5
+
+
+def layout(visit: Visit) -> kit.Node:
+    scenario = visit.run.scenario
+    regulations = rate_book(scenario.fees.rates).regulations
+    percent = scenario.rewards.earn_scale_ppm / 10_000
+    most = max(200, 100 * -int(-percent // 100))
+    slider = dmc.Slider(
+        id="rewards-earn",
+        value=percent,
+        max=most,
+        step=5,
+        marks=[{"value": v, "label": f"{v}%"} for v in (0, 100, most)],
+        thumbLabel="Earn rates",
+        mx="sm",
+        mt="xs",
+        mb="lg",
+    )
+    controls = kit.fields(
+        dmc.Select(
+            id="rewards-regulation",
+            label="Regulation",
+            data=[{"value": name, "label": law.label} for name, law in regulations.items()],
+            value=scenario.fees.regulation,
+            allowDeselect=False,
+        ),
+        dmc.InputWrapper(slider, label="Earn rates (usual: 100%)"),
+        dmc.Select(
+            id="rewards-when",
+            label="Show the result",
+            data=[
+                {"value": "immediate", "label": "At once"},
+                {"value": "adjusted", "label": "After adjusting"},
+            ],
+            value="immediate",
+            allowDeselect=False,
+        ),
+    )
+    lead = "Who pays for the points? Change a rule, and the same payments are priced again."
+    body = _body(visit, scenario.fees.regulation, percent, "immediate")
+    return [visit.header("Rewards", lead), kit.card(None, controls), kit.slot("rewards-body", body)]
+
+
+@callback(
+    Output("rewards-body", "children"),
+    Input("rewards-regulation", "value"),
+    Input("rewards-earn", "value"),
+    Input("rewards-when", "value"),
+    QUERY,
+    prevent_initial_call=True,
+)
+@kit.shows_errors
+def reprice(regulation: str, percent: float, when: str, search: str) -> kit.Node:
+    return _body(Visit(search), regulation, percent, when)
+
+
+@lru_cache(maxsize=3)
+def _repricer(folder: Path, saved_ns: int) -> Repricer:
+    """`saved_ns` tells a run from an earlier one in the same folder."""
+    return Repricer(Run(folder))
+
+
+def _body(visit: Visit, regulation: str, percent: float, when: str) -> kit.Node:
+    folder = visit.run.folder
+    repricer = _repricer(folder, (folder / SUMMARY).stat().st_mtime_ns)
+    result = economics(repricer, str(regulation), f"{percent}%", when == "adjusted")
+    if not result.per_hundred:
+        return kit.empty(_NO_SALES, "There are no fees to follow. Run a longer scenario.")
+    return kit.stack(
+        kit.answer(report.follow_the_money(result)),
+        _headlines(result),
+        _gains(result),
+        kit.grid(_fee_chart(result), _table(report.averages(result))),
+        _table(report.per_hundred(result)),
+        kit.section(
+            "What a card makes for its issuer",
+            _profit_chart(result),
+            _table(report.profit(result.profit_by_programme, "card product")),
+            _table(report.profit(result.profit_by_score, "credit score")),
+            _table(report.break_even(result)),
+        ),
+        kit.section(
+            "Who pays",
+            kit.grid(_income_chart(result), _table(report.beside_boston_fed(result))),
+            _table(report.by_income(result)),
+            note=report.who_pays_method(result),
+        ),
+    )
+
+
+def _headlines(result: Economics) -> kit.Node:
+    totals = result.totals
+    figures = [
+        ("Card spending", totals.spending, report.sampling(result.sample_one_in) or "Less refunds"),
+        ("Merchant fees", totals.merchant_fees, "All that merchants pay to take cards"),
+        ("Interchange", totals.interchange, "The part of it that goes to card issuers"),
+        ("Rewards", totals.rewards, "Cash back, points and miles earned"),
+    ]
+    return kit.headlines(*(kit.headline(a, formats.round_money(b), c) for a, b, c in figures))
+
+
+def _fee_chart(result: Economics) -> kit.Node:
+    splits = result.per_hundred.values()
+    parts = [
+        Series("Provider", [s.providers for s in splits], colours.party("acquirer")),
+        Series("Network", [s.network_fees for s in splits], colours.party("network")),
+        Series("Issuer", [s.issuers_keep + s.partners for s in splits], colours.party("issuer")),
+        Series("Rewards", [s.rewards for s in splits], colours.party("cardholder")),
+    ]
+    figure = _stacked([*map(formats.words, result.per_hundred)], parts)
+    note = "The issuer's part is what is left after rewards. Left of zero, rewards cost it more."
+    return kit.chart("Who ends up with the fee on $100", figure, note)
+
+
+def _gains(result: Economics) -> kit.Node:
+    if not (sheet := report.gains(result)).rows:
+        return None
+    names, immediate, adjusted = zip(*sheet.rows, strict=True)
+    stages = [
+        Series("At once", immediate, colours.MUTED),
+        Series("After adjusting", adjusted, colours.ACCENT),
+    ]
+    figure = _stacked(names, stages)
+    figure["layout"] |= {"barmode": "group", "bargap": 0.2, "height": 360}
+    return kit.grid(kit.chart("Who gains and who loses", figure), _table(sheet))
+
+
+def _profit_chart(result: Economics) -> kit.Node:
+    rows = result.profit_by_programme
+    parts = [
+        Series(
+            "Interchange and annual fee",
+            [r.interchange + r.annual_fees for r in rows],
+            colours.GAIN,
+        ),
+        Series("Interest", [r.interest for r in rows], colours.CHALLENGED),
+        Series(
+            "Rewards and partner",
+            [-r.rewards - r.partner_payments for r in rows],
+            colours.party("cardholder"),
+        ),
+        Series("Losses", [-r.fraud_losses - r.credit_losses for r in rows], colours.LOSS),
+    ]
+    figure = _stacked([row.name for row in rows], parts) if rows else None
+    return kit.chart("Income and costs of one card in a year", figure, nothing=_NO_CREDIT)
+
+
+def _income_chart(result: Economics) -> kit.Node:
+    bands = result.transfers.by_income
+    tones = [colours.GAIN if band.gain >= 0 else colours.LOSS for band in bands]
+    figure = charts.bars([band.name for band in bands], [band.gain for band in bands], _GAIN, tones)
+    return kit.chart("Yearly gain or loss a person, by income", figure)
+
+
+def _stacked(labels: Sequence[str], parts: Sequence[Series]) -> charts.Figure:
+    figure = charts.stacked_bars(labels, parts, _GAIN)
+    # Above the whole picture, where a long legend takes no width from the bars.
+    figure["layout"]["legend"] = {"yref": "container", "y": 1, "yanchor": "top"}
+    return figure
+
+
+def _table(sheet: report.Sheet) -> kit.Node:
+    return kit.table(sheet.title, sheet.columns, sheet.rows, sheet.note, nothing=_NO_CREDIT)

@@ -1,0 +1,100 @@
+"""The same payments under another regulation or earn rate, at once and after prices adjust."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...core.columns import Array
+from ...core.money import MICRO_PER_CENT, MILLION
+from ...fees.rewards import Rewards
+from ...fees.rules import Event
+from ...fees.settings import FeeSettings, RewardsSettings
+from ...fees.tariff import Tariff
+from ..results import Run
+from .sales import SAMPLE_SIZE, downgrade_cost_micro, read_sales
+from .segments import Segments, read_segments
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One set of payments, three ways."""
+
+    today: Segments  # under today's US rules, with no shift and the usual earn rates
+    immediate: Segments  # under the chosen rules, with flat prices and rewards as they stand
+    adjusted: Segments  # once they have followed the change in costs
+
+
+@dataclass(frozen=True)
+class _Priced:
+    """Dollars by segment."""
+
+    merchant_fees: Array
+    interchange: Array
+    network_fees: Array
+    all_in_costs: Array  # the interchange and network fees that providers bear themselves
+
+
+class Repricer:
+    """Starts from a run's exact totals, and adds the change that pricing its sales again shows.
+
+    So it agrees with the run to the cent until something is changed, even from a sample.
+    """
+
+    def __init__(self, run: Run, sample_size: int = SAMPLE_SIZE) -> None:
+        self.scenario, tariff = run.scenario, Tariff(run.scenario.fees)
+        self.rewards = Rewards(self.scenario.rewards, self.scenario.fees)
+        self.as_run, segment, self.people = read_segments(run, self.rewards)
+        sample = read_sales(run, tariff, sample_size)
+        self.one_in, sold_in = sample.one_in, segment[sample.card_id]
+        self._batches = [
+            (Event.SALE, sample.sales, sold_in),
+            (Event.REFUND, sample.refunds, sold_in[sample.refunded_minor > 0]),
+        ]
+        sampled = np.bincount(sold_in, sample.sales.amount_minor / 100, len(self.as_run))
+        self._weight = np.divide(
+            self.as_run.sales, sampled, np.zeros(len(sampled)), where=sampled > 0
+        )
+        self._priced: dict[str, _Priced] = {}
+        downgrades = downgrade_cost_micro(tariff, sample.sales) * self._weight[sold_in]
+        self.downgrade_cost = float(downgrades.sum()) / MILLION
+
+    def outcome(self, fees: FeeSettings, rewards: RewardsSettings) -> Outcome:
+        today = self._under(fees.as_today(), MILLION)
+        immediate = self._under(fees, rewards.earn_scale_ppm)
+        borne = self._price(fees).all_in_costs - self._price(fees.as_today()).all_in_costs
+        # Only a card that earns rewards has any to cut or raise.
+        follows = (immediate.interchange - today.interchange) * (immediate.programme > 0)
+        adjusted = replace(
+            immediate,
+            merchant_fees=immediate.merchant_fees + fees.flat_rate_pass_through * borne,
+            rewards=immediate.rewards
+            + np.maximum(rewards.pass_through * follows, -np.maximum(immediate.rewards, 0)),
+        )
+        return Outcome(today, immediate, adjusted)
+
+    def _under(self, fees: FeeSettings, earn_scale_ppm: int) -> Segments:
+        run, before, after = self.as_run, self._price(self.scenario.fees), self._price(fees)
+        return replace(
+            run,
+            merchant_fees=run.merchant_fees + (after.merchant_fees - before.merchant_fees),
+            interchange=run.interchange + (after.interchange - before.interchange),
+            network_fees=run.network_fees + (after.network_fees - before.network_fees),
+            rewards=run.usual_rewards * earn_scale_ppm / MILLION,
+        )
+
+    def _price(self, settings: FeeSettings) -> _Priced:
+        key = settings.model_dump_json(include={"regulation", "shifts"})
+        if key not in self._priced:
+            tariff, totals = Tariff(settings), np.zeros((4, len(self.as_run)))
+            for event, sales, segment in self._batches:
+                fees = tariff.price(sales, event)
+                costs = fees.interchange_micro + fees.network_micro
+                borne = costs - tariff.passed_micro(sales, fees, event)
+                micro = (
+                    fees.merchant_fee_minor * MICRO_PER_CENT,
+                    fees.interchange_micro,
+                    fees.network_micro,
+                )
+                totals += [np.bincount(segment, m, len(self.as_run)) for m in (*micro, borne)]
+            self._priced[key] = _Priced(*(totals * self._weight / MILLION))
+        return self._priced[key]

@@ -1,0 +1,131 @@
+"""A run's money, added up for each group of like cards.
+
+These are reports and not books, so they are floats, in dollars over the run's period.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...actors.movements import Kind
+from ...core.columns import Array, Columns
+from ...core.money import MILLION
+from ...core.units import DAY
+from ...core.vocabulary import Card, Category
+from ...fees.rewards import Earnings, Rewards
+from ...fees.settings import RewardsSettings
+from ..results import Run
+from .sales import positions
+
+YEAR = 365 * DAY
+# The Boston Fed's bands of yearly income, in dollars: each runs up to the next.
+INCOME_BANDS = [0, 20_000, 50_000, 75_000, 100_000, 120_000, 150_000]
+
+_MOVED = [
+    *("kind", "cleared", "card_id", "merchant_id", "provider", "card_minor", "amount_minor"),
+    *("merchant_fee_minor", "interchange_micro", "network_micro", "rewards_micro", "partner_micro"),
+]
+
+
+@dataclass
+class Segments(Columns):
+    """One row for each card product, programme, score band and income band that occur together."""
+
+    product: Array
+    programme: Array
+    score_band: Array
+    income_band: Array
+
+    cards: Array
+    sales: Array
+    spending: Array  # sales less refunds
+    merchant_fees: Array  # with monthly fees spread over sales
+    interchange: Array
+    direct_fees: Array  # what Amex collects itself, in place of interchange
+    network_fees: Array
+    rewards: Array  # before breakage
+    usual_rewards: Array  # at an earn scale of 100%
+    partner_shares: Array
+    fraud_losses: Array  # what issuers repay to cardholders and cannot charge back
+    annual_fees: Array
+    interest: Array
+    credit_losses: Array
+    partner_fees: Array
+
+    @property
+    def issuer_fees(self) -> Array:
+        """All that reaches the issuer from the merchant."""
+        return self.interchange + self.direct_fees
+
+
+def read_segments(run: Run, rewards: Rewards) -> tuple[Segments, Array, Array]:
+    """The segments, each card's segment, and the number of cardholders in each income band."""
+    cards = run.table("cards")
+    product = positions(cards["card"], Card.slugs())
+    programme = positions(cards["programme"], [p.name for p in rewards.programmes])
+    score = cards["credit_score"].to_numpy()
+    income_band = np.searchsorted(INCOME_BANDS[1:], cards["income_minor"].to_numpy() / 100, "right")
+    keys = np.stack([product, programme, rewards.band_of(score), income_band])
+    _, example, segment = np.unique(
+        np.ravel_multi_index(tuple(keys), keys.max(axis=1) + 1), True, True
+    )
+
+    yearly = rewards.yearly(product, programme, score, cards["limit_minor"].to_numpy())
+    a_run = run.scenario.duration / YEAR / 100
+    totals = _movement_totals(run, programme, segment) | {
+        "cards": np.bincount(segment),
+        "annual_fees": np.bincount(segment, yearly.annual_fee_minor) * a_run,
+        "interest": np.bincount(segment, yearly.interest_minor) * a_run,
+        "credit_losses": np.bincount(segment, yearly.credit_loss_minor) * a_run,
+        "partner_fees": np.bincount(segment, yearly.partner_fee_minor) * a_run,
+    }
+    first_cards = np.unique(cards["cardholder_id"].to_numpy(), return_index=True)[1]
+    people = np.bincount(income_band[first_cards], minlength=len(INCOME_BANDS))
+    return Segments(*keys[:, example], **totals), segment, people
+
+
+def _movement_totals(run: Run, programme: Array, segment: Array) -> dict[str, Array]:
+    size, scale_ppm = int(segment.max()) + 1, run.scenario.rewards.earn_scale_ppm
+    category = positions(run.table("merchants", ["category"])["category"], Category.slugs())
+    usual = Earnings(Rewards(RewardsSettings(), run.scenario.fees), programme)
+    totals: dict[str, Array] = {}
+    monthly_fees = 0.0
+    nothing = run.arrow("movements", _MOVED, [("card_id", "<", -1)])  # so that no column is missing
+    for batch in (nothing, *run.batches("movements", _MOVED)):
+        moved = batch.to_pandas()
+        monthly_fees += moved["merchant_fee_minor"][moved["card_id"] < 0].sum() / 100
+        moved = moved[moved["card_id"] >= 0]
+        card, columns = moved["card_id"].to_numpy(), _dollars(moved)
+        if scale_ppm:
+            columns["usual_rewards"] = columns["rewards"] * MILLION / scale_ppm
+        else:  # the run earned nothing, so there is nothing to scale
+            time = moved["cleared"].to_numpy("datetime64[s]").astype(float)
+            where, charged = category[moved["merchant_id"]], moved["card_minor"].to_numpy()
+            columns["usual_rewards"] = usual.earn(card, where, charged, time)[0] / MILLION
+        for name, values in columns.items():
+            totals[name] = totals.get(name, 0.0) + np.bincount(segment[card], values, size)
+    totals["merchant_fees"] += monthly_fees * totals["sales"] / (totals["sales"].sum() or 1)
+    return totals
+
+
+def _dollars(moved: pd.DataFrame) -> dict[str, Array]:
+    kind = positions(moved["kind"], Kind.slugs())
+    providers = moved["provider"].cat
+    by_amex = np.array([name.startswith("network:") for name in providers.categories], bool)
+    direct = by_amex[providers.codes] & (kind == Kind.SALE)
+    amount, charged, fee = (
+        moved[name].to_numpy() / 100
+        for name in ("amount_minor", "card_minor", "merchant_fee_minor")
+    )
+    return {
+        "sales": amount * (kind == Kind.SALE),
+        "spending": amount * ((kind == Kind.SALE) | (kind == Kind.REFUND)),
+        "merchant_fees": fee,
+        "direct_fees": fee * direct,
+        "fraud_losses": amount - charged,
+        "interchange": moved["interchange_micro"].to_numpy() / MILLION,
+        "network_fees": moved["network_micro"].to_numpy() / MILLION,
+        "rewards": moved["rewards_micro"].to_numpy() / MILLION,
+        "partner_shares": moved["partner_micro"].to_numpy() / MILLION,
+    }
