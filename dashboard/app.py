@@ -1,23 +1,18 @@
 """The Dash application, with the guards that keep it to its own user's browser."""
 
-from importlib.resources import files
 from pathlib import Path
 
 import dash_mantine_components as dmc
 from dash import Dash
 from flask import Flask, Response, abort, request, send_file
 
-from ..sim import report
+from ..sim.report.document import ASSETS, PLOTLY
+from ..sim.results import REPORT
 from . import shell
 from .workspace import Workspace, workspace
 
 LOCAL_HOSTS = ["127.0.0.1", "localhost"]
-SHARED = Path(report.__file__).parent / "assets"
-FILES = {
-    "plotly.js": Path(str(files("plotly") / "package_data" / "plotly.min.js")),
-    "charts.js": SHARED / "charts.js",
-    "theme.css": SHARED / "theme.css",
-}
+FILES = {"plotly.js": PLOTLY, "charts.js": ASSETS / "charts.js", "theme.css": ASSETS / "theme.css"}
 # The browser itself refuses any request to another site, and any framing by one.
 POLICY = (
     "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval';"
@@ -75,6 +70,6 @@ def _shared_file(name: str) -> Response:
 def _report() -> Response:
     name = request.args.get("run", "")
     folder = workspace().runs().get(name)
-    if folder is None or not (folder / "report.html").is_file():
+    if folder is None or not (folder / REPORT).is_file():
         abort(404, "This run has no report.")
-    return send_file(folder / "report.html", as_attachment=True, download_name=f"{name}.html")
+    return send_file(folder / REPORT, as_attachment=True, download_name=f"{name}.html")

@@ -90,7 +90,7 @@ def _see_through(job: Job, work: Work, folder: Path, name: str, then: Callable[[
         if _supervise(job, work, scratch / "result"):
             with _NAMING:
                 saved = (scratch / "result").rename(new_run_folder(name, folder))
-            state, job.result_address = "done", then(saved.name)
+            job.result_address, state = then(saved.name), "done"
         elif job.cancelled.is_set():
             state = "cancelled"
     except OSError as error:

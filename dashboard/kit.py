@@ -1,9 +1,10 @@
 """Everything that a page is built from: the report's parts, and those that need a live page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
+import dash_mantine_components as dmc
 from dash import dcc
 
 from ..core.errors import InputError
@@ -35,11 +36,38 @@ from ..sim.report.parts import (
 )
 
 __all__ = [
-    "Column", "Node", "answer", "badge", "bare_table", "card", "chart", "csv_button", "download",
-    "element", "empty", "error", "facts", "fields", "folded", "grid", "header", "headline",
-    "headlines", "link", "link_button", "notice", "plot", "row", "section", "sentences",
-    "shows_errors", "slot", "stack", "table",
-]  # fmt: skip
+    "Column",
+    "Node",
+    "answer",
+    "badge",
+    "bare_table",
+    "card",
+    "chart",
+    "choice",
+    "csv_button",
+    "download",
+    "element",
+    "empty",
+    "error",
+    "facts",
+    "fields",
+    "folded",
+    "grid",
+    "header",
+    "headline",
+    "headlines",
+    "link",
+    "link_button",
+    "notice",
+    "plot",
+    "row",
+    "section",
+    "sentences",
+    "shows_errors",
+    "slot",
+    "stack",
+    "table",
+]
 
 Arguments = ParamSpec("Arguments")
 
@@ -52,6 +80,21 @@ def slot(name: str, *children: Node) -> Node:
 def fields(*controls: Node) -> Node:
     """Mantine inputs, in as many columns as fit."""
     return element(".fields", controls)
+
+
+def choice(name: Any, label: str, options: Any, value: str, hint: str | None = None) -> Node:
+    """A list to pick one from. `options` is Mantine's `data`, or maps each value to its label."""
+    if isinstance(options, Mapping):
+        options = [{"value": key, "label": words} for key, words in options.items()]
+    return dmc.Select(
+        id=name,
+        label=label,
+        description=hint,
+        data=options,
+        value=value,
+        allowDeselect=False,
+        maxDropdownHeight=360,
+    )
 
 
 def link(text: Node, address: str) -> Node:

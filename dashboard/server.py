@@ -7,7 +7,7 @@ import socket
 from collections.abc import Callable
 from pathlib import Path
 
-from waitress import create_server
+from waitress.server import create_server
 
 from ..core.errors import InputError
 from ..sim.scenario_files import BUILT_IN, load_scenario
@@ -15,7 +15,7 @@ from .progress import start_run
 from .workspace import Workspace
 
 HOST = "127.0.0.1"
-REQUEST_LIMIT_BYTES = 150_000_000  # an upload of 100 MB, as the browser encodes it
+REQUEST_LIMIT_BYTES = 300_000_000  # an upload of over 200 MB, as the browser encodes it
 
 
 def serve(folder: Path | None, port: int, ready: Callable[[str], object]) -> None:

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from dash import State
 
-from ..sim.report import formats
+from ..sim.report.assumptions import scope
 from ..sim.results import Run
 from . import kit
 from .workspace import workspace
@@ -38,11 +38,5 @@ class Visit:
 
     def header(self, title: str, lead: kit.Node = None, *actions: kit.Node) -> kit.Node:
         """A page header that also says which run is open."""
-        scenario = self.run.scenario
-        context = [
-            kit.link(scenario.name, self.address("/runs")),
-            f" · {formats.counted(scenario.population.cardholders, 'cardholder')}",
-            f" · {formats.duration(scenario.duration)} from {formats.date(scenario.start_time)}",
-            f" · seed {scenario.seed}",
-        ]
-        return kit.header(title, lead, *actions, context=context)
+        name = kit.link(self.run.summary["name"], self.address("/runs"))
+        return kit.header(title, lead, *actions, context=[name, f" · {scope(self.run)}"])

@@ -10,3 +10,14 @@ def run_scenario(scenario: Scenario, out: Path, progress: Any) -> None:
     from ..sim.running import run  # with Numba and scikit-learn, which the server does not need
 
     run(scenario, out, progress=progress)
+
+
+def compare_scenarios(a: Path, b: Path, **options: Any) -> None:
+    from ..core.errors import InputError
+    from ..sim.whatif.comparisons import compare
+    from ..sim.whatif.study import RunsFailed
+
+    try:
+        compare(a, b, **options)
+    except RunsFailed as failure:
+        raise InputError(*failure.problems) from None

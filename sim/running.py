@@ -13,6 +13,7 @@ from .auditing import audit
 from .defence import build_detector
 from .folder import new_run_folder, replacing
 from .recorder import Recorder
+from .report import write_report
 from .results import MODELS, SCENARIO, SUMMARY, Run
 from .scenario import Scenario
 from .scenario_files import Overrides, load_scenario, scenario_text
@@ -48,7 +49,7 @@ def run(
         world = World(scenario)
         progress("Training the fraud model", 0.05)
         detector = build_detector(scenario, world, estimator)
-        simulate(scenario, world, detector, folder, progress)
+        write_report(simulate(scenario, world, detector, folder, progress))
     progress("Done", 1.0)
     return Run(out)
 

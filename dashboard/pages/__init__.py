@@ -21,8 +21,9 @@ PAGES = [
     Page(ANALYSTS, "Overview", "overview"),
     Page(ANALYSTS, "Network", "network"),
     Page(ANALYSTS, "Money", "money"),
-    Page(ANALYSTS, "Runs", "runs", needs_run=False),
     Page(ANALYSTS, "Fraud", "fraud"),
     Page(ANALYSTS, "Rewards", "rewards"),
+    Page(ANALYSTS, "Compare", "compare", needs_run=False),
+    Page(ANALYSTS, "Runs", "runs", needs_run=False),
     Page(MERCHANTS, "Fees", "fees", needs_run=False),
 ]

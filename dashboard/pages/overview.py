@@ -1,8 +1,23 @@
 """The Overview page: a run at a glance."""
 
+from ...sim.report import assumptions, findings, overview
+from ...sim.report.timeline import Timeline
 from .. import kit
 from ..visit import Visit
 
 
 def layout(visit: Visit) -> kit.Node:
-    return [visit.header("Overview")]
+    run = visit.run
+    change = visit.address("/runs", scenario=f"run:{visit.run_name}")
+    actions = [
+        kit.link_button("Change settings", change),
+        kit.element("a.button", "Download report", href=visit.address("/report.html"), download=""),
+    ]
+    return [
+        visit.header("Overview", run.summary["description"], *actions),
+        findings.audit_warning(run),
+        overview.headlines(run),
+        overview.figures(run, Timeline(run)),
+        kit.card("Findings", kit.sentences(findings.findings(run))),
+        kit.grid(assumptions.basis(run), findings.audit(run)),
+    ]

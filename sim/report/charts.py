@@ -7,6 +7,7 @@ Fonts, axes and margins come from the template in assets/charts.js, which also t
 import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import cycle
 from typing import Any
 
@@ -14,6 +15,8 @@ import numpy as np
 
 from ...core.money import SYMBOLS
 from . import colours, formats
+
+HEIGHT = 280
 
 Figure = dict[str, Any]
 Values = Any  # a sequence or an array of numbers, Decimals or decimal strings
@@ -38,12 +41,12 @@ class Axis:
 
     def layout(self) -> Figure:
         return {
-            "title": {"text": label(self.title)},
             "type": self.kind,
             "tickformat": self.ticks,
             "hoverformat": self.hover,
             "tickprefix": label(self.prefix),
             "ticksuffix": label(self.suffix),
+            **({"title": {"text": label(self.title)}} if self.title else {}),
             **({"range": self.range} if self.range else {}),
             **({"dtick": 1} if self.kind == "log" else {}),
         }
@@ -57,8 +60,10 @@ class Axis:
 
 def money_in(currency: str) -> Axis:
     """Amounts in major units."""
-    symbol = SYMBOLS.get(currency, f"{currency} ")
-    return Axis("", lambda amount: formats.round_money(amount, currency), ",~r", ",.2f", symbol)
+    spell = partial(formats.round_money, currency=currency)
+    if currency == "USD":  # d3 knows this one symbol, and puts it after a minus sign
+        return Axis("", spell, "$,~r", "$,.2f")
+    return Axis("", spell, ",~r", ",.2f", SYMBOLS.get(currency, f"{currency} "))
 
 
 NUMBER = Axis()
@@ -84,17 +89,23 @@ def label(text: object) -> str:
     return html.escape(str(text), quote=False)
 
 
-def lines(x: Values, series: Sequence[Series], y_axis: Axis, x_axis: Axis = TIME) -> Figure:
+def lines(
+    x: Values, series: Sequence[Series], y_axis: Axis, x_axis: Axis = TIME, filled: bool = False
+) -> Figure:
+    """With `filled`, the series are areas piled on one another."""
     traces = []
     for one, colour in _coloured(series):
         places = x_axis.place(x if one.x is None else one.x)
         if one.band:
-            traces.append(_band(places, *map(y_axis.place, one.band), colour))
-        line = {"color": colour, "width": 2, "dash": "dash" if one.dashed else "solid"}
-        mode = "lines" if len(places) > 12 else "lines+markers"
-        traces.append(
-            _trace("scatter", one, places, y_axis.place(one.values), line=line, mode=mode)
-        )
+            low, high = map(y_axis.place, one.band)
+            traces.append(_band(places, low, high, colour))
+        width = 0 if filled else 1.5 if len(places) > 300 else 2
+        look = {
+            "line": {"color": colour, "width": width, "dash": "dash" if one.dashed else "solid"},
+            "mode": "lines" if len(places) > 12 else "lines+markers",
+            **({"stackgroup": "all", "fillcolor": colour} if filled else {}),
+        }
+        traces.append(_trace("scatter", one, places, y_axis.place(one.values), **look))
     return _figure(traces, x_axis, y_axis, len(series) > 1, hovermode="x unified")
 
 
@@ -222,4 +233,6 @@ def _band(x: list[Any], low: list[Any], high: list[Any], colour: str) -> Figure:
 
 def _figure(traces: list[Figure], x: Axis, y: Axis, legend: bool, **layout: Any) -> Figure:
     axes = {"xaxis": x.layout(), "yaxis": y.layout()}
-    return {"data": traces, "layout": {"height": 280, "showlegend": legend, **axes, **layout}}
+    if not legend:  # a shape may yet ask for one, in which a lone series needs no entry
+        traces = [trace | {"showlegend": False} for trace in traces]
+    return {"data": traces, "layout": {"height": HEIGHT, "showlegend": legend, **axes, **layout}}

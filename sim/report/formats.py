@@ -4,6 +4,7 @@ A value that is undefined (None or NaN) is a dash.
 """
 
 import math
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from functools import wraps
@@ -101,6 +102,11 @@ def date(seconds: float) -> str:
 @_or_dash
 def moment(seconds: float) -> str:
     return f"{date(seconds)}, {moment_at(seconds):%H:%M}"
+
+
+def file_name(title: str, suffix: str) -> str:
+    stem = re.sub(r"\W+", "-", title.lower()).strip("-")
+    return f"{stem or 'fourparty'}.{suffix}"
 
 
 def counted(value: int, noun: str) -> str:

@@ -1,14 +1,13 @@
 """The parts that pages and reports are made of. Their look is in assets/theme.css."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from ...core.tables import write_csv
 from . import formats
-from .charts import Figure
+from .charts import HEIGHT, Figure
 from .elements import Node, element
 
 Tone = Literal["", "good", "warning", "bad"]
@@ -96,7 +95,8 @@ def empty(title: str, advice: Node = None, *actions: Node) -> Node:
 def plot(figure: Figure, description: str) -> Node:
     """A bare figure, which assets/charts.js draws. `chart` puts one in a card."""
     data = json.dumps(figure, separators=(",", ":"), allow_nan=False, default=_plain)
-    return element("figure.plot", data_figure=data, role="img", aria_label=description)
+    content = {"data_figure": data, "data_height": figure["layout"].get("height", HEIGHT)}
+    return element("figure.plot", role="img", aria_label=description, **content)
 
 
 def chart(title: str, figure: Figure | None, note: Node = None, *, nothing: str = "") -> Node:
@@ -145,9 +145,13 @@ def bare_table(
     total: bool = False,
     highlight: int | None = None,
 ) -> Node:
+    def cell(column: Column, value: Any) -> Node:
+        content = column.spell(value)
+        is_long = isinstance(value, str) and len(value) > 22
+        return element(f"td.{column.alignment}.{'long' * is_long}", content)
+
     def line(number: int, values: Sequence[Any]) -> Node:
-        pairs = zip(columns, values, strict=True)
-        cells = [element(f"td.{column.alignment}", column.spell(value)) for column, value in pairs]
+        cells = [cell(column, value) for column, value in zip(columns, values, strict=True)]
         return element("tr.highlight" if number == highlight else "tr", cells)
 
     head = element("tr", [element(f"th.{c.alignment}", c.title, scope="col") for c in columns])
@@ -158,9 +162,8 @@ def bare_table(
 
 def csv_button(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Node:
     cells = ([None if formats.is_missing(cell) else cell for cell in row] for row in rows)
-    name = re.sub(r"\W+", "-", title.lower()).strip("-")
     text = write_csv(header, cells).decode("utf-8")
-    return download("CSV", f"{name}.csv", text, f"Download {title} as CSV")
+    return download("CSV", formats.file_name(title, "csv"), text, f"Download {title} as CSV")
 
 
 def download(label: str, file_name: str, text: str, description: str | None = None) -> Node:

@@ -8,7 +8,7 @@
     linecolor: "var(--border)",
     zerolinecolor: "var(--border)",
     ticklabelstandoff: 6,
-    title: { standoff: 10 },
+    title: { standoff: 10, font: { size: 13 } },
   };
   const template = {
     layout: {
@@ -18,7 +18,7 @@
       margin: { l: 4, r: 12, t: 8, b: 4 },
       xaxis: { ...axis, showgrid: false, showline: true, zeroline: false, tickangle: 0 },
       yaxis: { ...axis, rangemode: "tozero" },
-      legend: { orientation: "h", x: 0, xref: "container", y: 1.03, yanchor: "bottom", traceorder: "normal" },
+      legend: { orientation: "h", x: 0, yref: "container", y: 1, yanchor: "top", traceorder: "normal" },
       hoverlabel: { bgcolor: "var(--surface)", bordercolor: "var(--border)", font: { color: "var(--ink)" }, namelength: -1 },
     },
     data: {
@@ -51,6 +51,7 @@
     layout.template = withColours(JSON.stringify(template), canvas);
     layout.template.layout.font.family = getComputedStyle(figure).fontFamily;
     layout.width = figure.clientWidth;
+    layout.height = figure.clientHeight; // it grows with the card beside it
     if (layout.xaxis?.type === "date") {
       layout.xaxis.tickformatstops = dateTicks;
       // Times are on one wall clock, which Plotly would otherwise take for the reader's own.
@@ -74,12 +75,13 @@
       sizes.unobserve(figure);
       drawn.delete(figure);
     }
-    for (const figure of document.querySelectorAll("figure[data-figure]")) {
-      const state = [scheme, figure.clientWidth, figure.dataset.figure].join();
+    const figures = document.querySelectorAll("figure[data-figure]");
+    for (const figure of figures) figure.style.setProperty("--height", `${figure.dataset.height}px`);
+    for (const figure of figures) {
+      const state = [scheme, figure.clientWidth, figure.clientHeight, figure.dataset.figure].join();
       if (drawn.get(figure) === state) continue;
       if (!drawn.has(figure)) sizes.observe(figure);
       drawn.set(figure, state);
-      figure.style.minHeight = `${JSON.parse(figure.dataset.figure).layout.height ?? 450}px`;
       if (figure.clientWidth) figure.setAttribute("aria-busy", "true");
       setTimeout(() => drawn.get(figure) === state && draw(figure));
     }

@@ -1,0 +1,45 @@
+"""The Money page: from authorized to paid out, and who kept what."""
+
+from dash import Input, Output, callback
+
+from ...sim.report import money
+from .. import kit
+from ..visit import QUERY, Visit
+
+
+def layout(visit: Visit) -> kit.Node:
+    run = visit.run
+    return [
+        visit.header("Money", "From the hold on a card to the merchant's bank, and who kept what."),
+        money.headlines(run),
+        money.flow(run),
+        _profits(visit),
+        kit.section("Disputes", money.disputes(run)),
+    ]
+
+
+def _profits(visit: Visit) -> kit.Node:
+    run = visit.run
+    if not (parties := {party: money.party_label(party) for party in run.summary["parties"]}):
+        return None
+    first = next((party for party in parties if party.startswith("issuer")), next(iter(parties)))
+    one_party = kit.stack(
+        kit.choice("money-party", "Show the books of", parties, first),
+        kit.slot("money-statement", money.statement(run, first)),
+    )
+    return kit.section(
+        "Profit and loss",
+        kit.grid(money.profit_by_kind(run), one_party, shape="wide-left"),
+        kit.folded("Every party in one table", money.party_table(run)),
+    )
+
+
+@callback(
+    Output("money-statement", "children"),
+    Input("money-party", "value"),
+    QUERY,
+    prevent_initial_call=True,
+)
+@kit.shows_errors
+def show_party(party: str, search: str) -> kit.Node:
+    return money.statement(Visit(search).run, party)

@@ -1,0 +1,33 @@
+"""Page parts as one HTML file that needs no network and no fourparty."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from .elements import Node, element, to_html
+
+ASSETS = Path(__file__).parent / "assets"
+PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+_HEAD = """<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src data: blob: 'unsafe-inline'">
+<link rel="icon" href="data:,">
+"""
+
+
+def page(title: str, *parts: Node, style: str = "") -> str:
+    """`style` is CSS to add to the theme's. Plotly, at 5 MB, comes along only with a chart."""
+    body = to_html(element("main.report.stack", parts))
+    scripts = [PLOTLY] * ("<figure" in body) + [ASSETS / "charts.js"]
+    return "".join(
+        [
+            _HEAD,
+            to_html(element("title", title)),
+            f"\n<style>\n{(ASSETS / 'theme.css').read_text(encoding='utf-8')}{style}</style>\n",
+            body,
+            *(f"\n<script>{path.read_text(encoding='utf-8')}</script>" for path in scripts),
+            "\n</html>\n",
+        ]
+    )

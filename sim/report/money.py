@@ -1,0 +1,193 @@
+"""Where the money went: from authorized to paid out, each party's profit, and disputes."""
+
+from collections import Counter
+from decimal import Decimal
+
+import numpy as np
+
+from ...core.units import DAY
+from ..results import Run
+from . import charts, colours, formats, parts
+from .charts import COUNT, MONEY, Series
+from .elements import Node
+from .parts import Column
+from .timeline import read_columns, seconds_of
+
+FEWEST_SALES = 100  # below this, one dispute makes a ratio that means nothing
+_STAGES = {
+    "authorized": colours.MUTED,
+    "cleared": colours.ACCENT,
+    "settled": colours.SERIES[1],
+    "paid_out": colours.SERIES[2],
+}
+_KINDS = {
+    "facilitator": "Facilitators",
+    "acquirer": "Acquirer",
+    "gateway": "Gateway",
+    "processor": "Processor",
+    "network": "Card networks",
+    "issuer": "Issuers",
+    "partner": "Reward partners",
+}
+_AMEX = "network:amex"
+_OUTCOMES = {
+    "written_off": "Issuer paid it",
+    "accepted": "Merchant accepted",
+    "lost": "Merchant fought, lost",
+    "won": "Merchant fought, won",
+}
+_LINES = {
+    "sale": "Sales",
+    "representment": "Chargebacks won back",
+    "write-off": "Disputes paid by the issuer",
+    "interchange": "Interchange",
+    "sponsor-fee": "Facilitators' fees to the acquirer",
+    "rewards": "Rewards",
+    "breakage": "Rewards never redeemed",
+    "partner-share": "Reward partners' share",
+    "interest": "Interest",
+    "credit-loss": "Debts never repaid",
+}
+
+
+def headlines(run: Run) -> Node:
+    money = run.summary["money"]
+    notes = {
+        "authorized": "held on cards",
+        "cleared": "charged, tips included",
+        "refunded": "given back by merchants",
+        "charged_back": "taken back in disputes",
+        "paid_out": "to merchants' banks",
+    }
+    return parts.headlines(
+        *(
+            parts.headline(formats.words(key), formats.round_money(money[key]), note)
+            for key, note in notes.items()
+        )
+    )
+
+
+def flow(run: Run) -> Node:
+    return parts.grid(_stages_by_day(run), _bridge(run), shape="wide-left")
+
+
+def party_label(party: str) -> str:
+    """An account's name for people: `issuer:3` is "Issuer 3", `network:visa` "Visa (network)"."""
+    kind, _, name = party.partition(":")
+    if not name or name.isdecimal():
+        return formats.words(f"{kind} {name}".strip())
+    role = "network and issuer" if party == _AMEX else kind
+    return f"{'PayPal' if name == 'paypal' else formats.words(name)} ({role})"
+
+
+def profit_by_kind(run: Run) -> Node:
+    profits: Counter[str] = Counter()
+    for party, books in run.summary["parties"].items():
+        if kind := "American Express" if party == _AMEX else _KINDS.get(party.partition(":")[0]):
+            profits[kind] += int(Decimal(books["profit"]) * 100)
+    labels = [label for label, _ in profits.most_common()]
+    amounts = [Decimal(profits[label]) / 100 for label in labels]
+    figure = charts.bars(labels, amounts, MONEY, [colours.party(label) for label in labels])
+    note = "Before staff, systems and funding. Issuers' profit includes interest and annual fees."
+    shown = figure if labels else None
+    return parts.chart("Profit by kind of party", shown, note, nothing="No money moved")
+
+
+def statement(run: Run, party: str) -> Node:
+    books = run.summary["parties"][party]
+    rows = [
+        (_LINES.get(key, f"{formats.words(key)}s"), sum_) for key, sum_ in books["lines"].items()
+    ]
+    bottom_line = "Profit" if party.partition(":")[0] in _KINDS else "Net"
+    columns = [Column("Line"), Column("Amount", formats.money)]
+    title = f"Profit and loss: {party_label(party)}"
+    return parts.table(title, columns, [*rows, (bottom_line, books["profit"])], total=True)
+
+
+def party_table(run: Run) -> Node:
+    rows = []
+    for party, books in run.summary["parties"].items():
+        amounts = [Decimal(amount) for amount in books["lines"].values()]
+        received, paid = sum(a for a in amounts if a > 0), -sum(a for a in amounts if a < 0)
+        rows.append((party_label(party), received, paid, Decimal(books["profit"])))
+    totals = ("All parties", *(sum(row[column] for row in rows) for column in (1, 2, 3)))
+    columns = [Column("Party"), *(Column(t, formats.money) for t in ("Received", "Paid", "Net"))]
+    note = "What one party pays, another receives, so the last column sums to zero."
+    rows = rows and [*rows, totals]
+    return parts.table(
+        "Every party's books", columns, rows, note, total=True, nothing="No money moved"
+    )
+
+
+def disputes(run: Run) -> Node:
+    counts = [run.summary["disputes"][outcome] for outcome in _OUTCOMES]
+    figure = charts.bars(list(_OUTCOMES.values()), counts, COUNT) if any(counts) else None
+    note = f"{formats.counted(sum(counts), 'dispute')}, each followed to its end."
+    outcomes = parts.chart("How disputes ended", figure, note, nothing="No sale was disputed")
+    return parts.grid(outcomes, _dispute_ratios(run), shape="wide-right")
+
+
+def _stages_by_day(run: Run) -> Node:
+    title, days = "Sales at each stage, by day", read_columns(run, "money")
+    shown = days["time"] < seconds_of(run.summary["end"]) + 7 * DAY
+    series = [
+        Series(formats.words(stage), days[f"{stage}_minor"][shown] / 100, colour)
+        for stage, colour in _STAGES.items()
+    ]
+    figure = (
+        charts.lines(days["time"][shown], series, MONEY("Sales a day")) if shown.any() else None
+    )
+    note = "Until a week after traffic ends. Banks settle and pay out on weekdays only."
+    return parts.chart(title, figure, note, nothing="No money moved")
+
+
+def _bridge(run: Run) -> Node:
+    money = {stage: Decimal(amount) for stage, amount in run.summary["money"].items()}
+    fees = Decimal(run.summary["fees"]["merchant_fees"])
+    earned = money["cleared"] - money["refunded"] - money["charged_back"] - fees
+    rows = [
+        ("Authorized", money["authorized"]),
+        ("Tips, less unused holds", money["cleared"] - money["authorized"]),
+        ("Refunds", 0 - money["refunded"]),
+        ("Chargebacks", 0 - money["charged_back"]),
+        ("Merchant fees", 0 - fees),
+    ]
+    if owed := money["paid_out"] - earned:
+        rows.append(("Owed back by merchants", owed))
+    note = "Refunds and disputes after a merchant's last sale are owed back." if owed else None
+    columns = [Column("Step"), Column("Amount", formats.money)]
+    rows.append(("Paid out", money["paid_out"]))
+    return parts.table("From authorized to paid out", columns, rows, note, total=True)
+
+
+def _dispute_ratios(run: Run) -> Node:
+    def standing(over: str) -> Node:
+        return parts.badge(over, "bad" if over == "Over" else "")
+
+    columns = {
+        "merchant_id": Column("Merchant"),
+        "category": Column("Category", formats.words),
+        "sales": Column("Sales", formats.count),
+        "dispute_ratio": Column("Ratio", lambda ratio: formats.percent(ratio, 2)),
+        "monthly_disputes": Column("Cases a month", formats.count),
+        "over_threshold": Column("Threshold", standing),
+    }
+    merchants = read_columns(run, "merchants", list(columns))
+    over, ratios = merchants["over_threshold"], merchants["dispute_ratio"]
+    telling = np.flatnonzero(over | (merchants["sales"] >= FEWEST_SALES) & (ratios > 0))
+    worst = telling[np.lexsort((-ratios[telling], ~over[telling]))][:10]
+    merchants["over_threshold"] = np.where(over, "Over", "Under")
+    rules = run.scenario.disputes
+    note = (
+        f"A case is a fraud report or a chargeback. To be over the threshold takes both"
+        f" {formats.percent(rules.threshold)} of sales and {formats.count(rules.threshold_count)}"
+        f" cases a month at its true volume."
+        f" Merchants over it: {formats.count(over.sum())}."
+    )
+    return parts.table(
+        "Merchants with the highest dispute ratios",
+        list(columns.values()),
+        zip(*(merchants[name][worst].tolist() for name in columns), strict=True),
+        note,
+        nothing=f"No merchant with {FEWEST_SALES} or more sales had a dispute",
+    )

@@ -1,0 +1,170 @@
+"""A run at a glance: headline figures, traffic, declines, fees and the fraud check."""
+
+from decimal import Decimal
+
+from ...actors.responses import GOOD, SYSTEM_FAILURES, Response
+from ...actors.settings import actor_label
+from ...fraud.defence_settings import Model
+from ...fraud.metrics import Confusion
+from ..results import Run
+from . import charts, colours, formats, parts
+from .charts import COUNT, MILLISECONDS, MONEY, NUMBER, PERCENT, Series
+from .elements import Node, element
+from .matrix import matrix
+from .timeline import Timeline, rate_unit, ratio
+
+NO_PAYMENTS = "No payment was attempted"
+_FEE_SHARES = {
+    "interchange": ("Issuers (interchange)", "issuer"),
+    "providers": ("Providers' margin", "acquirer"),
+    "network_fees": ("Card networks", "network"),
+    "processing": ("Processing", "processor"),
+}
+
+
+def headlines(run: Run) -> Node:
+    summary = run.summary
+    fees, losses, latency = summary["fees"], summary["fraud"]["losses"], summary["latency"]
+    return parts.headlines(
+        parts.headline(
+            "Attempts",
+            formats.count(summary["payments"]),
+            f"on {formats.counted(summary['cards'], 'card')}",
+        ),
+        parts.headline(
+            "Approved",
+            formats.percent(summary["approval_rate"]),
+            formats.counted(summary["approved"], "attempt"),
+        ),
+        parts.headline(
+            "Median answer",
+            formats.milliseconds(latency["p50_ms"]),
+            latency["p99_ms"] and f"99% within {formats.milliseconds(latency['p99_ms'])}",
+        ),
+        parts.headline(
+            "Sales",
+            formats.round_money(summary["money"]["cleared"]),
+            f"at {formats.counted(summary['merchants'], 'merchant')}",
+        ),
+        parts.headline(
+            "Merchant fees",
+            formats.round_money(fees["merchant_fees"]),
+            _of_sales(fees["effective_rate"]),
+        ),
+        parts.headline(
+            "Fraud losses",
+            formats.round_money(losses["total"]),
+            _of_sales(losses["share_of_sales"]),
+        ),
+    )
+
+
+def figures(run: Run, timeline: Timeline) -> list[Node]:
+    return [
+        parts.grid(throughput(run, timeline), fee_split(run), shape="wide-left"),
+        parts.grid(approvals(timeline), confusion(run), shape="wide-left"),
+        parts.grid(decline_reasons(run), latency_by_hop(run), shape="wide-left"),
+    ]
+
+
+def throughput(run: Run, timeline: Timeline) -> Node:
+    span, per = rate_unit(run.summary["throughput"]["peak_per_second"])
+    kinds = [
+        ("approved", "Approved", colours.APPROVED),
+        ("declined", "Declined", colours.DECLINED),
+        ("failed", "System failure", colours.FAILED),
+        ("background", "Background load", colours.MUTED),
+    ]
+    series = [
+        Series(label, timeline[name] / timeline["seconds"] * span, colour)
+        for name, label, colour in kinds
+        if timeline[name].any()
+    ]
+    figure = timeline.lines(series, NUMBER(f"Attempts {per}"), filled=True) if series else None
+    note = "Background load fills the queues but moves no money."
+    note = note if timeline["background"].any() else "Each attempt, by the answer that it got."
+    return parts.chart("Throughput over time", figure, note, nothing=NO_PAYMENTS)
+
+
+def approvals(timeline: Timeline) -> Node:
+    width, (time, approved, attempts) = timeline.pooled(timeline["approved"], timeline["attempts"])
+    series = Series("Approved", ratio(approved, attempts), colours.APPROVED, x=time)
+    figure = timeline.lines([series], PERCENT("Share of attempts"))
+    figure["layout"]["yaxis"]["rangemode"] = "normal"
+    note = f"In steps of {width}, fraud and retries included."
+    shown = figure if attempts.any() else None
+    return parts.chart("Approval rate over time", shown, note, nothing=NO_PAYMENTS)
+
+
+def fee_split(run: Run) -> Node:
+    fees, title = run.summary["fees"], "Where merchants' fees went"
+    if not (total := Decimal(fees["merchant_fees"])):
+        return parts.chart(title, None, nothing="No fee was charged")
+    labels, parties = zip(*_FEE_SHARES.values(), strict=True)
+    hues = [colours.party(party) for party in parties]
+    figure = charts.bars(labels, [fees[key] for key in _FEE_SHARES], MONEY, hues)
+    figure["layout"]["height"] = 220
+    explanation = (
+        "Providers are acquirers, facilitators such as Square, and Amex where it deals directly."
+        " Processing is the processor and the gateway."
+    )
+    return parts.card(
+        title,
+        parts.plot(figure, title),
+        element("p.note", explanation),
+        note=f"{formats.round_money(total)} in all.",
+    )
+
+
+def confusion(run: Run) -> Node:
+    fraud, title = run.summary["fraud"], "Confusion matrix of the fraud check"
+    cells, rates = fraud["confusion"], fraud["rates"]
+    if not any(cells.values()):
+        return parts.card(title, parts.empty("No attempt was scored for fraud"))
+
+    value = {cell: int(Decimal(sum_) * 100) for cell, sum_ in fraud["confusion_amount"].items()}
+    drawn = matrix(Confusion(**cells), Confusion(**value), "Flagged", "Let through")
+    measures = [
+        ("Sensitivity", f"{formats.percent(rates['sensitivity'])} of fraud flagged"),
+        ("Precision", f"{formats.percent(rates['precision'])} of flags were fraud"),
+        ("Specificity", f"{formats.percent(rates['specificity'])} of genuine let through"),
+    ]
+    known = [pair for pair in measures if not pair[1].startswith(formats.DASH)]
+    note = f"{model_label(fraud['model'])}. Flagged means challenged or declined."
+    return parts.card(title, drawn, parts.facts(known), note=note)
+
+
+def decline_reasons(run: Run) -> Node:
+    rows = [row for row in run.summary["responses"] if Response.from_code(row["code"]) not in GOOD]
+    rows.sort(key=lambda row: -row["count"])
+    labels = [f"{row['name']} ({row['code']})" for row in rows]
+    hues = [_decline_colour(Response.from_code(row["code"])) for row in rows]
+    figure = charts.bars(labels, [row["count"] for row in rows], COUNT, hues) if rows else None
+    note = "Attempts, by reason and ISO 8583 response code."
+    return parts.chart("Why attempts were declined", figure, note, nothing="Nothing was declined")
+
+
+def latency_by_hop(run: Run) -> Node:
+    hops = {hop: ms for hop, ms in run.summary["hops_ms"].items() if ms is not None}
+    labels = ["The way back" if hop == "return" else actor_label(hop) for hop in hops]
+    figure = charts.bars(labels, list(hops.values()), MILLISECONDS, [*map(colours.party, hops)])
+    note = "Mean time at each, from the till (POS) on."
+    nothing = "No attempt made the whole round trip"
+    return parts.chart("Latency by hop", figure if hops else None, note, nothing=nothing)
+
+
+def model_label(name: str) -> str:
+    return Model.parse(name).label if name in Model.slugs() else "Your own model"
+
+
+def _of_sales(share: float | None) -> str | None:
+    return None if share is None else f"{formats.percent(share, 2)} of sales"
+
+
+def _decline_colour(response: Response) -> str:
+    by_fraud_check = {
+        Response.SUSPECTED_FRAUD: colours.FRAUD,
+        Response.AUTHENTICATION_NEEDED: colours.CHALLENGED,
+    }
+    usual = colours.FAILED if response in SYSTEM_FAILURES else colours.DECLINED
+    return by_fraud_check.get(response, usual)

@@ -1,0 +1,51 @@
+"""A run's report.html, for someone who does not have fourparty."""
+
+from pathlib import Path
+
+from ..results import REPORT, Run
+from . import assumptions, document, findings, money, network, overview, parts
+from .timeline import Timeline
+
+
+def write_report(run: Run) -> Path:
+    """Write the report into the run's folder, from the same parts as the dashboard's pages."""
+    summary, timeline = run.summary, Timeline(run)
+    statements = [money.statement(run, party) for party in summary["parties"]]
+    context = f"A simulation by fourparty · {assumptions.scope(run)}"
+    text = document.page(
+        f"{summary['name']} · fourparty",
+        parts.header(summary["name"], summary["description"], context=context),
+        findings.audit_warning(run),
+        overview.headlines(run),
+        parts.card("Findings", parts.sentences(findings.findings(run))),
+        overview.figures(run, timeline),
+        parts.section(
+            "Network",
+            network.headlines(run),
+            network.figures(run, timeline),
+            [
+                network.actor_figures(run, timeline, a["actor"])
+                for a in network.busiest_first(run)[:1]
+            ],
+            network.actor_table(run),
+        ),
+        parts.section(
+            "Money",
+            money.headlines(run),
+            money.flow(run),
+            money.profit_by_kind(run),
+            money.party_table(run),
+            parts.folded("Each party's profit and loss", parts.grid(*statements))
+            if statements
+            else None,
+            money.disputes(run),
+        ),
+        parts.section(
+            "Assumptions and audit",
+            parts.grid(assumptions.basis(run), findings.audit(run)),
+            assumptions.settings(run),
+        ),
+    )
+    path = run.folder / REPORT
+    path.write_bytes(text.encode("utf-8"))
+    return path

@@ -1,0 +1,70 @@
+"""A run's small tables as NumPy columns, and charts over its time with the incidents shaded."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import numpy as np
+
+from ...core.columns import Array
+from ...core.units import DAY, HOUR, MINUTE, seconds_at
+from ..results import Run
+from . import charts, formats
+from .charts import Axis, Figure, Series
+
+_SPANS = {1.0: "a second", MINUTE: "a minute", HOUR: "an hour", DAY: "a day"}
+
+
+def read_columns(run: Run, table: str, names: list[str] | None = None) -> dict[str, Array]:
+    """Times are seconds since 1970, and a null is NaN."""
+    read = run.arrow(table, names)
+    columns = {name: read[name].to_numpy() for name in read.column_names}
+    if "time" in columns:
+        columns["time"] = columns["time"].astype("datetime64[ms]").astype(float) / 1_000
+    return columns
+
+
+def seconds_of(moment: str) -> float:
+    """A time in the summary, as seconds since 1970."""
+    return seconds_at(datetime.fromisoformat(moment))
+
+
+def incident_periods(run: Run) -> list[tuple[float, float]]:
+    return [(seconds_of(i["start"]), seconds_of(i["end"])) for i in run.summary["incidents"]]
+
+
+def rate_unit(per_second: float) -> tuple[float, str]:
+    """The shortest of a second, a minute, an hour and a day in which this rate brings twenty."""
+    return next((span for span in _SPANS.items() if per_second * span[0] >= 20), (DAY, "a day"))
+
+
+def ratio(part: Array, whole: Array) -> Array:
+    return part / np.where(whole > 0, whole, np.nan)
+
+
+class Timeline:
+    def __init__(self, run: Run) -> None:
+        self.columns = read_columns(run, "timeline")
+        self.time = self.columns["time"]
+        self.step: float = run.summary["throughput"]["interval_seconds"]
+        self.incidents = incident_periods(run)
+        self.period = seconds_of(run.summary["start"]), seconds_of(run.summary["end"])
+
+    def __getitem__(self, name: str) -> Array:
+        return self.columns[name]
+
+    def lines(self, series: Sequence[Series], axis: Axis, filled: bool = False) -> Figure:
+        figure = charts.lines(self.time, series, axis, filled=filled)
+        figure["layout"]["xaxis"]["range"] = charts.TIME.place(self.period)
+        return charts.shade(figure, self.incidents)
+
+    def pooled(self, *columns: Array) -> tuple[str, list[Array]]:
+        """A width of step, and the time and each column summed over steps of that width.
+
+        A share of a few payments is mostly noise, so steps widen, but never past an incident.
+        """
+        shortest = min((end - start for start, end in self.incidents), default=np.inf)
+        widest = min(len(self.time) / 120, shortest / self.step / 4)
+        size = max(size for size in (1, 2, 4, 6) if size <= max(widest, 1))
+        starts = np.arange(0, len(self.time), size)
+        sums = [np.add.reduceat(column, starts) for column in columns]
+        return formats.duration(size * self.step), [self.time[starts], *sums]
