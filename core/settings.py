@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self, get_args, get_origin
+from unicodedata import normalize
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic.fields import FieldInfo
@@ -49,7 +50,7 @@ class Settings(BaseModel):
 
 def slug(text: object) -> str:
     """A name in the one spelling that is compared: "Visa Signature" is "visa-signature"."""
-    return re.sub(r"[\s_-]+", "-", str(text).strip().lower())
+    return re.sub(r"[\s_-]+", "-", normalize("NFKC", str(text)).strip().lower())
 
 
 def one_of(*names: str) -> BeforeValidator:
@@ -68,7 +69,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def parse_toml(text: str, source: object) -> dict[str, Any]:
-    lines = text.splitlines()
+    lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()  # as copied from a web page
     try:
         data = tomllib.loads("\n".join(lines) + "\n")
         too_deep = _depth(data) > NESTING_LIMIT
@@ -153,8 +154,11 @@ def _explain(root: type[Settings], error: ErrorDetails) -> str:
             problem = f"is a list. Write its values in [brackets], or each table as [[{place}]]."
         case "less_than_equal":
             problem = f"{error['input']} is over the limit of {error.get('ctx', {})['le']:,}."
+        case "string_too_short":
+            problem = "is empty. Fill it in or leave it out."
         case _:
-            problem = f"{error['msg'].replace('Input should', 'must')}, not {error['input']!r}."
+            rule = re.sub(r"^\w+ should", "must", error["msg"])
+            problem = f"{rule}, not {str(error['input'])[:60]}."
     return f"{place}: {problem}" if place else problem
 
 

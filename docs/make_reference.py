@@ -49,7 +49,7 @@ def settings_tables(
             yield f"| `{key}` | {default(model, name, key)} | {meaning(model, name)} |"
     yield ""
     for name, inner in tables.items():
-        if inner and f"{path}{keys[name]}" != "fees.rates":  # rate files have a page of their own
+        if inner:
             holder = get_origin(model.model_fields[name].annotation)
             key = path + keys[name] + (".NAME" if holder is dict else "")
             title = f"`[[{key}]]`" if holder in (list, tuple) else f"`[{key}]`"

@@ -21,6 +21,10 @@ from ..fraud.metrics import share
 from .parquet import moments
 from .system import System
 
+_CHAIN = [
+    *("cardholders", "merchants", "facilitator", "acquirer", "gateway", "processor"),
+    *("network", "issuer", "partner"),
+]
 _STAGES = ("authorized_minor", "cleared_minor", "settled_minor", "paid_out_minor")
 _BY_MERCHANT = [
     *("sales", "sales_minor", "refunds_minor", "chargebacks_minor", "fees_minor"),
@@ -192,5 +196,4 @@ def _lines(by_reason: Array) -> dict[str, Decimal]:
 
 def _order(statement: tuple[str, Array]) -> int:
     """From the payer's end of the chain to the issuer's."""
-    kinds = "cardholders merchants facilitator acquirer gateway processor network issuer partner"
-    return kinds.split().index(statement[0].partition(":")[0])
+    return _CHAIN.index(statement[0].partition(":")[0])

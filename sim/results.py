@@ -1,7 +1,7 @@
 """A saved run: a folder of plain files."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -76,18 +76,20 @@ class Run:
         return self.table("ledger")
 
     def table(
-        self, name: str, columns: list[str] | None = None, filters: Any = None
+        self, name: str, columns: Sequence[str] | None = None, filters: Any = None
     ) -> "pd.DataFrame":
         """One of the run's tables. `filters` are pyarrow's, as in `[("card_id", "==", 7)]`."""
         return self.arrow(name, columns, filters).to_pandas()
 
-    def arrow(self, name: str, columns: list[str] | None = None, filters: Any = None) -> "pa.Table":
+    def arrow(
+        self, name: str, columns: Sequence[str] | None = None, filters: Any = None
+    ) -> "pa.Table":
         import pyarrow.parquet as pq
 
         with self.open(name) as file:
             return pq.read_table(file, columns=columns, filters=filters)
 
-    def batches(self, name: str, columns: list[str] | None = None) -> Iterator["pa.Table"]:
+    def batches(self, name: str, columns: Sequence[str] | None = None) -> Iterator["pa.Table"]:
         """A table a piece at a time, for work that must fit in memory however long the run."""
         import pyarrow.parquet as pq
 

@@ -79,9 +79,9 @@ class Scenario(Settings):
     settlement: SettlementSettings = SettlementSettings()
     """When money moves, and what the parties behind the merchant charge each other."""
 
-    incidents: list[Incident] = Field([], max_length=1_000)
+    incidents: list[Incident] = Field(default=[], max_length=1_000)
     """Failures, each an [[incidents]] table."""
-    background: list[BackgroundLoad] = Field([], max_length=1_000)
+    background: list[BackgroundLoad] = Field(default=[], max_length=1_000)
     """Anonymous load that fills the queues but moves no money, each a [[background]] table."""
 
     @property

@@ -42,7 +42,8 @@ _CARD_LIFE = 3 * 365 * DAY
 class Cast(Protocol):
     """The people of a run and what they set out to buy: a drawn world, or a lesson's few."""
 
-    population: Population
+    @property
+    def population(self) -> Population: ...
 
     def purchases(self, start: float, end: float) -> Iterable[Purchases]: ...
 
