@@ -41,8 +41,8 @@ def economics(
     if json:
         print_json(result.to_json())
     else:
-        sentences = report.follow_the_money(result), report.sampling(result.sample_one_in)
-        _print(sentences, report.economics_sheets(result))
+        caveats = report.sampling(result.sample_one_in), report.too_short(result)
+        _print([report.follow_the_money(result), *caveats], report.economics_sheets(result))
 
 
 def margins(

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.columns import Array, Columns
-from ..core.vocabulary import Card, Category, Channel
+from ..core.errors import InputError
+from ..core.vocabulary import Card, Category, Channel, Term
+from .prices import LARGEST_AMOUNT_MINOR
 
 # Later than any date on which a rule starts, so that undated sales get the newest rates.
 UNDATED = 1e12
@@ -41,10 +43,26 @@ class Sales(Columns):
         monthly_volume_minor: ArrayLike = 0,
         plan: ArrayLike = 0,
     ) -> Self:
-        """Sales from columns and single values. What is left out is an ordinary shop sale."""
-        amounts = np.atleast_1d(amount_minor).astype(np.int64, casting="same_kind", copy=False)
-        others = [card, category, channel, time, days_to_clear, address_checked, foreign]
+        """Sales from columns and single values. What is left out is an ordinary shop sale.
+
+        Cards, categories and channels may be terms or their names.
+        """
+        typed = np.atleast_1d(amount_minor)
+        if (
+            not ((typed >= 0) & (typed <= LARGEST_AMOUNT_MINOR)).all()
+            or ((amounts := typed.astype(np.int64, copy=False)) != typed).any()
+        ):
+            raise InputError("amount_minor must be whole minor units from 0 up, so $8.29 is 829.")
+        others = [_terms(Card, card), _terms(Category, category), _terms(Channel, channel)]
+        others += [time, days_to_clear, address_checked, foreign]
         return cls(*np.broadcast_arrays(amounts, *others, monthly_volume_minor, plan))
+
+
+def _terms(kind: type[Term], values: ArrayLike) -> ArrayLike:
+    if (column := np.asarray(values)).dtype.kind not in "OU":
+        return column
+    names, which = np.unique(column.astype(str), return_inverse=True)
+    return np.array([kind.parse(name) for name in names], np.int8)[which]
 
 
 @dataclass

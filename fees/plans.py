@@ -3,17 +3,16 @@
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from ..core.columns import Array
 from ..core.money import MILLION, minor_digits
-from ..core.settings import slug
 from ..core.units import Number
 from ..core.vocabulary import Term
 from .matching import Entry, entries_of
 from .prices import Currency, Price, Sum, TypedPrice
 from .rule_checks import gap, overlaps
-from .rules import CardNames, Event, Merchants, Rule, Sourced
+from .rules import CardNames, Event, Merchants, Name, Rule, Sourced
 
 GATEWAY = "gateway"
 RULE_LIMIT = 200
@@ -80,7 +79,7 @@ class Market(Merchants):
 class Plan(Sourced):
     """A merchant plan. A name and a price are enough."""
 
-    name: Annotated[str, AfterValidator(slug), Field(min_length=1, max_length=80)]
+    name: Name
     """What `--plan` and `fees.plan` call it."""
     title: str | None = None
     """Its name for people to read."""
@@ -89,7 +88,7 @@ class Plan(Sourced):
     interchange and network fees to them."""
     currency: Currency = "USD"
     """The only currency that the plan prices."""
-    facilitator: Annotated[str, AfterValidator(slug)] | None = None
+    facilitator: Name | None = None
     """The payment facilitator that sells the plan. Left out, the acquirer does."""
     on_sale: bool = True
     """Whether any merchant can sign up for it today."""

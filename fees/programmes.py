@@ -4,10 +4,9 @@ import re
 from decimal import Decimal
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
+from pydantic import BeforeValidator, Field, PlainSerializer
 
 from ..core.money import MICRO_PER_CENT, MILLION
-from ..core.settings import slug
 from ..core.units import (
     DAY,
     Cents,
@@ -21,7 +20,7 @@ from ..core.units import (
     parse_percent,
     whole,
 )
-from .rules import CardNames, CategoryNames, Sourced
+from .rules import CardNames, CategoryNames, Name, Sourced
 
 # Points a dollar. "2x" and "2%" are the same, since cash back is points that cost a cent each.
 Earn = Annotated[
@@ -37,7 +36,7 @@ Earn = Annotated[
 class Programme(Sourced):
     """A card product as its holder knows it: what it earns, what it costs and who can get it."""
 
-    name: Annotated[str, AfterValidator(slug)]
+    name: Name
     """What tables call it."""
     title: str | None = None
     """Its name for people to read."""
@@ -59,7 +58,7 @@ class Programme(Sourced):
     """What the cardholder pays each year."""
     account_cost_minor: Cents = 0
     """The issuer's yearly cost of finding and serving an account, perks included."""
-    partner: Annotated[str, AfterValidator(slug)] | None = None
+    partner: Name | None = None
     """The co-brand or affinity partner."""
     partner_fee_minor: Cents = 0
     """Paid to the partner each year for each account."""

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from ..core.errors import InputError, suggest
 from ..core.settings import read_toml, slug
@@ -15,7 +15,7 @@ from .matching import Entry, entries_of
 from .plans import Plan
 from .programmes import Programme, ScoreBand
 from .rule_checks import gap, overlaps
-from .rules import Adjustment, Rule, Sourced, names_of
+from .rules import Adjustment, Name, Rule, Sourced, names_of
 
 BUILT_IN = Path(__file__).parent / "rates"
 RULE_LIMIT = 2_000
@@ -35,7 +35,7 @@ class Section(Term):
 class Regulation(Sourced):
     """A law or a settlement, as changes to the tables."""
 
-    name: Annotated[str, AfterValidator(slug)]
+    name: Name
     """What `fees.regulation` calls it."""
     title: str | None = None
     """Its name for people to read."""

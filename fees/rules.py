@@ -6,7 +6,7 @@ from datetime import date
 from functools import cache, reduce
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from ..core.errors import suggest
 from ..core.money import MILLION, minor_digits
@@ -91,6 +91,7 @@ def _parse_day(value: object) -> date:
     return value if type(value) is date else parse_date(value).date()
 
 
+Name = Annotated[str, AfterValidator(slug), Field(min_length=1, max_length=80)]
 CardNames = Annotated[tuple[str, ...], names_of(Card)]
 CategoryNames = Annotated[tuple[str, ...], names_of(Category)]
 Events = Annotated[tuple[str, ...], names_of(Event)]
@@ -200,7 +201,7 @@ class Payments(Merchants):
 class Rule(Sourced, Payments):
     """A price for a group of payments. Where two rules of one fee match, the narrower wins."""
 
-    name: str
+    name: Annotated[str, Field(min_length=1)]
     """What a quote calls the rule."""
     fee: str | None = None
     """The charge that this rule prices. Different charges add up."""

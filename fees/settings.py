@@ -3,17 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from ..core.money import MILLION
-from ..core.settings import Settings, slug
+from ..core.settings import Settings
 from ..core.units import Rate, Share
 from .rate_files import ITEM_LIMIT, RateFile, rate_book
-from .rules import Adjustment
+from .rules import Adjustment, Name
 
 FILE_LIMIT = 10
-
-Name = Annotated[str, AfterValidator(slug)]
 
 
 class FeeSettings(Settings):

@@ -44,20 +44,23 @@ class Tariff:
         self.book = rate_book(self.settings.rates)
         self.plans = list(self.book.plans.values())
         self.regulation = self.book.regulation(self.settings.regulation)
-        adjustments = [
-            *(_named(shift, f"Shift: {name}") for name, shift in self.settings.shifts.items()),
-            *(
-                _named(c, self.regulation.label).under(self.regulation)
-                for c in self.regulation.changes
-            ),
-        ]
         self.rules: list[Rule | Adjustment] = [entry.rule for entry in self.book.interchange]
-        numbered = list(enumerate(map(Adjuster, adjustments), start=len(self.rules)))
-        self.rules += adjustments
+        for name, shift in self.settings.shifts.items():
+            self._add(shift, f"Shift: {name}")
+        for change in self.regulation.changes:
+            self._add(change.under(self.regulation), self.regulation.label)
+        numbered = [(i, Adjuster(r)) for i, r in enumerate(self.rules) if isinstance(r, Adjustment)]
         self._adjusters = {
             event: {position: a for position, a in numbered if a.adjustment.covers(event)}
             for event in Event
         }
+
+    def _add(self, adjustment: Adjustment, unless_named: str) -> None:
+        """Under a name of its own, since a run's tables tell rules apart by name."""
+        name = adjustment.name or unless_named
+        if any(rule.name == name for rule in self.rules):
+            name = f"{name} (rule {len(self.rules)})"
+        self.rules.append(adjustment.model_copy(update={"name": name}))
 
     @classmethod
     def of(cls, regulation: str = "us", files: Sequence[str | Path] = ()) -> Self:
@@ -170,10 +173,6 @@ def draw(weights: Array, luck: Array) -> Array:
     """For each column of `weights`, the row that a uniform draw lands on."""
     running = weights.cumsum(axis=0)
     return (running > luck * running[-1]).argmax(axis=0).astype(np.int16)
-
-
-def _named(adjustment: Adjustment, name: str) -> Adjustment:
-    return adjustment.model_copy(update={"name": adjustment.name or name})
 
 
 def _in_blocks(work: Callable[[slice], _Batch], size: int) -> _Batch:

@@ -1,6 +1,5 @@
 """The Rewards page: from the merchant's fee to the cardholder's points, and who pays for them."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from ..visit import QUERY, Visit
 
 _NO_SALES = "No sale cleared in this run"
 _NO_CREDIT = "Nobody in this run used a credit card"
-_GAIN = MONEY("", spell=report.signed, prefix="", ticks="$,~r", hover="$,.2f")  # -$5, not $-5
+_GAIN = MONEY("", spell=report.signed)
 
 
 def layout(visit: Visit) -> kit.Node:
@@ -96,6 +95,7 @@ def _body(visit: Visit, regulation: str, percent: float, when: str) -> kit.Node:
         _table(report.per_hundred(result)),
         kit.section(
             "What a card makes for its issuer",
+            kit.notice(caveat, tone="warning") if (caveat := report.too_short(result)) else None,
             _profit_chart(result),
             _table(report.profit(result.profit_by_programme, "card product")),
             _table(report.profit(result.profit_by_score, "credit score")),
@@ -129,7 +129,7 @@ def _fee_chart(result: Economics) -> kit.Node:
         Series("Issuer", [s.issuers_keep + s.partners for s in splits], colours.party("issuer")),
         Series("Rewards", [s.rewards for s in splits], colours.party("cardholder")),
     ]
-    figure = _stacked([*map(formats.words, result.per_hundred)], parts)
+    figure = charts.stacked_bars([*map(formats.words, result.per_hundred)], parts, MONEY)
     note = "The issuer's part is what is left after rewards. Left of zero, rewards cost it more."
     return kit.chart("Who ends up with the fee on $100", figure, note)
 
@@ -142,7 +142,7 @@ def _gains(result: Economics) -> kit.Node:
         Series("At once", immediate, colours.MUTED),
         Series("After adjusting", adjusted, colours.ACCENT),
     ]
-    figure = _stacked(names, stages)
+    figure = charts.stacked_bars(names, stages, MONEY)
     figure["layout"] |= {"barmode": "group", "bargap": 0.2, "height": 360}
     return kit.grid(kit.chart("Who gains and who loses", figure), _table(sheet))
 
@@ -163,7 +163,7 @@ def _profit_chart(result: Economics) -> kit.Node:
         ),
         Series("Losses", [-r.fraud_losses - r.credit_losses for r in rows], colours.LOSS),
     ]
-    figure = _stacked([row.name for row in rows], parts) if rows else None
+    figure = charts.stacked_bars([row.name for row in rows], parts, MONEY) if rows else None
     return kit.chart("Income and costs of one card in a year", figure, nothing=_NO_CREDIT)
 
 
@@ -172,13 +172,6 @@ def _income_chart(result: Economics) -> kit.Node:
     tones = [colours.GAIN if band.gain >= 0 else colours.LOSS for band in bands]
     figure = charts.bars([band.name for band in bands], [band.gain for band in bands], _GAIN, tones)
     return kit.chart("Yearly gain or loss a person, by income", figure)
-
-
-def _stacked(labels: Sequence[str], parts: Sequence[Series]) -> charts.Figure:
-    figure = charts.stacked_bars(labels, parts, _GAIN)
-    # Above the whole picture, where a long legend takes no width from the bars.
-    figure["layout"]["legend"] = {"yref": "container", "y": 1, "yanchor": "top"}
-    return figure
 
 
 def _table(sheet: report.Sheet) -> kit.Node:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...core.columns import Array
+from ...core.units import DAY
 from ...core.vocabulary import FUNDING_OF, Card, Funding
 from ...fees.rate_files import rate_book
 from ...fees.rules import members
@@ -53,6 +54,7 @@ class Split:
 
 @dataclass(frozen=True)
 class Economics:
+    days: float
     regulation: str
     earn_scale: float
     adjusted: bool  # flat prices and rewards have followed the change from today's rules
@@ -107,6 +109,7 @@ def economics(
         "debit-or-prepaid": segments.take(~on_credit),
     }
     return Economics(
+        days=scenario.duration / DAY,
         regulation=fees.regulation,
         earn_scale=rewards.earn_scale_ppm / 1e6,
         adjusted=adjusted,

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
+from ...core.units import DAY
 from ..economics.flat_plans import Margin, Margins
 from ..economics.merchant_statements import Statements
 from ..economics.overview import Economics
@@ -175,6 +176,13 @@ def gains(result: Economics) -> Sheet:
 
 def sampling(one_in: int) -> str | None:
     return f"One payment in {one_in} was priced again, and scaled up." if one_in > 1 else None
+
+
+def too_short(result: Economics) -> str | None:
+    if result.days >= 7:
+        return None
+    period = formats.duration(result.days * DAY)
+    return f"Yearly figures are scaled up from only {period}. Run a week or more to trust them."
 
 
 def economics_sheets(result: Economics) -> list[Sheet]:

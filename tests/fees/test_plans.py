@@ -99,6 +99,16 @@ def test_each_sale_is_rounded_and_not_the_total():
     assert Tariff().price_plan(plan, Sales.of([500] * 100)).merchant_fee_minor.sum() == 4500
 
 
+def test_sales_take_names_but_not_fractions_of_a_cent():
+    sales = Sales.of(
+        [10_000] * 2, card=["Visa Signature", "visa-debit-regulated"], channel="online"
+    )
+    assert Tariff().costs(sales).interchange_micro.tolist() == [2_150_000, 270_000]
+    for amount in (8.29, -100, float("nan")):
+        with pytest.raises(InputError, match="whole minor units"):
+            Sales.of([amount])
+
+
 def test_a_plan_can_round_ties_to_even():
     plan = Plan.check({"name": "even", "price": "2.9% + $0.30", "rounding": "half-even"})
     # 0.445, 0.735 and 0.474

@@ -14,6 +14,7 @@ from fourparty.sim.economics import Repricer, economics, margins, payment_margin
 from fourparty.sim.economics.profit import BreakEven, Profit
 from fourparty.sim.economics.segments import Segments
 from fourparty.sim.economics.transfers import transfers
+from fourparty.sim.report.economics import too_short
 
 # With no fraud model, fees change nothing else that happens.
 WEEK = {"duration": "7d", "population.cardholders": 2_000, "fraud.model": "none"}
@@ -221,6 +222,7 @@ def test_a_run_with_no_sales_has_nothing_to_report(week):
     result = economics(empty, "eu-caps")
     assert (result.per_hundred, result.break_even, result.transfers.by_income) == ({}, [], [])
     assert result.averages["credit_interchange"] is None
+    assert "scaled up from only 1 s" in too_short(result)
     assert statements(empty, 0).months == []
     with pytest.raises(InputError, match="has no sale"):
         margins(empty)
