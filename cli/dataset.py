@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from .output import JsonOption, SeedOption, SetOption, console, print_json
+from .progress import progress_bar
 
 
 def dataset(
@@ -24,13 +25,19 @@ def dataset(
     """Write labelled payment attempts, to train or test a fraud model of your own."""
     from ..sim.dataset import write_dataset
 
-    written = write_dataset(scenario, out, features=features, seed=seed, overrides=overrides or ())
+    with progress_bar() as progress:
+        written = write_dataset(
+            scenario,
+            out,
+            features=features,
+            seed=seed,
+            overrides=overrides or (),
+            progress=progress,
+        )
     if as_json:
         print_json(asdict(written))
         return
     share = f" ({written.frauds / written.attempts:.2%})" if written.attempts else ""
-    console.print(
-        f"Wrote {written.attempts:,} attempts in {len(written.columns)} columns to {written.path}.\n"
-        f"{written.frauds:,} are fraud{share}, and {written.reported:,} of those are ever reported.",
-        soft_wrap=True,
-    )
+    size = f"{written.attempts:,} attempts in {len(written.columns)} columns"
+    console.print(f"Wrote {size} to {written.path}.", soft_wrap=True)
+    console.print(f"Fraud: {written.frauds:,}{share}. Ever reported: {written.reported:,}.")

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from math import inf
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from ..core.errors import InputError
 from ..core.settings import Settings, tidy
-from ..core.units import Duration, Share, When, resolve
+from ..core.units import Duration, Share, When, format_percent, resolve
 from ..core.vocabulary import FraudType
 from .attacks.account_takeover import AccountTakeover
 from .attacks.attack import Attack
@@ -21,10 +21,19 @@ from .attacks.stolen_details import StolenDetails
 Table = TypeVar("Table", bound=Settings)
 
 
+def _up_to(limit: float) -> AfterValidator:
+    def check(share: float) -> float:
+        if share > limit:
+            raise ValueError(f"{format_percent(share)} is over the limit of {limit:.0%}.")
+        return share
+
+    return AfterValidator(check)
+
+
 class Tactics(Settings):
     """All that fraudsters can change on a date."""
 
-    rate: Share = Field(0.003, le=0.5)
+    rate: Annotated[Share, _up_to(0.5)] = 0.003
     """The share of attempts that are fraud, before any defence reacts. At most 50%."""
     difficulty: Share = 0.25
     """The chance that a fraudster hides each sign: amount, merchant, device, place, hour, pace."""
@@ -59,7 +68,7 @@ class Wave(Settings):
     """When it begins: a date, or a time after the start of the run."""
     duration: Duration = Field(gt=0)
     """How long new episodes keep beginning."""
-    rate: Share = Field(le=0.95)
+    rate: Annotated[Share, _up_to(0.95)]
     """Its attempts, as a share of themselves and the genuine ones of that period."""
     tactics: dict[str, JsonValue] = {}
     """Settings of that attack that differ in this wave, as in { amount = "$40" }."""
@@ -105,8 +114,9 @@ class AttackSettings(Tactics):
         try:
             for number, wave in enumerate(self.waves, 1):
                 wave.attack_under(self, f"waves[{number}].tactics")
+            tactics: Tactics = self
             for number, change in enumerate(self.changes, 1):
-                _patched(Tactics, self, change.tactics, f"changes[{number}].tactics")
+                tactics = _patched(Tactics, tactics, change.tactics, f"changes[{number}].tactics")
         except InputError as error:
             raise ValueError(" ".join(error.problems)) from None
         return self

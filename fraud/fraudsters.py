@@ -2,8 +2,7 @@
 
 from ..core.streams import Luck
 from .attack_settings import AttackSettings
-
-TEST_LIMIT_MINOR = 200
+from .attacks.card_testing import LARGEST_TEST_MINOR
 
 
 class Fraudsters:
@@ -32,4 +31,4 @@ class Fraudsters:
         lower_minor = round(asked_minor * self._settings.lower_to)
         gives_up = self._luck.one(episode, asked_minor) < self._settings.give_up
         # A card that refuses even a test is dead to them.
-        return 0 if gives_up or lower_minor <= TEST_LIMIT_MINOR else lower_minor
+        return 0 if gives_up or lower_minor <= LARGEST_TEST_MINOR else lower_minor

@@ -4,3 +4,7 @@ from .results import Run as Run
 from .running import run as run
 from .scenario import Scenario as Scenario
 from .scenario_files import load_scenario as load_scenario
+from .whatif.comparisons import Comparison as Comparison
+from .whatif.comparisons import compare as compare
+from .whatif.sweeps import Sweep as Sweep
+from .whatif.sweeps import sweep as sweep

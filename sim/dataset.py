@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,9 +13,10 @@ import pyarrow.csv
 from ..core.columns import Array
 from ..core.errors import InputError
 from ..core.units import DAY
-from ..core.vocabulary import CARD_PRESENT, FUNDING_OF, Category, Channel, FraudType, Funding, Term
-from ..core.world import Population, Purchases
-from .parquet import TableWriter, moments, optional, words
+from ..core.vocabulary import CARD_PRESENT, FUNDING_OF, Category, Channel, FraudType, Funding
+from ..core.world import Purchases
+from . import run_attempts
+from .parquet import TableWriter, column, moments, optional, words
 from .results import FILES, Run, is_run
 from .scenario import Scenario
 from .scenario_files import Overrides, load_scenario
@@ -25,7 +24,7 @@ from .world import World
 
 FEATURE_WARM_UP = 30 * DAY  # the longest window of any feature
 
-Table = Mapping[str, Any]
+Table = Mapping[str, pa.Array]
 
 
 @dataclass
@@ -38,6 +37,12 @@ class Dataset:
     frauds: int = 0
     reported: int = 0  # the frauds whose label ever arrives
 
+    def count(self, day: Purchases, columns: list[str]) -> None:
+        self.columns = columns
+        self.attempts += len(day)
+        self.frauds += int(np.count_nonzero(day.fraud_type))
+        self.reported += int(np.isfinite(day.report_time).sum())
+
 
 def write_dataset(
     source: str | Path | Scenario | Run = "baseline",
@@ -46,6 +51,7 @@ def write_dataset(
     features: bool = False,
     seed: int | None = None,
     overrides: Overrides = (),
+    progress: Callable[[str, float], None] = lambda doing, done: None,
 ) -> Dataset:
     """Write a row for each attempt to a CSV or Parquet file, a day at a time.
 
@@ -54,20 +60,23 @@ def write_dataset(
     """
     dataset = Dataset(Path(out), columns=[])
     run = _as_run(source, changed=seed is not None or bool(overrides))
-    scenario = load_scenario(
-        source.scenario if isinstance(source, Run) else source, seed, overrides
-    )
+    scenario = load_scenario(source.folder if isinstance(source, Run) else source, seed, overrides)
     with _writer(dataset.path) as write:
         world = World(scenario)
-        days = _saved(run) if run else world.purchases(scenario.start_time, scenario.end_time)
-        features_of = _feature_routine(scenario, world) if features else lambda _: {}
+        if run:
+            days, ids = run_attempts.attempts(run), run_attempts.categories_and_products(run)
+        else:
+            days = world.purchases(scenario.start_time, scenario.end_time)
+            ids = world.population.merchants.category, world.population.cards.product
+        features_of = _feature_routine(scenario, world, *ids) if features else lambda _: {}
         for day in days:
-            table = {**_columns(day, dataset.attempts, world.population), **features_of(day)}
+            table = {**_columns(day, dataset.attempts, *ids), **features_of(day)}
             write(table)
-            dataset.columns = list(table)
-            dataset.attempts += len(day)
-            dataset.frauds += int(np.count_nonzero(day.fraud_type))
-            dataset.reported += int(np.isfinite(day.report_time).sum())
+            dataset.count(day, list(table))
+            if len(day):
+                progress(
+                    "Writing attempts", (day.time[-1] - scenario.start_time) / scenario.duration
+                )
     return dataset
 
 
@@ -84,75 +93,41 @@ def _as_run(source: str | Path | Scenario | Run, changed: bool) -> Run | None:
     return run
 
 
-def _saved(run: Run) -> Iterator[Purchases]:
-    """A run's attempts in the generator's shape, a calendar day or less at a time."""
-    episodes = run.arrow("episodes").sort_by("episode")
-    known = np.append(episodes["episode"].to_numpy(), np.iinfo(np.int64).max)
-    reported = np.append(_seconds(episodes["reported"]), np.inf)
-    for table in run.batches("payments"):
-        time, episode = _seconds(table["time"]), table["episode"].to_numpy()
-        place = known.searchsorted(episode)
-        unused = np.zeros(len(time))
-        attempts = Purchases(
-            purchase_id=table["payment_id"].to_numpy(),
-            time=time,
-            card=table["card_id"].to_numpy(),
-            merchant=table["merchant_id"].to_numpy(),
-            amount_minor=table["amount_minor"].to_numpy(),
-            channel=_codes(table["channel"], Channel),
-            device=table["device"].to_numpy(),
-            distance_km=table["distance_km"].to_numpy(),
-            flaw=~table["approved"].to_numpy(),  # the profiles ask only whether it was refused
-            details_time=unused,
-            charge_delay=unused,
-            fraud_type=_codes(table["fraud_type"], FraudType),
-            episode=episode,
-            report_delay=unused,
-            report_time=np.where(known[place] == episode, reported[place], np.inf),
-        )
-        midnights = np.flatnonzero(np.diff(time // DAY) > 0) + 1
-        for first, last in pairwise([0, *midnights, len(time)]):
-            yield attempts.take(slice(first, last))
-
-
-def _seconds(column: pa.ChunkedArray) -> Array:
-    """Null is never."""
-    return np.nan_to_num(column.cast(pa.int64()).to_numpy() / 1e6, nan=np.inf)
-
-
-def _codes(column: pa.ChunkedArray, term: type[Term]) -> Array:
-    known = column.combine_chunks()
-    return np.array([term.parse(word) for word in known.dictionary.to_pylist()], np.int8)[
-        known.indices.to_numpy()
-    ]
-
-
-def _columns(day: Purchases, first_id: int, population: Population) -> Table:
+def _columns(day: Purchases, first_id: int, category: Array, product: Array) -> Table:
     return {
-        "payment_id": np.arange(first_id, first_id + len(day)),
+        "payment_id": column(np.arange(first_id, first_id + len(day))),
         "time": moments(day.time),
-        "card_id": day.card,
-        "merchant_id": day.merchant,
-        "category": words(population.merchants.category[day.merchant], Category.slugs()),
+        "card_id": column(day.card),
+        "merchant_id": column(day.merchant),
+        "category": words(category[day.merchant], Category.slugs()),
         "channel": words(day.channel, Channel.slugs()),
-        "card_present": CARD_PRESENT[day.channel],
-        "funding": words(FUNDING_OF[population.cards.product[day.card]], Funding.slugs()),
-        "amount_minor": day.amount_minor,
-        "device": day.device,
+        "card_present": column(CARD_PRESENT[day.channel]),
+        "funding": words(FUNDING_OF[product[day.card]], Funding.slugs()),
+        "amount_minor": column(day.amount_minor),
+        "device": column(day.device),
         "distance_km": optional(day.distance_km.round(1).astype(np.float32)),
-        "is_fraud": day.fraud_type != FraudType.NONE,
+        "is_fraud": column(day.fraud_type != FraudType.NONE),
         "fraud_type": words(day.fraud_type, FraudType.slugs()),
-        "fraud_episode": day.episode,
+        "fraud_episode": column(day.episode),
         "label_time": moments(np.maximum(day.time, day.report_time)),
     }
 
 
-def _feature_routine(scenario: Scenario, world: World) -> Callable[[Purchases], Table]:
+def _feature_routine(
+    scenario: Scenario, world: World, category: Array, product: Array
+) -> Callable[[Purchases], Table]:
     """The live model's own features, with profiles warmed on the month before the first row."""
     from ..fraud.features import PROFILED
     from ..fraud.history import History
 
-    history = History(world.population, scenario.fraud.label_maturity)
+    population = world.population
+    same_merchants = np.array_equal(category, population.merchants.category)
+    if not (same_merchants and np.array_equal(product, population.cards.product)):
+        raise InputError(
+            "--features needs the month before the run, and its scenario no longer gives the same"
+            " people. Make the run again, or leave --features out."
+        )
+    history = History(population, scenario.fraud.label_maturity)
 
     def replay(day: Purchases) -> Array:
         if len(day):
@@ -160,8 +135,8 @@ def _feature_routine(scenario: Scenario, world: World) -> Callable[[Purchases], 
         return history.replay(history.attempts_of(day))
 
     def features_of(day: Purchases) -> Table:
-        columns = np.ascontiguousarray(replay(day)[:, : len(PROFILED)].T)
-        return {f"feature_{f.name}": column for f, column in zip(PROFILED, columns, strict=True)}
+        rows = replay(day)[:, : len(PROFILED)].T
+        return {f"feature_{f.name}": column(row) for f, row in zip(PROFILED, rows, strict=True)}
 
     start = scenario.start_time
     for earlier in world.purchases(start - min(FEATURE_WARM_UP, scenario.fraud.warm_up), start):
@@ -177,8 +152,14 @@ def _writer(path: Path) -> Iterator[Callable[[Table], None]]:
         raise InputError("is not a file name that ends in .csv or .parquet.", source=path)
     if path.name.lower() in FILES and is_run(path.parent):
         raise InputError("is one of a run's own files. Choose another name.", source=path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        beside = TemporaryDirectory(prefix=".partial-", dir=path.parent)
+    except OSError as error:
+        raise InputError(
+            f"cannot be written ({error.strerror}). Choose another folder.", source=path
+        ) from None
+    with beside as folder:
         with writer(Path(folder, path.name)) as file:
             yield file.write
         Path(folder, path.name).replace(path)

@@ -2,11 +2,15 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from ..core.settings import Settings
-from ..core.units import DAY, Cents, Count, Duration, Number, Share, When
+from ..core.units import DAY, Cents, Count, Duration, Number, Share, When, at_most
 from ..core.vocabulary import Category
+from ..fraud.attack_settings import AttackSettings
+from ..fraud.attacks.attack import Categories, fits_a_card
+
+MOST_AT_ONCE = 5_000_000  # purchases in a day, or fraud attempts in a week
 
 Weight = Annotated[Number, Field(ge=0, le=1_000_000)]
 
@@ -77,25 +81,25 @@ class Surge(Settings):
     """How long it lasts."""
     multiplier: Number = Field(ge=1, le=1_000)
     """How many times the usual number of purchases people make."""
-    categories: list[Category] = []
+    categories: Categories = []
     """The kinds of merchant that it reaches. Empty means all."""
 
 
 class GroupDeal(Settings):
     start: When
     """When sign-ups open: a date, or a time after the start of the run."""
-    duration: Duration = Field(3 * DAY, gt=0, le=90 * DAY)
+    duration: Annotated[Duration, Field(gt=0), at_most(90 * DAY)] = 3 * DAY
     """How long sign-ups stay open. Every card is charged when they close."""
     share: Share = 0.1
     """The share of cardholders who sign up."""
-    price_minor: Cents = Field(4_000, gt=0, le=10_000_000)
+    price_minor: Annotated[Cents, Field(gt=0), AfterValidator(fits_a_card)] = 4_000
     """What each of them is charged."""
     category: Category = Category.ENTERTAINMENT
     """The kind of merchant that offers the deal."""
 
 
 class TrafficSettings(Settings):
-    payments_a_month: Number = Field(29, gt=0, le=1_000)
+    payments_a_month: Number = Field(30, ge=0.001, le=1_000)
     """Purchases that the average cardholder sets out to make in 30 days, before any retry."""
     remote_share: Share = 0.28
     """The share made online, by phone or by subscription (assumed; 21% in the 2019 diary)."""
@@ -120,3 +124,27 @@ class TrafficSettings(Settings):
                 " Lower one."
             )
         return self
+
+
+def check_size(
+    population: PopulationSettings, traffic: TrafficSettings, fraud: AttackSettings
+) -> None:
+    """A day's purchases and a week's fraud are each drawn at once, so each must fit in memory."""
+
+    def days(duration: float, most: float) -> float:
+        return min(2.5 * duration / DAY, most)  # the busiest hour holds 2.5 average ones
+
+    daily = population.cardholders * traffic.payments_a_month / 30
+    surging = sum((surge.multiplier - 1) * days(surge.duration, 1) for surge in traffic.surges)
+    if daily * (1 + surging) > MOST_AT_ONCE:
+        raise ValueError(
+            f"asks for more than the limit of {MOST_AT_ONCE:,} purchases in a day. Lower"
+            " population.cardholders, traffic.payments_a_month or the surges' multipliers."
+        )
+    usual = max(tactics.rate / (1 - tactics.rate) * 7 for _, tactics in fraud.eras(0))
+    waves = sum(wave.rate / (1 - wave.rate) * days(wave.duration, 7) for wave in fraud.waves)
+    if daily * (usual + waves) > MOST_AT_ONCE:
+        raise ValueError(
+            f"asks for more than the limit of {MOST_AT_ONCE:,} fraud attempts in a week. Lower"
+            " population.cardholders, fraud.rate or the waves' rates."
+        )

@@ -5,11 +5,11 @@ from math import ceil
 from typing import Annotated, ClassVar
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from ...core.columns import Array
 from ...core.settings import Settings
-from ...core.units import DAY, Cents, Duration, Number, Share
+from ...core.units import DAY, Cents, Duration, Number, Share, at_most
 from ...core.vocabulary import Category, FraudType
 from ...core.world import Purchases
 from .episodes import Episodes
@@ -18,6 +18,20 @@ from .market import SHORT_IDS, Traffic
 LONGEST_EPISODE = 7 * DAY
 LATEST_REPORT = 120 * DAY  # the networks' time limit for a dispute
 PATIENCE = 8  # a careful fraudster waits this many times longer between attempts (assumed)
+
+
+def fits_a_card(amount_minor: int) -> int:
+    if amount_minor > 10_000_000:
+        raise ValueError("is over the limit of $100,000.")
+    return amount_minor
+
+
+def _as_list(value: object) -> object:
+    return [name for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+
+# A list, or its names in one text: "fuel, retail".
+Categories = Annotated[list[Category], BeforeValidator(_as_list)]
 
 # Settings that several attacks have, each with a default of its own.
 Weight = Annotated[
@@ -29,13 +43,15 @@ Attempts = Annotated[
     Field(ge=1, le=30, description="The mean number of purchases planned on a card (assumed)."),
 ]
 Gap = Annotated[
-    Duration, Field(gt=0, le=DAY, description="The median time between purchases (assumed).")
+    Duration, Field(gt=0, description="The median time between purchases (assumed)."), at_most(DAY)
 ]
 Amount = Annotated[
-    Cents, Field(gt=0, le=10_000_000, description="The median amount of a purchase (assumed).")
+    Cents,
+    Field(gt=0, description="The median amount of a purchase (assumed)."),
+    AfterValidator(fits_a_card),
 ]
 Targets = Annotated[
-    list[Category],
+    Categories,
     Field(description="The kinds of merchant favoured; empty means the victim's own (assumed)."),
 ]
 NoticedAfter = Annotated[
@@ -65,9 +81,9 @@ class Attack(Settings):
         """How many attempts each episode plans."""
         return rng.geometric(1 / self.attempts, count)
 
-    def gaps(self, rng: np.random.Generator, step: Array) -> Array:
+    def gaps(self, rng: np.random.Generator, step: Array, patient: Array) -> Array:
         """How long each attempt comes after the one before."""
-        return rng.lognormal(np.log(self.gap), 1.0, len(step))
+        return rng.lognormal(np.log(self.gap), 1.0, len(step)) * np.where(patient, PATIENCE, 1)
 
     def starts(self, episodes: Episodes) -> Array:
         """When each episode begins. They are spread evenly, so that no week is all luck."""
@@ -119,7 +135,7 @@ class Attack(Settings):
         first = (sizes.cumsum() - sizes)[episode]
         step = np.arange(len(episode)) - first
         patient = (rng.random(len(sizes)) < difficulty)[episode]
-        gap = self.gaps(rng, step) * np.where(patient & (step > 1), PATIENCE, 1) * (step > 0)
+        gap = self.gaps(rng, step, patient) * (step > 0)
         elapsed = gap.cumsum()
         offset = elapsed - elapsed[first]
         made = (offset - gap < report_delay[episode]) & (offset < LONGEST_EPISODE)

@@ -1,13 +1,15 @@
 """A bot tries a list of cards with tiny payments at one merchant. Live cards are spent later."""
 
+from typing import Annotated
+
 import numpy as np
 from pydantic import Field
 
 from ...core.columns import Array
-from ...core.units import DAY, MINUTE, Count, Duration, Share
+from ...core.units import DAY, MINUTE, Count, Duration, Share, at_most
 from ...core.vocabulary import Category, Flaw, FraudType
 from ...core.world import Purchases
-from .attack import Amount, Attack, Attempts, Gap, NeverNoticed, Targets, Weight
+from .attack import Amount, Attack, Attempts, Categories, Gap, NeverNoticed, Targets, Weight
 from .episodes import Episodes
 from .market import SHORT_IDS, far_km
 from .stolen_details import RESELLABLE
@@ -26,25 +28,25 @@ class CardTesting(Attack):
     never_noticed: NeverNoticed = 0.2
     amount_minor: Amount = 16_000
     categories: Targets = RESELLABLE
-    tested_at: list[Category] = [Category.DIGITAL, Category.CHARITY, Category.TRANSIT]
+    tested_at: Categories = [Category.DIGITAL, Category.CHARITY, Category.TRANSIT]
     """The kinds of merchant whose checkout the bot uses (assumed)."""
     cards_a_burst: Count = Field(default=15, ge=1, le=1_000_000)
     """How many cards a bot tries at one merchant (assumed)."""
-    test_gap: Duration = Field(default=6, gt=0, le=DAY)
+    test_gap: Annotated[Duration, Field(gt=0), at_most(DAY)] = 6
     """The time from one card's test to the next (assumed)."""
     bad_details: Share = 0.5
     """The share of the cards not spent later whose number, date or code is wrong (assumed)."""
     cashed_out: Share = 0.2
-    """The share of tested cards that are then spent (a third of the live ones is published)."""
-    cash_out_after: Duration = Field(default=1.5 * DAY, gt=0, le=5 * DAY)
+    """The share of tested cards that are then spent (assumed: a third of the live ones)."""
+    cash_out_after: Annotated[Duration, Field(gt=0), at_most(5 * DAY)] = 1.5 * DAY
     """The median time from a card's test to its first purchase (assumed)."""
 
     def sizes(self, rng: np.random.Generator, count: int) -> Array:
         return 1 + super().sizes(rng, count) * (rng.random(count) < self.cashed_out)
 
-    def gaps(self, rng: np.random.Generator, step: Array) -> Array:
+    def gaps(self, rng: np.random.Generator, step: Array, patient: Array) -> Array:
         wait = rng.lognormal(np.log(self.cash_out_after), 0.7, len(step))
-        return np.where(step == 1, wait, super().gaps(rng, step))
+        return np.where(step == 1, wait, super().gaps(rng, step, patient))
 
     def starts(self, episodes: Episodes) -> Array:
         rng, burst = episodes.rng, self._bursts(episodes)

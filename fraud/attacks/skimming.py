@@ -1,12 +1,13 @@
 """A skimmer copies the cards used at one merchant. The copies are swiped later, often far away."""
 
 from math import ceil, floor
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from ...core.columns import Array
-from ...core.units import DAY, MINUTE, Duration
+from ...core.units import DAY, MINUTE, Duration, at_most
 from ...core.vocabulary import Category, Channel, FraudType
 from ...core.world import Purchases
 from .attack import Amount, Attack, Attempts, Gap, Targets, Weight
@@ -25,8 +26,8 @@ class Skimming(Attack):
     categories: Targets = [Category.RETAIL, Category.ELECTRONICS, Category.SUPERMARKET]
     planted_at: Category = Category.FUEL
     """The kind of merchant whose terminal is tampered with."""
-    planted_for: Duration = Field(default=2 * DAY, ge=DAY, le=30 * DAY)
-    """How long a skimmer copies cards before the week in which they are used (assumed)."""
+    planted_for: Annotated[Duration, Field(gt=0), at_most(30 * DAY)] = 2 * DAY
+    """How many whole days a skimmer copies cards, before the week of their use (assumed)."""
 
     def carry_out(self, episodes: Episodes) -> Purchases:
         copied = self._copy_cards(episodes)

@@ -1,7 +1,7 @@
 """What each card can spend, and how salaries and repayments restore it. All figures are assumed.
 
-Most people have room to spare. The stretched take in barely what they try to spend, so their funds run low
-before payday, and that is where declines come from.
+Most people have room to spare. The stretched take in barely what they try to spend, so their
+funds run low before payday, and that is where declines come from.
 """
 
 from dataclasses import dataclass
