@@ -1,5 +1,6 @@
 """Writing a run folder so that it appears whole or not at all."""
 
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -27,17 +28,9 @@ def replacing(folder: Path) -> Iterator[Path]:
     """Yields an empty folder, which takes the place of `folder` if the block ends well."""
     _check_replaceable(folder)
     target = folder.resolve()
-    work = _work_folder(target)
-    new, old = work / "new", work / "old"
-    work.mkdir(parents=True, exist_ok=True)
+    new, old = _work_folder(target) / "new", _work_folder(target) / "old"
     try:
-        lock = FileLock(work / "lock").acquire(blocking=False)
-    except Timeout:
-        raise InputError(
-            "is being written by another run. Wait for it, or choose another folder.", source=folder
-        ) from None
-    try:
-        with lock:
+        with _locked(folder):
             _tidy(target, new, old)  # after a run that was killed
             try:
                 new.mkdir()
@@ -48,6 +41,26 @@ def replacing(folder: Path) -> Iterator[Path]:
                 new.rename(target)
             finally:
                 _tidy(target, new, old)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        advice = "Free some space or choose another folder. What was there is unchanged."
+        raise OSError(f"{folder}: could not be written ({cause}). {advice}") from error
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The system drops the lock if the process dies, so a killed run blocks nobody."""
+    work = _work_folder(folder.resolve())
+    work.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(work / "lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            "is being written by another run. Wait for it, or choose another folder.", source=folder
+        ) from None
+    try:
+        with lock:
+            yield
     finally:
         with suppress(OSError):
             (work / "lock").unlink(missing_ok=True)
