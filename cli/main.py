@@ -8,6 +8,7 @@ import typer
 from ..core.errors import InputError
 from . import scenarios
 from .audit import audit
+from .compare import compare
 from .compare_fees import compare as compare_fees
 from .dashboard import dashboard
 from .dataset import dataset
@@ -17,6 +18,8 @@ from .output import messages
 from .quote import quote
 from .rates import plans, rules
 from .run import run
+from .sweep import sweep
+from .trace import trace
 
 app = typer.Typer(
     help="Simulate a card payment network: actors, fees, rewards and fraud.",
@@ -38,7 +41,10 @@ fees.command()(statement)
 
 app.command()(run)
 app.command()(dashboard)
+app.command()(compare)
+app.command()(sweep)
 app.command()(audit)
+app.command()(trace)
 app.add_typer(scenarios.app, name="scenarios")
 fees.command("compare")(compare_fees)
 app.add_typer(fees, name="fees")

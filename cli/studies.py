@@ -1,0 +1,59 @@
+"""What `compare` and `sweep` share: their options, and how they end when runs do not."""
+
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from .output import console, messages
+from .progress import progress_bar
+
+INTERRUPTED = 130
+MOST_PROBLEMS = 10
+
+RunsOption = Annotated[
+    int, typer.Option(help="Repeat under this many seeds, to tell an effect from noise.")
+]
+WorkersOption = Annotated[
+    int | None, typer.Option(help="Runs to do at once.", show_default="one a core")
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
+
+
+@contextmanager
+def supervised() -> Iterator[Callable[[str, float], None]]:
+    """Shows progress, and words a Ctrl-C or a failed run."""
+    from ..sim.whatif.study import Interrupted, RunsFailed
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no worker is left behind
+    try:
+        with progress_bar() as progress:
+            yield progress
+    except Interrupted as stop:
+        messages.print(str(stop), soft_wrap=True)
+        raise typer.Exit(INTERRUPTED) from None
+    except RunsFailed as failure:
+        fail_on(failure.problems)
+
+
+def fail_on(problems: list[str]) -> None:
+    for problem in problems[:MOST_PROBLEMS]:
+        messages.print(f"Error: {problem}", soft_wrap=True)
+    if len(problems) > MOST_PROBLEMS:
+        messages.print(f"{len(problems) - MOST_PROBLEMS:,} more runs failed.")
+    if problems:
+        raise typer.Exit(1)
+
+
+def print_sentences(sentences: Iterable[str]) -> None:
+    from rich.table import Table
+
+    bullets = Table.grid(padding=(0, 1))
+    for sentence in sentences:
+        bullets.add_row("-", sentence)
+    if bullets.rows:
+        console.print(bullets)

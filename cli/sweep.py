@@ -1,0 +1,94 @@
+"""`fourparty sweep`: one scenario over a grid of settings."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.table import Column, Table
+
+from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, console, print_json
+from .studies import (
+    RunsOption,
+    SchedulerOption,
+    WorkersOption,
+    fail_on,
+    print_sentences,
+    supervised,
+)
+
+if TYPE_CHECKING:
+    from ..sim.whatif.sweeps import Sweep
+
+MOST_ROWS = 40
+
+
+def sweep(
+    vary: Annotated[
+        list[str],
+        typer.Option(metavar="KEY=V1,V2,...", help="A setting and its values. Repeat for a grid."),
+    ],
+    out: Annotated[Path, typer.Option(help="The sweep's folder. Runs already in it are reused.")],
+    scenario: ScenarioArgument = "baseline",
+    overrides: SetOption = None,
+    runs: RunsOption = 1,
+    seed: SeedOption = None,
+    measures: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--measure",
+            metavar="NAME",
+            help="A column of results.csv to lead with, such as fraud_cost.",
+            show_default="those that move most",
+        ),
+    ] = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a scenario over a grid of settings, into one table and a report."""
+    from ..sim.whatif import sweeps
+
+    with supervised() as progress:
+        result = sweeps.sweep(
+            scenario,
+            vary,
+            out,
+            overrides=overrides or (),
+            runs=runs,
+            seed=seed,
+            measures=measures or (),
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    if as_json:
+        print_json(result.as_json())
+    elif result.rows:
+        _print(result)
+    fail_on(result.problems)
+
+
+def _print(result: "Sweep") -> None:
+    from ..sim.results import REPORT
+    from ..sim.whatif import findings
+    from ..sim.whatif.study import RESULTS
+
+    keys = (Column(key, overflow="fold") for key in result.varied)
+    numbers = (Column(m.label, justify="right", overflow="fold") for m in result.leading)
+    table = Table(*keys, *numbers, box=None, pad_edge=False)
+    for point in result.points[:MOST_ROWS]:
+        figures = (findings.spell_point(result, point, measure) for measure in result.leading)
+        table.add_row(*point.settings.values(), *figures)
+    if (more := len(result.points) - MOST_ROWS) > 0:
+        table.add_row(f"and {more:,} more")
+    notes = {
+        findings.extent(result): True,
+        f"{result.study.reused:,} already done.": result.study.reused,
+        "± is the 95% interval.": result.runs > 1,
+    }
+    console.print(" ".join(note for note, applies in notes.items() if applies), end="\n\n")
+    console.print(table, "")
+    advice = ["Add --runs 5 for intervals."] * (result.runs == 1 and bool(result.moved))
+    print_sentences([*findings.sweep_findings(result), *advice])
+    files = f"Table: {result.folder / RESULTS}\nReport: {result.folder / REPORT}"
+    console.print(f"\n{files}", soft_wrap=True)

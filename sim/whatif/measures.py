@@ -1,0 +1,197 @@
+"""The figures that comparisons and sweeps report, each read from a run's summary."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import reduce
+from operator import getitem
+from typing import Any, Literal
+
+from ...actors.responses import Response
+from ...core.errors import InputError, suggest
+from ...core.money import major
+from ...core.settings import slug
+from ..report import charts, formats
+from ..scenario import Scenario
+
+Summary = dict[str, Any]
+# One run: its seed, whether it passed its audit, and each measure by key. Money is a Decimal.
+Row = dict[str, Any]
+
+CENT = Decimal("0.01")
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    axis: charts.Axis
+    spell: formats.Format
+    spell_size: formats.Format  # of a change
+
+    def spell_change(self, change: Any) -> str:
+        if not change:
+            return formats.DASH if change is None else "0"
+        return f"{'+' if change > 0 else '-'}{self.spell_size(abs(change))}"
+
+    def plain(self, value: Any) -> Any:
+        """For JSON and CSV: money to the cent, and no trace of floating-point rounding."""
+        if value is None or isinstance(value, int):
+            return value
+        return Decimal(str(value)).quantize(CENT) + 0 if self is MONEY else float(f"{value:.12g}")
+
+
+def _spell_count(value: float) -> str:
+    """A mean of counts keeps a decimal where that is much of it."""
+    return formats.count(value) if value % 1 == 0 else formats.number(value, 2)
+
+
+def _spell_points(fraction: float) -> str:
+    return f"{formats.number(100 * fraction, 2)} points"
+
+
+MONEY = Unit("dollars", charts.MONEY, formats.round_money, formats.round_money)
+COUNT = Unit("count", charts.NUMBER, _spell_count, _spell_count)
+SHARE = Unit("fraction", charts.PERCENT, lambda share: formats.percent(share, 2), _spell_points)
+TIME = Unit("milliseconds", charts.MILLISECONDS, formats.milliseconds, formats.milliseconds)
+
+
+@dataclass(frozen=True)
+class Measure:
+    key: str
+    label: str
+    unit: Unit
+    source: str | Callable[[Summary, Scenario], Any]  # a dotted path in the summary, or a function
+    best: Literal["lowest", "highest"] | None = None  # unset where it depends on who is asking
+
+    def read(self, summary: Summary, scenario: Scenario) -> Any:
+        if isinstance(self.source, str):
+            value: Any = reduce(getitem, self.source.split("."), summary)
+        else:
+            value = self.source(summary, scenario)
+        return self.unit.plain(value)
+
+
+def _peak_load(summary: Summary, _: Scenario) -> float:
+    return max((actor["peak_load"] for actor in summary["actors"]), default=0.0)
+
+
+def _fraud_cost(summary: Summary, scenario: Scenario) -> Decimal:
+    """Fraud and the fight against it, at the prices by which the network itself decides."""
+    fraud, prices = summary["fraud"], scenario.fraud
+    refusals = (Response.SUSPECTED_FRAUD.code, Response.AUTHENTICATION_NEEDED.code)
+    lost = sum(Decimal(r["lost_amount"]) for r in summary["responses"] if r["code"] in refusals)
+    turned_away = fraud["false_declines"] + fraud["abandoned_challenges"]
+    return (
+        Decimal(fraud["losses"]["total"])
+        + major(fraud["approved"] * prices.missed_fraud_cost_minor)
+        + major(fraud["challenged"] * prices.challenge_cost_minor)
+        + major(turned_away * prices.false_decline_cost_minor)
+        + lost * Decimal(str(prices.false_decline_share))
+    )
+
+
+def _profit(kind: str, label: str) -> Measure:
+    def total(summary: Summary, _: Scenario) -> Decimal:
+        profits = (
+            Decimal(statement["profit"])
+            for party, statement in summary["parties"].items()
+            # Amex is a network and an issuer in one, so it would distort either group.
+            if kind == ("amex" if party == "network:amex" else party.partition(":")[0])
+        )
+        return sum(profits, Decimal())
+
+    return Measure(f"{kind.removesuffix('s')}_profit", label, MONEY, total)
+
+
+PAYMENTS = [
+    Measure("payments", "Attempts", COUNT, "payments"),
+    Measure("approval_rate", "Approval rate", SHARE, "approval_rate", "highest"),
+    Measure("failure_rate", "System failure rate", SHARE, "failures.rate", "lowest"),
+    Measure("stand_ins", "Stand-in approvals", COUNT, "failures.stand_ins", "lowest"),
+    Measure("latency_p50_ms", "Median latency", TIME, "latency.p50_ms", "lowest"),
+    Measure("latency_p99_ms", "99th percentile latency", TIME, "latency.p99_ms", "lowest"),
+    Measure("peak_load", "Peak load on the busiest actor", SHARE, _peak_load),
+    Measure("lost_sales", "Lost sales", MONEY, "lost_sales.amount", "lowest"),
+    Measure(
+        "lost_to_failures",
+        "Sales lost to system failures",
+        MONEY,
+        "lost_sales.to_failures_amount",
+        "lowest",
+    ),
+]
+FEES = [
+    Measure("sales", "Sales", MONEY, "money.cleared", "highest"),
+    Measure("merchant_fees", "Merchant fees", MONEY, "fees.merchant_fees"),
+    Measure("effective_rate", "Merchant fees as a share of sales", SHARE, "fees.effective_rate"),
+    Measure("interchange", "Interchange", MONEY, "fees.interchange"),
+    Measure("network_fees", "Network fees", MONEY, "fees.network_fees"),
+    Measure("rewards", "Rewards", MONEY, "fees.rewards"),
+]
+PROFITS = [
+    _profit("cardholders", "Cardholders' balance"),
+    _profit("merchants", "Merchants' takings"),
+    _profit("facilitator", "Facilitators' profit"),
+    _profit("acquirer", "Acquirer's profit"),
+    _profit("gateway", "Gateway's profit"),
+    _profit("processor", "Processor's profit"),
+    _profit("network", "Networks' profit"),
+    _profit("issuer", "Issuers' profit"),
+    _profit("amex", "Amex's profit"),
+    _profit("partner", "Co-brand partners' profit"),
+]
+FRAUD = [
+    Measure("fraud_cost", "Total cost of fraud", MONEY, _fraud_cost, "lowest"),
+    Measure("fraud_losses", "Fraud losses", MONEY, "fraud.losses.total", "lowest"),
+    Measure("false_declines", "False declines", COUNT, "fraud.false_declines", "lowest"),
+    Measure("challenges", "Challenges", COUNT, "fraud.challenged", "lowest"),
+    Measure("sensitivity", "Share of fraud flagged", SHARE, "fraud.rates.sensitivity", "highest"),
+    Measure(
+        "precision", "Share of flags that were fraud", SHARE, "fraud.rates.precision", "highest"
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    measures: list[Measure]
+    note: str
+
+
+GROUPS = [
+    Group(
+        "Payments",
+        PAYMENTS,
+        "A system failure is a timeout or an actor out of service. A stand-in approval is one that"
+        " the network gave because the issuer did not answer. A point is a percentage point.",
+    ),
+    Group("Fees", FEES, "Interchange is the part of the merchant's fee that goes to the issuer."),
+    Group(
+        "Each party",
+        PROFITS,
+        "Money in less money out, so the parties sum to zero. Cardholders' balance counts what"
+        " they spent, and merchants' takings are before the cost of their goods.",
+    ),
+    Group(
+        "Fraud",
+        FRAUD,
+        "The total cost adds to the losses the assumed costs of each missed fraud, each challenge"
+        " and each genuine customer turned away. A flag is a challenge or a decline.",
+    ),
+]
+MEASURES = {measure.key: measure for group in GROUPS for measure in group.measures}
+
+
+def read_row(summary: Summary, scenario: Scenario) -> Row:
+    figures = {key: measure.read(summary, scenario) for key, measure in MEASURES.items()}
+    return {"seed": summary["seed"], "audit_passed": summary["audit"]["passed"], **figures}
+
+
+def find_measures(names: Iterable[str]) -> list[Measure]:
+    """By key or by label, in any letter case. One name may list several, with commas."""
+    known = {slug(name): m for m in MEASURES.values() for name in (m.key, m.label)}
+    typed = [name.strip() for text in names for name in text.split(",") if name.strip()]
+    if unknown := [name for name in typed if slug(name) not in known]:
+        raise InputError(*(f'There is no measure "{n}". {suggest(n, MEASURES)}' for n in unknown))
+    return list(dict.fromkeys(known[slug(name)] for name in typed))

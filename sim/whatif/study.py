@@ -1,0 +1,169 @@
+"""The folder of a sweep or a comparison, which keeps every run that was ever finished for it.
+
+A run is filed under a hash of its whole scenario and of the version that ran it. So a command
+that is given again does only what is missing, and can never pick up a run of other settings.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+
+from ...core.errors import InputError
+from ...core.tables import write_csv
+from ..scenario import Scenario
+from ..scenario_files import scenario_data
+from .measures import Row, Summary, read_row
+from .workers import Outcome, Workers
+
+Kind = Literal["sweep", "comparison"]
+Progress = Callable[[str, float], None]
+
+RESULTS = "results.csv"
+MOST_RUNS = 10_000
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, saying how much was kept and how to go on."""
+
+
+class RunsFailed(RuntimeError):
+    """Runs that could not finish. The others are kept."""
+
+    def __init__(self, *problems: str) -> None:
+        self.problems = list(problems)
+        super().__init__("\n".join(problems))
+
+
+def check_size(points: int, runs: int) -> None:
+    if runs < 1:
+        raise InputError(f"--runs: must be 1 or more, not {runs}.")
+    if points * runs > MOST_RUNS:
+        raise InputError(
+            f"That is {points * runs:,} runs, which is over the limit of {MOST_RUNS:,}."
+            " Lower --runs, or vary fewer values."
+        )
+
+
+def replicate(scenario: Scenario, first_seed: int, runs: int) -> list[Scenario]:
+    """The scenario under consecutive seeds."""
+    for seed in {first_seed, first_seed + runs - 1} - {scenario.seed}:
+        Scenario.check({"seed": seed})
+    return [scenario.model_copy(update={"seed": first_seed + n}) for n in range(runs)]
+
+
+def fingerprint(scenario: Scenario) -> str:
+    # Keys are not sorted, as the order of a scenario's fee shifts can change its result.
+    text = json.dumps([version("fourparty"), scenario_data(scenario)])
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+def is_study(folder: Path, kind: Kind) -> bool:
+    return _store(folder, kind).is_dir()
+
+
+@dataclass
+class Study:
+    """`rows`, `rate_dates` and `problems` are by fingerprint, and fill as runs end."""
+
+    folder: Path
+    store: Path
+    rows: dict[str, Row] = field(default_factory=dict)
+    rate_dates: dict[str, dict[str, str]] = field(default_factory=dict)
+    problems: dict[str, str] = field(default_factory=dict)
+    reused: int = 0
+
+    def complete(self, scenarios: Sequence[Scenario], workers: Workers, progress: Progress) -> None:
+        """Run each of `scenarios` that the folder does not hold yet."""
+        wanted = {fingerprint(scenario): scenario for scenario in scenarios}
+        missing = {key: scenario_data(s) for key, s in wanted.items() if not self._recall(key, s)}
+        self.reused = len(self.rows)
+
+        def report() -> None:
+            done = len(self.rows) + len(self.problems)
+            progress(f"{done:,} of {len(wanted):,} runs done", done / len(wanted))
+
+        def receive(outcome: Outcome) -> None:
+            if outcome.summary is None:
+                self.problems[outcome.key] = outcome.problem
+            else:
+                record = {"scenario": missing[outcome.key], "summary": outcome.summary}
+                _write_whole(self.store / f"{outcome.key}.json", json.dumps(record).encode())
+                self._note(outcome.key, outcome.summary, wanted[outcome.key])
+            report()
+
+        try:
+            if missing:
+                report()
+                workers.run(missing, receive)
+        except KeyboardInterrupt:
+            raise Interrupted(
+                f"Stopped with {len(self.rows):,} of {len(wanted):,} runs saved."
+                f' To go on, give the same command with --out "{self.folder}".'
+            ) from None
+
+    def save(self, name: str, text: str) -> None:
+        _write_whole(self.folder / name, text.encode("utf-8"))
+
+    def save_results(self, header: Sequence[str], rows: Sequence[Row]) -> None:
+        cells: list[list[Any]] = [[row[column] for column in header] for row in rows]
+        _write_whole(self.folder / RESULTS, write_csv(header, cells))
+
+    def _recall(self, key: str, scenario: Scenario) -> bool:
+        try:
+            record = json.loads((self.store / f"{key}.json").read_bytes())
+            self._note(key, record["summary"], scenario)
+        except (FileNotFoundError, ValueError, LookupError, TypeError, ArithmeticError):
+            return False  # a damaged run is made again
+        return True
+
+    def _note(self, key: str, summary: Summary, scenario: Scenario) -> None:
+        self.rate_dates[key] = summary["fees"]["rate_dates"]
+        self.rows[key] = read_row(summary, scenario)
+
+
+@contextmanager
+def open_study(folder: Path, kind: Kind) -> Iterator[Study]:
+    """Take a new folder, an empty one or one of the same kind, and keep other commands out."""
+    is_taken = folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*")))
+    if is_taken and not is_study(folder, kind):
+        raise InputError(
+            f"already exists and is not a {kind}, so it is left alone. Choose a new folder.",
+            source=folder,
+        )
+    store = _store(folder, kind)
+    store.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(store / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"is being written by another {kind}. Wait for it, or choose another folder.",
+            source=folder,
+        ) from None
+    with lock:
+        yield Study(folder, store)
+
+
+def _store(folder: Path, kind: Kind) -> Path:
+    return folder / f"{kind}-runs"
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        partial.unlink(missing_ok=True)

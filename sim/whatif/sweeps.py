@@ -1,0 +1,208 @@
+"""Sweeps: one scenario over a grid of settings, with every point on the same seeds."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from ...core.errors import InputError
+from ...core.settings import slug
+from ..results import REPORT
+from ..scenario import Scenario
+from ..scenario_files import Overrides, load_scenario, parse_overrides, scenario_data
+from .differences import flatten
+from .intervals import Estimate
+from .measures import MEASURES, Measure, Row, find_measures
+from .study import Progress, Study, check_size, fingerprint, open_study, replicate
+from .values import Variations, parse_variations
+from .workers import Workers
+
+MOST_PROBLEMS = 10
+# What a sweep leads with when no measure is asked for: the first few of these that it moves.
+_TELLING = (
+    "approval_rate failure_rate latency_p99_ms lost_sales fraud_cost merchant_fees issuer_profit"
+)
+
+
+@dataclass(frozen=True)
+class Point:
+    settings: dict[str, str]
+    scenarios: list[Scenario]  # one a seed
+
+    @property
+    def label(self) -> str:
+        return ", ".join(f"{key} = {value}" for key, value in self.settings.items())
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [fingerprint(scenario) for scenario in self.scenarios]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    points: list[Point]
+    study: Study
+    asked_for: list[Measure]
+
+    @property
+    def folder(self) -> Path:
+        return self.study.folder
+
+    @property
+    def varied(self) -> list[str]:
+        return list(self.points[0].settings)
+
+    @property
+    def runs(self) -> int:
+        """At each point."""
+        return len(self.points[0].scenarios)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """A row a finished run, in the grid's order whatever order they finished in."""
+        rows = self.study.rows
+        return [
+            {"run": key, **point.settings, **rows[key]}
+            for point in self.points
+            for key in point.keys
+            if key in rows
+        ]
+
+    @cached_property
+    def problems(self) -> list[str]:
+        """Runs that failed, or that failed their audit."""
+        audits = {
+            k: "Its audit failed." for k, r in self.study.rows.items() if not r["audit_passed"]
+        }
+        problems = self.study.problems | audits
+        return [
+            f"{point.label}, seed {scenario.seed}: {problems[key]}"
+            for point in self.points
+            for key, scenario in zip(point.keys, point.scenarios, strict=True)
+            if key in problems
+        ]
+
+    @cached_property
+    def moved(self) -> list[Measure]:
+        """The measures that are not the same at every point."""
+        done = [point for point in self.points if set(point.keys) <= self.study.rows.keys()]
+        return [m for m in MEASURES.values() if len({self.values(p, m) for p in done}) > 1]
+
+    @cached_property
+    def leading(self) -> list[Measure]:
+        """The measures that were asked for, or else the few that moved most."""
+        telling = find_measures(_TELLING.split())
+        moved = sorted((m for m in telling if m in self.moved), key=self._swing, reverse=True)
+        return self.asked_for or moved[:3] or self.moved[:3] or telling[:3]
+
+    def values(self, point: Point, measure: Measure) -> tuple[Any, ...]:
+        """Seed by seed, with None for a run that failed."""
+        return tuple(self.study.rows.get(key, {}).get(measure.key) for key in point.keys)
+
+    def estimate(self, point: Point, measure: Measure) -> Estimate:
+        return Estimate.of(self.values(point, measure))
+
+    def as_json(self) -> dict[str, Any]:
+        from .findings import sweep_findings
+
+        def figures(point: Point) -> dict[str, Any]:
+            return {
+                key: {end: m.unit.plain(at) for end, at in vars(self.estimate(point, m)).items()}
+                for key, m in MEASURES.items()
+            }
+
+        return {
+            "folder": self.folder,
+            "runs": self.runs,
+            "finished": len(self.rows),
+            "reused": self.study.reused,
+            "problems": self.problems,
+            "findings": sweep_findings(self),
+            "points": [{"settings": p.settings, "measures": figures(p)} for p in self.points],
+        }
+
+    def _swing(self, measure: Measure) -> float:
+        means = [self.estimate(point, measure).mean for point in self.points]
+        known = [mean for mean in means if mean is not None]
+        return (max(known) - min(known)) / max(map(abs, known)) if any(known) else 0
+
+
+def sweep(
+    scenario: str | Path | Scenario,
+    vary: Variations,
+    out: str | Path,
+    *,
+    runs: int = 1,
+    seed: int | None = None,
+    overrides: Overrides = (),
+    measures: Iterable[str] = (),
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = lambda doing, done: None,
+) -> Sweep:
+    """Run every combination of `vary`, as in `{"issuer.servers": [8, 16]}`, under `runs` seeds.
+
+    Runs that `out` already holds are not made again. One that fails is named in the result's
+    `problems` and stops no other. `measures` are those that the findings lead with.
+    """
+    from .sweep_report import sweep_page
+
+    pool, asked_for = Workers(workers, scheduler), find_measures(measures)
+    points = plan_points(scenario, vary, runs, seed, overrides)
+    with open_study(Path(out), "sweep") as study:
+        result = Sweep(points, study, asked_for)
+        try:
+            study.complete([each for point in points for each in point.scenarios], pool, progress)
+        finally:
+            if study.rows:  # until then, an earlier sweep's table and report are worth more
+                columns = ["run", *result.varied, "seed", "audit_passed", *MEASURES]
+                study.save_results(list(dict.fromkeys(columns)), result.rows)
+                study.save(REPORT, sweep_page(result))
+    return result
+
+
+def plan_points(
+    source: str | Path | Scenario,
+    vary: Variations,
+    runs: int,
+    seed: int | None = None,
+    overrides: Overrides = (),
+) -> list[Point]:
+    """Every point of the grid, checked, with the last key changing fastest."""
+    grid, fixed = parse_variations(vary), dict(parse_overrides(overrides))
+    check_size(math.prod(map(len, grid.values())), runs)
+    if "seed" in map(slug, grid) and (runs > 1 or seed is not None):
+        raise InputError("--vary seed: cannot go with --runs or --seed, which choose the seeds.")
+    points: dict[str, Point] = {}
+    problems: dict[str, None] = {}
+    for values in product(*grid.values()):
+        changes = dict(zip(grid, values, strict=True))
+        try:
+            others = {key: value for key, value in fixed.items() if key not in changes}
+            scenario = load_scenario(source, seed, others | changes)
+            point = Point(_spell(changes, scenario), replicate(scenario, scenario.seed, runs))
+            if points.setdefault(point.keys[0], point) is not point:
+                raise InputError(f"--vary: {point.label} comes up twice. Remove the repeat.")
+        except InputError as error:
+            problems |= dict.fromkeys(error.problems)
+        if len(problems) >= MOST_PROBLEMS:
+            break
+    if problems:
+        raise InputError(*problems)
+    return list(points.values())
+
+
+def _spell(changes: dict[str, Any], scenario: Scenario) -> dict[str, str]:
+    """Keys and values as the scenario spells them, so that "10k" is 10000 in the table."""
+    settings = {
+        _loosely(key): (key, text) for key, text in flatten(scenario_data(scenario)).items()
+    }
+    return dict(settings.get(_loosely(key), (key, str(value))) for key, value in changes.items())
+
+
+def _loosely(key: str) -> tuple[str, ...]:
+    return tuple(map(slug, re.findall(r"[^.\[\]]+", key)))

@@ -1,0 +1,137 @@
+"""Running many scenarios at once, on this machine's cores or on a Dask cluster.
+
+A scenario goes out as data and its summary comes back, so a worker needs no file of ours.
+"""
+
+import signal
+import tempfile
+from collections.abc import Callable, Mapping
+from concurrent.futures import BrokenExecutor
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from ...core.errors import InputError
+from ..scenario import Scenario
+from ..scenario_files import Data
+
+CONNECT_SECONDS = 10
+_KILLED = "Its worker was killed, perhaps for want of memory."
+_POOL: dict[str, Any] = {
+    "return_as": "generator_unordered",
+    "batch_size": 1,
+    # Ctrl-C reaches every process, but only the first should act on it, by ending the others.
+    "initializer": signal.signal,
+    "initargs": (signal.SIGINT, signal.SIG_IGN),
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    key: str
+    summary: dict[str, Any] | None = None
+    problem: str = ""
+
+
+Tasks = Mapping[str, Data]
+Receiver = Callable[[Outcome], None]
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int | None = None  # unset, one a core
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.count is not None and self.scheduler is not None:
+            raise InputError("Give --workers or --scheduler, not both: a cluster brings its own.")
+        if self.count is not None and self.count < 1:
+            raise InputError(f"--workers: must be 1 or more, not {self.count}.")
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise InputError("--scheduler: is empty. Give the address that the scheduler printed.")
+
+    def run(self, tasks: Tasks, receive: Receiver) -> None:
+        """Hand each task's outcome to `receive` as soon as it is known."""
+        if self.scheduler:
+            _run_on_cluster(tasks, receive, self.scheduler)
+        else:
+            _run_here(tasks, receive, self.count)
+
+
+def attempt(key: str, data: Data, expected_version: str, scratch: str | None = None) -> Outcome:
+    """One run, in a worker. Whatever goes wrong with it must not stop the others."""
+    if (installed := version("fourparty")) != expected_version:
+        problem = f"Its worker has fourparty {installed}. Install {expected_version} there."
+        return Outcome(key, problem=problem)
+    try:
+        from ..defence import build_detector
+        from ..running import simulate
+        from ..world import World
+
+        scenario = Scenario.check(data)
+        world = World(scenario)
+        detector = build_detector(scenario, world, None)
+        with tempfile.TemporaryDirectory(prefix="fourparty-", dir=scratch) as folder:
+            return Outcome(key, simulate(scenario, world, detector, Path(folder)).summary)
+    except Exception as error:
+        return Outcome(key, problem=_explain(error))
+
+
+def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
+    from joblib import Parallel, cpu_count, delayed
+
+    waiting, ours = dict(tasks), version("fourparty")
+    count = min(count or cpu_count(), 2 * cpu_count(), len(tasks))
+
+    def survives(keys: list[str], scratch: str) -> bool:
+        pool = Parallel(count, **_POOL)
+        try:
+            outcomes: Any = pool(delayed(attempt)(key, tasks[key], ours, scratch) for key in keys)
+            for outcome in outcomes:
+                del waiting[outcome.key]
+                receive(outcome)
+        except BrokenExecutor:
+            return False
+        return True
+
+    # The scratch folder is ours to remove, since a killed worker cannot clear up after itself.
+    with tempfile.TemporaryDirectory(prefix="fourparty-", ignore_cleanup_errors=True) as scratch:
+        while waiting and not survives(list(waiting), scratch):
+            # The earliest were under way. Each goes again alone, which shows any that is to blame.
+            for key in list(waiting)[:count]:
+                if not survives([key], scratch):
+                    del waiting[key]
+                    receive(Outcome(key, problem=_KILLED))
+
+
+def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
+    """Without joblib, whose Dask back end waits for ever on a task that keeps killing workers."""
+    try:
+        from distributed import Client, KilledWorker, as_completed
+    except ImportError:
+        raise InputError('--scheduler needs Dask. Install "fourparty[cluster]".') from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(
+            f'--scheduler: no Dask scheduler answers at "{address}" ({error}).'
+            " Start one with `dask scheduler`, and give the address that it prints."
+        ) from None
+    with client:
+        ours = version("fourparty")
+        keys = {client.submit(attempt, *task, ours, pure=False): task[0] for task in tasks.items()}
+        for future in as_completed(keys, loop=client.loop):
+            try:
+                outcome = future.result()
+            except KilledWorker:
+                outcome = Outcome(keys[future], problem=_KILLED)
+            except Exception as error:
+                outcome = Outcome(keys[future], problem=_explain(error))
+            receive(outcome)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return " ".join(error.problems)
+    return f"{type(error).__name__}: {error}"
