@@ -10,9 +10,10 @@ from ..core.money import MILLION
 from ..core.vocabulary import Card
 from .batches import Costs, Fees, Sales
 from .costs import EXACT_PER_MICRO, Line, explain_tables
+from .groups import members
 from .matching import Entry, Table, tables_of
 from .plans import GATEWAY, OnRefund, Plan, Rounding
-from .rules import Event, members
+from .rules import Event
 
 
 class Billing:

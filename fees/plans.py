@@ -9,10 +9,11 @@ from ..core.columns import Array
 from ..core.money import MILLION, minor_digits
 from ..core.units import Number
 from ..core.vocabulary import Term
+from .groups import CardNames
 from .matching import Entry, entries_of
 from .prices import Currency, Price, Sum, TypedPrice
 from .rule_checks import gap, overlaps
-from .rules import CardNames, Event, Merchants, Name, Rule, Sourced
+from .rules import Event, Merchants, Name, Rule, Sourced
 
 GATEWAY = "gateway"
 RULE_LIMIT = 200

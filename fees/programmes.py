@@ -20,7 +20,8 @@ from ..core.units import (
     parse_percent,
     whole,
 )
-from .rules import CardNames, CategoryNames, Name, Sourced
+from .groups import CardNames, CategoryNames
+from .rules import Name, Sourced
 
 # Points a dollar. "2x" and "2%" are the same, since cash back is points that cost a cent each.
 Earn = Annotated[

@@ -10,12 +10,13 @@ from pydantic import Field, model_validator
 
 from ..core.errors import InputError, suggest
 from ..core.settings import read_toml, slug
-from ..core.vocabulary import Term
+from ..core.vocabulary import Card, Term
+from .groups import members, names_of
 from .matching import Entry, entries_of
 from .plans import Plan
 from .programmes import Programme, ScoreBand
 from .rule_checks import gap, overlaps
-from .rules import Adjustment, Name, Rule, Sourced, names_of
+from .rules import Adjustment, Box, Name, Rule, Sourced
 
 BUILT_IN = Path(__file__).parent / "rates"
 RULE_LIMIT = 2_000
@@ -129,6 +130,11 @@ class RateBook:
     def check_complete(self) -> None:
         if missing := gap(self.interchange):
             raise ValueError(f"no interchange rule covers {missing}. Add a rule that does.")
+        other_cards: Box = {"card": members(Card, ("not-amex",))}
+        if any(plan.amex_direct_over for plan in self.plans.values()) and (
+            missing := gap(self.amex_direct, [other_cards])
+        ):
+            raise ValueError(f"no amex_direct rule covers {missing}. Add a rule that does.")
         if not any(plan.currency == "USD" for plan in self.plans.values()):
             raise ValueError("no plan in US dollars is left. Add one.")
 

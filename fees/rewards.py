@@ -10,9 +10,10 @@ from ..core.units import DAY
 from ..core.vocabulary import FUNDING_OF, Card, Category, Funding
 from ..core.world import Population
 from .costs import EXACT_PER_MICRO
+from .groups import members
 from .programmes import Programme
 from .rate_files import rate_book
-from .rules import Status, members
+from .rules import Status
 from .settings import FeeSettings, RewardsSettings
 from .tariff import draw
 

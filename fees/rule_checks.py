@@ -8,7 +8,7 @@ from ..core.money import format_money, major
 from ..core.units import moment_at
 from ..core.vocabulary import Card, Category, Channel
 from .matching import Axis, Entry, axes_of, by_fee
-from .rules import Event
+from .rules import Box, Event
 
 _TERMS = {"card": Card, "category": Category, "channel": Channel}
 _MOST_REPORTED = 20
@@ -39,24 +39,34 @@ def _overlaps(entries: list[Entry]) -> Iterator[str]:
         )
 
 
-def gap(entries: Sequence[Entry]) -> str | None:
-    """A sale that no rule prices, in words."""
-    boxes = [entry.box for entry in by_fee(entries, Event.SALE).get(None, [])]
-    axes = axes_of(boxes)
+def gap(entries: Sequence[Entry], excused: Sequence[Box] = ()) -> str | None:
+    """A sale that no rule prices and that is not excused, in words."""
+    boxes = [*excused, *(entry.box for entry in by_fee(entries, Event.SALE).get(None, []))]
+    # Rules with no ranges are quick to check, and usually cover everything by themselves.
+    plain = [box for box in boxes if not any(isinstance(limit, tuple) for limit in box.values())]
+    return _gap(plain) and _gap(boxes)
+
+
+def _gap(boxes: list[Box]) -> str | None:
+    axes = sorted(axes_of(boxes), key=lambda axis: axis.edges is not None)
     # Each set of rules still in play, as bits, with one payment that leads to it.
     cases: dict[int, list[int]] = {2 ** len(boxes) - 1: []}
     for done, axis in enumerate(axes):
+        if 0 in cases:
+            break
         # A rule that accepts all of what is left to ask settles its case.
         settles = _bits(np.all([later.accepts.all(axis=0) for later in axes[done:]], axis=0))
         cells = [_bits(row) for row in axis.accepts]
         open_cases = {rules: path for rules, path in cases.items() if not rules & settles}
         if len(open_cases) * len(cells) > _MOST_CASES:
-            return "a sale that might slip between so many narrow rules"
+            raise ValueError(
+                "has too many ranges to check for gaps. Add a rule with no conditions."
+            )
         cases = {}
         for rules, path in open_cases.items():
             for cell, accepted in enumerate(cells):
                 cases.setdefault(rules & accepted, [*path, cell])
-    return _describe(axes, cases[0]) if 0 in cases else None
+    return _describe(axes[: len(cases[0])], cases[0]) if 0 in cases else None
 
 
 def _bits(accepts: np.ndarray) -> int:

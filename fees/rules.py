@@ -1,18 +1,17 @@
 """Rules as rate files write them: which payments they cover, at what price, on whose word."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import date
-from functools import cache, reduce
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from ..core.errors import suggest
 from ..core.money import MILLION, minor_digits
 from ..core.settings import Settings, slug
 from ..core.units import Count, Moment, Rate, parse_date, seconds_at
-from ..core.vocabulary import Brand, Card, Category, Channel, Funding, Term
+from ..core.vocabulary import Card, Category, Channel, Term
+from .groups import members, names_of
 from .prices import Price, Sum, TypedPrice
 
 # What a rule accepts in each column that it cares about: a set of values, or (over, up to].
@@ -34,66 +33,11 @@ class Event(Term):
     DECLINE = 2  # an authorization that never clears
 
 
-_COMMERCIAL = {Card.VISA_COMMERCIAL, Card.MASTERCARD_COMMERCIAL}
-_PLAIN = {Card.VISA_TRADITIONAL, Card.MASTERCARD_CORE, Card.DISCOVER_CORE}
-_STANDARD = _PLAIN | {Card.VISA_REWARDS, Card.MASTERCARD_ENHANCED}
-_CREDIT = {card for card in Card if card.funding == Funding.CREDIT}
-_GROUPS: dict[type[Term], Mapping[str, set[Any]]] = {
-    Card: {
-        **{brand.slug: {card for card in Card if card.brand == brand} for brand in Brand},
-        **{kind.slug: {card for card in Card if card.funding == kind} for kind in Funding},
-        "consumer": set(Card) - _COMMERCIAL,
-        "commercial": _COMMERCIAL,
-        "plain": _PLAIN,
-        "standard": _STANDARD,
-        "premium": _CREDIT - _STANDARD - _COMMERCIAL - {Card.AMEX},
-        "regulated": {Card.VISA_DEBIT_REGULATED, Card.MASTERCARD_DEBIT_REGULATED},
-        "exempt": {Card.VISA_DEBIT_EXEMPT, Card.MASTERCARD_DEBIT_EXEMPT},
-    },
-    Channel: {
-        "present": {channel for channel in Channel if channel.card_present},
-        "remote": {channel for channel in Channel if not channel.card_present},
-    },
-}
-
-
-@cache
-def members(terms: type[Term], names: tuple[str, ...]) -> frozenset[int]:
-    """The terms that a list names. "visa-premium" is both of its groups; "not-amex" takes away."""
-    groups = _GROUPS.get(terms, {})
-
-    def named(name: str) -> set[Any]:
-        if name in terms.slugs():
-            return {terms.parse(name)}
-        if found := reduce(set.intersection, (groups.get(w, set()) for w in name.split("-"))):
-            return found
-        raise ValueError(f'"{name}" is not known. {suggest(name, [*terms.slugs(), *groups])}')
-
-    wanted = [named(name) for name in names if not name.startswith("not-")] or [set(terms)]
-    unwanted = [named(name[4:]) for name in names if name.startswith("not-")]
-    if not (chosen := frozenset().union(*wanted).difference(*unwanted)):
-        raise ValueError("leaves nothing to match. Remove a name that begins with not.")
-    return chosen
-
-
-def names_of(terms: type[Term]) -> BeforeValidator:
-    """Accepts a list of terms and groups, or one text with commas."""
-
-    def parse(value: object) -> tuple[str, ...]:
-        typed = value if isinstance(value, list | tuple) else str(value).split(",")
-        members(terms, names := tuple(map(slug, typed)))
-        return names
-
-    return BeforeValidator(parse)
-
-
 def _parse_day(value: object) -> date:
     return value if type(value) is date else parse_date(value).date()
 
 
 Name = Annotated[str, AfterValidator(slug), Field(min_length=1, max_length=80)]
-CardNames = Annotated[tuple[str, ...], names_of(Card)]
-CategoryNames = Annotated[tuple[str, ...], names_of(Category)]
 Events = Annotated[tuple[str, ...], names_of(Event)]
 
 
@@ -120,8 +64,7 @@ class Sourced(Settings):
 class Merchants(Settings):
     """A group of merchants."""
 
-    categories: CategoryNames = ()
-    """Merchant categories, such as "fuel" or "not hotel". Left out, all."""
+    categories: """Merchant categories, such as "fuel" or "not hotel". Left out, all."""
     monthly_volume_over: Sum | None = None
     """Only merchants whose card sales in a month are above this."""
     monthly_volume_up_to: Sum | None = None
@@ -150,8 +93,7 @@ class Payments(Merchants):
 
     on: Events = ("sale",)
     """Any of sale, refund and decline."""
-    cards: CardNames = ()
-    """Cards or groups, such as "visa-signature", "premium", "visa debit" or "not amex"."""
+    cards: """Cards or groups, such as "visa-signature", "premium", "visa debit" or "not amex"."""
     channels: Annotated[tuple[str, ...], names_of(Channel)] = ()
     """Channels, or the groups "present" and "remote"."""
     amount_over: Sum | None = None

@@ -12,8 +12,8 @@ from ...core.columns import Array
 from ...core.errors import InputError
 from ...core.money import MICRO_PER_CENT, MILLION, divide_half_up
 from ...core.vocabulary import CARD_PRESENT, Card, Category
+from ...fees.groups import members
 from ...fees.matching import Table
-from ...fees.rules import members
 from ...fees.tariff import Fees, Sales, Tariff
 from ..results import Run
 from .sales import dollars, read_sales

@@ -9,8 +9,8 @@ import numpy as np
 from ...core.columns import Array
 from ...core.units import DAY
 from ...core.vocabulary import FUNDING_OF, Card, Funding
+from ...fees.groups import members
 from ...fees.rate_files import rate_book
-from ...fees.rules import members
 from ...fees.settings import FeeSettings, RewardsSettings
 from ..results import Run
 from .profit import BreakEven, Profit

@@ -7,7 +7,8 @@ import pytest
 
 from fourparty.core.vocabulary import Card, Category, Channel
 from fourparty.fees import Sales, Tariff, quote
-from fourparty.fees.rules import Event, members
+from fourparty.fees.groups import members
+from fourparty.fees.rules import Event
 
 
 def random_sales(seed, size, plans):

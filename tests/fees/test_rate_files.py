@@ -120,12 +120,22 @@ def test_a_file_can_start_a_section_afresh(saved):
         (rule("A", 'amount_over = "$9"', 'amount_up_to = "$5"'), "ends before it starts"),
         (rule("A", 'catgories = "fuel"'), 'Did you mean "categories"'),
         ('[[interchange]]\nname = "A"', "needs either price"),
+        ('replaces = "amex-direct"', "no amex_direct rule covers a payment with card amex"),
         ("", "is empty"),
     ],
 )
 def test_a_faulty_file_is_reported_on_load(saved, text, cause):
     with pytest.raises(InputError, match=cause):
         Tariff.of(files=saved(text))
+
+
+def test_a_file_of_many_narrow_rules_loads(saved):
+    bands = (
+        rule(n, f"amount_over = {n}", f"amount_up_to = {n + 1}", f"monthly_volume_over = {n}")
+        for n in range(500)
+    )
+    result = quote("321.50", "square", tariff=Tariff.of(files=saved("".join(bands))), volume=999)
+    assert result.working["interchange"][0].rule == "321"
 
 
 def test_a_priority_settles_an_overlap(saved):
