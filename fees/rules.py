@@ -11,7 +11,7 @@ from ..core.money import MILLION, minor_digits
 from ..core.settings import Settings, slug
 from ..core.units import Count, Moment, Rate, parse_date, seconds_at
 from ..core.vocabulary import Card, Category, Channel, Term
-from .groups import members, names_of
+from .groups import CardNames, CategoryNames, members, names_of
 from .prices import Price, Sum, TypedPrice
 
 # What a rule accepts in each column that it cares about: a set of values, or (over, up to].
@@ -64,7 +64,8 @@ class Sourced(Settings):
 class Merchants(Settings):
     """A group of merchants."""
 
-    categories: """Merchant categories, such as "fuel" or "not hotel". Left out, all."""
+    categories: CategoryNames = ()
+    """Merchant categories, such as "fuel" or "not hotel". Left out, all."""
     monthly_volume_over: Sum | None = None
     """Only merchants whose card sales in a month are above this."""
     monthly_volume_up_to: Sum | None = None
@@ -93,7 +94,8 @@ class Payments(Merchants):
 
     on: Events = ("sale",)
     """Any of sale, refund and decline."""
-    cards: """Cards or groups, such as "visa-signature", "premium", "visa debit" or "not amex"."""
+    cards: CardNames = ()
+    """Cards or groups, such as "visa-signature", "premium", "visa debit" or "not amex"."""
     channels: Annotated[tuple[str, ...], names_of(Channel)] = ()
     """Channels, or the groups "present" and "remote"."""
     amount_over: Sum | None = None
