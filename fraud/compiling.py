@@ -7,6 +7,10 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.core import event
 
+# In compiled code the fields of a structured array's rows are attributes, which no type can say.
+Records = Any
+Record = Any
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _PACKAGE = __name__.partition(".")[0]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 from sklearn.ensemble import IsolationForest
@@ -45,7 +45,13 @@ def quick_copy(estimator: Estimator, sample: Array) -> Scorer | None:
     steps = [step for step in map(_formula, [*before, last]) if step]
     if len(steps) <= len(before):
         return None
-    return Formula(partial(reduce, lambda rows, step: step(rows), steps), sample, one_thread)
+    return Formula(partial(_in_turn, steps), sample, one_thread)
+
+
+def _in_turn(steps: list[Step], rows: Array) -> Array:
+    for step in steps:
+        rows = step(rows)
+    return rows
 
 
 def _steps(estimator: Estimator) -> list[Estimator]:

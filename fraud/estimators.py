@@ -39,7 +39,7 @@ def recipe(model: Model) -> tuple[Estimator, int]:
     match model:
         case Model.GRADIENT_BOOSTING:
             boosting: Estimator = HistGradientBoostingClassifier(
-                max_iter=80, max_depth=4, l2_regularization=10, max_features=0.3
+                max_iter=68, max_depth=5, learning_rate=0.12, l2_regularization=15, max_features=0.3
             )
             return make_pipeline(TailBins(), boosting.set_params(early_stopping=False)), MOST_ROWS
         case Model.LOGISTIC_REGRESSION:
@@ -50,9 +50,9 @@ def recipe(model: Model) -> tuple[Estimator, int]:
             return _scaled(LogisticRegression(C=0.3, l1_ratio=0.5, solver="saga", tol=0.01)), 15_000
         case Model.DECISION_TREE:
             tree = DecisionTreeClassifier(
-                criterion="entropy", max_leaf_nodes=16, max_depth=5, min_samples_leaf=10
+                criterion="entropy", max_leaf_nodes=20, max_depth=6, min_samples_leaf=10
             )
-            return tree, 10_000
+            return tree, 20_000
         case Model.RANDOM_FOREST:
             return RandomForestClassifier(60, max_depth=14, min_samples_leaf=3), 30_000
         case Model.ADABOOST:

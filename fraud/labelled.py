@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ..core.cells import AmbiguousDatesError, Cells, key
+from ..core.cells import AmbiguousDatesError, Cells, compute, key
 from ..core.columns import Array
 from ..core.errors import InputError, suggest
 from ..core.settings import slug
@@ -59,8 +59,9 @@ def read_labelled(
     cells = {role: read[name] for role, name in names.items()}
     if not len(cells["time"]):
         raise InputError("has no rows below its header.", source=file)
-    if any(read[name].name == cells["label"].name for name in features):
-        raise InputError("The label cannot be a feature too. Leave it out of --feature.")
+    used = [read[name].name for name in (*names.values(), *features)]
+    if used.count(cells["label"].name) > 1:
+        raise InputError("The label cannot be an input too. Check --column and --feature.")
 
     time = _times(cells["time"], day_first)
     amount = _amounts(cells["amount"]) if "amount" in cells else np.zeros(len(time))
@@ -117,7 +118,8 @@ def _numbers(cells: Cells) -> Array:
     is_boolean = pa.types.is_boolean(cells.values.type)
     numbers = cells.says("true").astype(float) if is_boolean else cells.numbers()
     if (unread := ~(abs(numbers) < 1e15)).any():
-        cells.refuse(unread & ~cells.says("^(|na|n a|nan|null)$"), "is not a number. Correct it.")
+        odd = cells.take(unread)
+        odd.refuse(~odd.says("^(|na|n a|nan|null)$"), "is not a number. Correct it.")
     return numbers
 
 
@@ -146,8 +148,10 @@ def _in_order_met(codes: Array) -> Array:
 
 
 def _identities(cells: Cells, rows: Array) -> Array:
-    """A blank is a stranger each time."""
+    """Spacing does not count, though case does, as in tokens. A blank is a stranger each time."""
     codes, texts = cells.codes()
+    spaced = compute.replace_substring_regex(texts, r"[\s\p{Z}]+", " ")
+    codes = spaced.dictionary_encode().indices.to_numpy()[codes]
     return _in_order_met(np.where(cells.blank, len(texts) + np.arange(len(codes)), codes)[rows])
 
 

@@ -5,17 +5,14 @@ profiles and then added to them. A verdict, fraud or trusted, is added when it b
 """
 
 from math import exp, isnan
-from typing import Any
 
 import numpy as np
 
 from ..core.columns import Array
 from ..core.units import DAY, HOUR
 from ..core.vocabulary import Category, Channel
-from .compiling import compiled
+from .compiling import Record, Records, compiled
 from .features import FEATURES, NEVER, ROW, TINY_AMOUNT
-
-Record = Any  # one row of a structured array
 
 WEEK = 7 * DAY
 MONTH = 30 * DAY
@@ -79,12 +76,12 @@ def _blank(size: int, profile: np.dtype) -> Array:
 
 @compiled
 def _replay(
-    cards: Array,
-    merchants: Array,
-    devices: Array,
-    attempts: Array,
-    rows: Array,
-    verdicts: Array,
+    cards: Records,
+    merchants: Records,
+    devices: Records,
+    attempts: Records,
+    rows: Records,
+    verdicts: Records,
     known_times: Array,
 ) -> None:
     taken = 0
@@ -99,11 +96,11 @@ def _replay(
 
 @compiled
 def observe_one(
-    cards: Array,
-    merchants: Array,
-    devices: Array,
-    attempts: Array,
-    rows: Array,
+    cards: Records,
+    merchants: Records,
+    devices: Records,
+    attempts: Records,
+    rows: Records,
     position: int,
     payment_id: int,
     time: float,
@@ -124,7 +121,9 @@ def observe_one(
 
 
 @compiled
-def _observe(cards: Array, merchants: Array, devices: Array, attempt: Record, row: Record) -> None:
+def _observe(
+    cards: Records, merchants: Records, devices: Records, attempt: Record, row: Record
+) -> None:
     card = cards[attempt.card]
     row.amount = attempt.amount
     row.hour = attempt.time % DAY / HOUR
@@ -247,7 +246,9 @@ def _observe_device(device: Record, card: Record, attempt: Record, row: Record) 
 
 
 @compiled
-def _learn(cards: Array, merchants: Array, devices: Array, verdict: Record, now: float) -> None:
+def _learn(
+    cards: Records, merchants: Records, devices: Records, verdict: Record, now: float
+) -> None:
     card, merchant = cards[verdict.card], merchants[verdict.merchant]
     week, month = _fade(now - merchant.verdict_at, WEEK), _fade(now - merchant.verdict_at, MONTH)
     merchant.verdict_at = now
@@ -320,7 +321,7 @@ def _is_new(recent: Array, key: int) -> bool:
 
 
 @compiled
-def _slot(devices: Array, fingerprint: int) -> int:
+def _slot(devices: Records, fingerprint: int) -> int:
     first = stalest = fingerprint % (len(devices) // DEVICE_WAYS) * DEVICE_WAYS
     for slot in range(first, first + DEVICE_WAYS):
         if devices[slot].fingerprint == fingerprint:

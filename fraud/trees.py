@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.columns import Array
-from .compiling import compiled
+from .compiling import Records, compiled
 
 NODE = np.dtype(
     [
@@ -67,7 +67,7 @@ def _nodes(tree: Tree, root: int) -> Array:
 
 
 @compiled
-def _average_upwards(nodes: Array, counts: Array) -> int:
+def _average_upwards(nodes: Records, counts: Array) -> int:
     """Give each fork the mean of its leaves, and return the greatest depth."""
     heights = np.zeros(len(nodes), np.int64)
     for at in range(len(nodes) - 1, -1, -1):
@@ -80,13 +80,13 @@ def _average_upwards(nodes: Array, counts: Array) -> int:
 
 
 @compiled
-def _step(nodes: Array, at: int, features: Array, row: int) -> int:
+def _step(nodes: Records, at: int, features: Array, row: int) -> int:
     node = nodes[at]
     return node.children[np.uint8(features[row, node.feature] > node.threshold)]
 
 
 @compiled
-def _walk(nodes: Array, roots: Array, depth: int, features: Array, row: int) -> float:
+def _walk(nodes: Records, roots: Array, depth: int, features: Array, row: int) -> float:
     total = 0.0
     for first in range(0, len(roots), LANES):
         a, b, c, d = roots[first], roots[first + 1], roots[first + 2], roots[first + 3]
@@ -98,7 +98,7 @@ def _walk(nodes: Array, roots: Array, depth: int, features: Array, row: int) -> 
 
 
 @compiled
-def _walk_each(nodes: Array, roots: Array, depth: int, features: Array) -> Array:
+def _walk_each(nodes: Records, roots: Array, depth: int, features: Array) -> Array:
     totals = np.empty(len(features))
     for row in range(len(features)):
         totals[row] = _walk(nodes, roots, depth, features, row)
@@ -106,7 +106,7 @@ def _walk_each(nodes: Array, roots: Array, depth: int, features: Array) -> Array
 
 
 @compiled
-def _pushes(nodes: Array, roots: Array, depth: int, features: Array) -> Array:
+def _pushes(nodes: Records, roots: Array, depth: int, features: Array) -> Array:
     pushes = np.zeros_like(features)
     for row in range(len(features)):
         for at in roots:

@@ -91,7 +91,7 @@ def bands(scored: Scored) -> list[Band]:
     attempts, scores = np.bincount(band, minlength=size), np.bincount(band, scored.score, size)
     frauds = np.bincount(band[scored.is_fraud], minlength=size)
     return [
-        Band(*BAND_EDGES[at : at + 2], int(count), scores[at] / count, frauds[at] / count)
+        Band(BAND_EDGES[at], BAND_EDGES[at + 1], int(count), scores[at] / count, frauds[at] / count)
         for at, count in enumerate(attempts)
         if count
     ]

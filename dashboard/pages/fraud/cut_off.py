@@ -82,7 +82,7 @@ def rerun(_: int, position: int, search: str) -> kit.Node:
             f" Run it again there with --set {setting}."
         )
     scenario = load_scenario(run.scenario, overrides=[setting])
-    return watch(start_run(workspace(), scenario))
+    return watch(start_run(workspace(), scenario, page="/fraud"))
 
 
 def _cheapest(review: FraudReview) -> int:

@@ -1,0 +1,208 @@
+import numpy as np
+import pytest
+from sklearn.base import BaseEstimator
+from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+from fourparty.core.errors import InputError
+from fourparty.core.vocabulary import Decision
+from fourparty.fraud.calibration import sigmoid
+from fourparty.fraud.copies import margins, quick_copy, scorer_of
+from fourparty.fraud.defence_settings import DefenceSettings, Model
+from fourparty.fraud.estimators import fresh, recipe
+from fourparty.fraud.features import FEATURES, POSITIONS
+from fourparty.fraud.metrics import Ranking
+from fourparty.fraud.own_model import load_model
+from fourparty.fraud.policy import Policy
+from fourparty.fraud.reasons import reason_columns
+from fourparty.fraud.rules import read_tree
+from fourparty.fraud.training import Examples, train
+
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
+LEARNERS = [model for model in Model if model.learns]
+AMOUNT, DISTANCE = POSITIONS["amount"], POSITIONS["distance_km"]
+
+
+def examples(seed, count=1_200):
+    """Frauds are larger and farther away. Three features are noise, and the rest are constant."""
+    random = np.random.default_rng(seed)
+    is_fraud = random.random(count) < 0.08
+    features = np.zeros((count, len(FEATURES)), np.float32)
+    features[:, 4:7] = random.random((count, 3))
+    for column in AMOUNT, DISTANCE:
+        features[:, column] = random.lognormal(3.5 + 2.5 * is_fraud, 1)
+    return Examples(features, np.arange(count), is_fraud, np.ones(count, bool), np.ones(count))
+
+
+PAST, FUTURE = examples(1), examples(2)
+
+
+def fitted(estimator):
+    return fresh(estimator, 0).fit(PAST.features, PAST.is_fraud.astype(int))
+
+
+@pytest.mark.parametrize("model", list(Model)[1:], ids=lambda model: model.slug)
+def test_every_model_ranks_well_and_is_calibrated(model):
+    scores = train(model, PAST, seed=1).scores(FUTURE.features)
+    assert Ranking.of(FUTURE.is_fraud, scores).roc_auc > 0.8
+    assert scores.mean() == pytest.approx(FUTURE.is_fraud.mean(), rel=0.4)
+
+
+@pytest.mark.parametrize("model", LEARNERS, ids=lambda model: model.slug)
+def test_each_quick_copy_equals_its_estimator(model):
+    estimator, rows = fitted(recipe(model)[0]), FUTURE.features
+    copy = quick_copy(estimator, PAST.features)
+    single = [copy.one(rows, row) for row in range(50)]
+    assert copy.each(rows) == pytest.approx(margins(estimator, rows), abs=2e-3)
+    assert single == pytest.approx(copy.each(rows)[:50], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        recipe(Model.GRADIENT_BOOSTING)[0],
+        recipe(Model.ADABOOST)[0],
+        HistGradientBoostingClassifier(),
+    ],
+)
+def test_compiled_boosting_equals_predict_proba(estimator):
+    estimator = fitted(estimator)
+    rows = np.concatenate([PAST.features, FUTURE.features])  # the past lies on the bins' edges
+    compiled = sigmoid(quick_copy(estimator, rows).each(rows))
+    assert compiled == pytest.approx(estimator.predict_proba(rows)[:, 1], abs=1e-12)
+
+
+@pytest.mark.parametrize("estimator", [recipe(Model.RANDOM_FOREST)[0], ExtraTreesClassifier(10)])
+def test_compiled_forests_equal_predict_proba(estimator):
+    estimator, rows = fitted(estimator), FUTURE.features
+    compiled = sigmoid(quick_copy(estimator, rows).each(rows))
+    assert compiled == pytest.approx(estimator.predict_proba(rows)[:, 1], abs=1e-4)  # smoothing
+
+
+def test_a_copy_that_disagrees_gives_way_to_the_estimator():
+    network = fitted(make_pipeline(StandardScaler(), MLPClassifier(4, "tanh", max_iter=20)))
+    scorer = scorer_of(network, PAST.features)
+    expected = network.predict_proba(FUTURE.features)[:, 1]
+    assert sigmoid(scorer.each(FUTURE.features)) == pytest.approx(expected, abs=1e-3)
+
+
+def test_isolation_forest_ranks_without_labels():
+    blind = Examples(**vars(PAST) | {"is_fraud": np.zeros(len(PAST), bool)})
+    first, second = (
+        train(Model.ISOLATION_FOREST, e, 1).scores(FUTURE.features) for e in (PAST, blind)
+    )
+    assert np.array_equal(first.argsort(kind="stable"), second.argsort(kind="stable"))
+
+
+def test_with_no_fraud_to_learn_from_nothing_is_suspect():
+    scores = train(Model.GRADIENT_BOOSTING, PAST.take(~PAST.is_fraud), 1).scores(FUTURE.features)
+    assert scores.min() == scores.max() < 0.001
+
+
+def test_an_unseeded_estimator_gives_the_same_scores_twice():
+    first, second = (train(ExtraTreesClassifier(5), PAST, 1) for _ in range(2))
+    assert np.array_equal(first.scores(FUTURE.features), second.scores(FUTURE.features))
+
+
+def test_a_broken_estimator_is_reported_plainly():
+    class Broken(BaseEstimator):
+        def fit(self, features, labels):
+            raise KeyError("amount")
+
+    with pytest.raises(InputError, match=r"Your model \(Broken\) failed: KeyError"):
+        train(Broken(), PAST, 1)
+
+
+@pytest.mark.parametrize("model", [Model.GRADIENT_BOOSTING, Model.LOGISTIC_REGRESSION])
+def test_pushes_add_up_to_the_margin_and_name_what_matters(model):
+    trained, rows = train(model, PAST, 1), FUTURE.features
+    rest = trained.scorer.each(rows) - trained.scorer.pushes(rows).sum(axis=1)
+    assert rest.std() < 1e-3
+    worst = rows[[trained.scores(rows).argmax()]]
+    reasons = {name: column[0] for name, column in reason_columns(trained, worst).items()}
+    assert {reasons["reason_1"], reasons["reason_2"]} == {AMOUNT, DISTANCE}
+    assert reasons["reason_1_value"] == worst[0, reasons["reason_1"]]
+    assert reasons["reason_1_share"] >= reasons["reason_2_share"] > 0
+
+
+def test_a_tree_reads_as_rules():
+    features = np.zeros((4, len(FEATURES)), np.float32)
+    features[:, AMOUNT] = 10, 30, 170, 230
+    tree = DecisionTreeClassifier().fit(features, [0, 0, 1, 1])
+    rules = {str(*rule.conditions): rule.points for rule in read_tree(quick_copy(tree, features))}
+    assert rules == {"Amount: over $100.00": 1, "Amount: at most $100.00": 0}
+
+
+def policy(**settings):
+    return Policy(
+        DefenceSettings.check(settings), abandon_challenge=0.2, thief_passes_challenge=0.1
+    )
+
+
+def test_the_policy_takes_the_cheapest_action():
+    # At $100 a miss costs $125 and a false decline $15. A decline breaks even at 15/140,
+    # a challenge at 3.10/115.50, and the decline overtakes the challenge at 11.90/24.50.
+    actions = [policy().decide(score, 10_000, True) for score in (0.026, 0.027, 0.48, 0.49)]
+    assert actions == [Decision.APPROVE, Decision.CHALLENGE, Decision.CHALLENGE, Decision.DECLINE]
+    in_person = [policy().decide(score, 10_000, False) for score in (0.107, 0.108)]
+    assert in_person == [Decision.APPROVE, Decision.DECLINE]
+
+
+def test_a_plain_threshold_declines_and_never_challenges():
+    actions = [policy(threshold="30%").decide(score, 10_000, True) for score in (0.29, 0.3)]
+    assert actions == [Decision.APPROVE, Decision.DECLINE]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_scores_that_skip_the_policy_would_all_be_approved(seed):
+    missed, wronged, share = np.random.default_rng(seed).choice([0, 1, 50], 3)
+    ours = policy(
+        missed_fraud_cost=f"${missed}",
+        false_decline_cost=f"${wronged}",
+        false_decline_share=f"{share}%",
+    )
+    score = min(ours.approve_below, 1) * 0.999
+    assert {ours.decide(score, 10**power, True) for power in range(9)} == {Decision.APPROVE}
+
+
+def test_a_model_is_loaded_from_a_name_a_module_or_a_file(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(
+        "from sklearn.linear_model import LogisticRegression\n"
+        "model = LogisticRegression(C=2)\n"
+        "def make(): return LogisticRegression(C=3)\n",
+        encoding="utf-8",
+    )
+    assert load_model("Random Forest") is Model.RANDOM_FOREST
+    assert isinstance(load_model("sklearn.linear_model:LogisticRegression"), LogisticRegression)
+    assert (load_model(f"{file}:model").C, load_model(f"{file}:make").C) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "message"),
+    [
+        ("model = 1", "mine.py:modle", 'Did you mean "model"'),
+        ("model = 1", "mine.py:model", "not a classifier"),
+        ("\nmodel = 1 / 0", "mine.py:model", "line 2: .*ZeroDivisionError"),
+        ("model = (", "mine.py:model", "SyntaxError"),
+        ("", "mine.py", "mine.py:model"),
+        ("", "other.py:model", "is not a file"),
+        ("", "no_such_module:model", "No module named"),
+        ("", "gradient-bosting", 'Did you mean "gradient-boosting"'),
+    ],
+)
+def test_a_model_that_cannot_be_loaded_says_why(tmp_path, monkeypatch, source, name, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(source, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        load_model(name)
+
+
+def test_a_scenario_cannot_name_code():
+    with pytest.raises(InputError, match="is not known"):
+        DefenceSettings.check({"model": "os:getcwd"})
