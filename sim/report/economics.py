@@ -175,7 +175,7 @@ def gains(result: Economics) -> Sheet:
 
 
 def sampling(one_in: int) -> str | None:
-    return f"One payment in {one_in} was priced again, and scaled up." if one_in > 1 else None
+    return f"Changes are estimated from one payment in {one_in}." if one_in > 1 else None
 
 
 def too_short(result: Economics) -> str | None:
