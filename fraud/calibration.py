@@ -1,5 +1,6 @@
 """From a model's margin to the probability of fraud, by Platt's method."""
 
+from collections.abc import Callable
 from math import exp
 from typing import NamedTuple, Self
 
@@ -51,9 +52,14 @@ class Calibration(NamedTuple):
         slope, intercept = line if line[0] > _FLATTEST else flat
         return cls(float(slope / spread), float(intercept - slope * centre / spread))
 
-    def one(self, margin: float) -> float:
-        odds = self.slope * margin + self.intercept
-        return 1 / (1 + exp(-odds)) if odds > -700 else 0.0
+    def by_row(self, margin: Callable[[int], float]) -> Callable[[int], float]:
+        slope, intercept = self
+
+        def probability(row: int) -> float:
+            odds = slope * margin(row) + intercept
+            return 1 / (1 + exp(-odds)) if odds > -700 else 0.0
+
+        return probability
 
     def each(self, margins: Array) -> Array:
         return sigmoid(self.slope * margins + self.intercept)

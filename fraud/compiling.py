@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import njit, typeof
 from numba.core import event
 
 # In compiled code the fields of a structured array's rows are attributes, which no type can say.
@@ -22,6 +23,15 @@ def compiled(function: _Function) -> _Function:
         return cast(_Function, njit(cache=True, error_model="numpy")(function))
     except RuntimeError:  # neither the install nor the user's cache folder can be written
         return cast(_Function, njit(error_model="numpy")(function))
+
+
+def bind(function: Any, *fixed: Any, then: tuple[type, ...]) -> Callable[..., Any]:
+    """A compiled function with its arrays filled in, to be called with numbers of these types.
+
+    This skips Numba's look at the type of every argument, which costs more than a small call.
+    """
+    signature = tuple(map(typeof, (*fixed, *(kind() for kind in then))))
+    return partial(function.compile(signature), *fixed)
 
 
 class _Notice(event.Listener):

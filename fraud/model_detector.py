@@ -1,6 +1,5 @@
 """The fraud check with models: one decides live, and challengers score the same features later."""
 
-from functools import partial
 from math import inf, nan
 from typing import Any
 
@@ -15,7 +14,6 @@ from .detector import Detector
 from .features import ATTEMPT, FEATURES
 from .history import History
 from .policy import Policy
-from .profiles import as_rows, observe_one
 from .reasons import describe, reason_columns
 from .training import Trained, name_of, train
 
@@ -40,16 +38,14 @@ class ModelDetector(Detector):
         self._retrain_every = policy.settings.retrain_every or inf
         self._next_training = start
         self._trainings: list[dict[str, Any]] = []
-        self._train(start)
 
         self._categories: list[int] = history.categories.tolist()
         self._attempts = np.zeros(BATCH_ROWS, ATTEMPT)
         self._features = np.zeros((BATCH_ROWS, len(FEATURES)), np.float32)
-        self._observe = partial(
-            observe_one, *history.profiles.tables, self._attempts, as_rows(self._features)
-        )
+        self._observe = history.profiles.observer(self._attempts, self._features)
         self._filled = 0
         self._batches: list[dict[str, Array]] = []
+        self._train(start)
 
     def score(
         self,
@@ -70,8 +66,7 @@ class ModelDetector(Detector):
         self._observe(
             row, payment_id, time, card, merchant, amount, channel, category, device, distance_km
         )
-        live = self._live
-        return live.calibration.one(live.scorer.one(self._features, row)) if live else nan
+        return self._score_row(row)
 
     def decide(self, score: float, amount_minor: int, can_challenge: bool) -> Decision:
         if not self._live:
@@ -128,6 +123,7 @@ class ModelDetector(Detector):
         }
         self._descriptions = [describe(self._models[n], t, examples) for n, t in trained.items()]
         self._live: Trained | None = trained.pop(self.name, None)
+        self._score_row = self._live.by_row(self._features) if self._live else lambda _: nan
         self._challengers = trained
         self._trainings.append(
             {

@@ -4,6 +4,7 @@ Every card, merchant and device has a profile of fixed size. An attempt is read 
 profiles and then added to them. A verdict, fraud or trusted, is added when it becomes known.
 """
 
+from collections.abc import Callable
 from math import exp, isnan
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from ..core.columns import Array
 from ..core.units import DAY, HOUR
 from ..core.vocabulary import Category, Channel
-from .compiling import Record, Records, compiled
+from .compiling import Record, Records, bind, compiled
 from .features import FEATURES, NEVER, ROW, TINY_AMOUNT
 
 WEEK = 7 * DAY
@@ -58,11 +59,19 @@ class Profiles:
         `verdicts` are earlier attempts in order of `known_times`. All are taken in by the end.
         """
         features = np.zeros((len(attempts), len(FEATURES)), np.float32)
-        _replay(*self.tables, attempts, as_rows(features), verdicts, known_times)
+        _replay(*self.tables, attempts, _as_rows(features), verdicts, known_times)
         return features
 
+    def observer(self, attempts: Array, features: Array) -> Callable[..., None]:
+        """A function that takes in one live attempt, and writes it at a row of these blank arrays.
 
-def as_rows(features: Array) -> Array:
+        Its arguments are those of `_observe_one`, from `position` on.
+        """
+        numbers = int, int, float, int, int, float, int, int, int, float
+        return bind(_observe_one, *self.tables, attempts, _as_rows(features), then=numbers)
+
+
+def _as_rows(features: Array) -> Array:
     return features.view(ROW)[:, 0]
 
 
@@ -95,7 +104,7 @@ def _replay(
 
 
 @compiled
-def observe_one(
+def _observe_one(
     cards: Records,
     merchants: Records,
     devices: Records,
@@ -112,7 +121,6 @@ def observe_one(
     device: int,
     distance_km: float,
 ) -> None:
-    """Write one live attempt and its features at `position` of two blank arrays."""
     attempt = attempts[position]
     attempt.payment_id, attempt.time, attempt.amount = payment_id, time, amount
     attempt.card, attempt.merchant, attempt.device = card, merchant, device

@@ -1,8 +1,7 @@
 """What turns rows of features into margins: numbers that rise with suspicion, like log-odds."""
 
 from collections.abc import Callable
-from math import log
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -13,7 +12,9 @@ SMOOTHING = 1e-4  # keeps the log-odds of a unanimous vote finite
 
 
 class Scorer(Protocol):
-    def one(self, features: Array, row: int) -> float: ...
+    def by_row(self, features: Array) -> Callable[[int], float]:
+        """A function that scores one row of this array, as it stands at each call."""
+        ...
 
     def each(self, features: Array) -> Array: ...
 
@@ -22,16 +23,16 @@ class Scorer(Protocol):
         ...
 
 
-def log_odds(probability: Array) -> Array:
+def log_odds(probability: Any) -> Any:
     return np.log((probability + SMOOTHING) / (1 - probability + SMOOTHING))
 
 
 class Votes(Forest):
     """Trees whose sum is a probability."""
 
-    def one(self, features: Array, row: int) -> float:
-        share = super().one(features, row)
-        return log((share + SMOOTHING) / (1 - share + SMOOTHING))
+    def by_row(self, features: Array) -> Callable[[int], float]:
+        share = super().by_row(features)
+        return lambda row: log_odds(share(row))
 
     def each(self, features: Array) -> Array:
         return log_odds(super().each(features))
@@ -54,8 +55,8 @@ class Formula:
         weights, *_ = np.linalg.lstsq(scaled - self._centre, target - target.mean(), rcond=1e-5)
         self._weights = weights.astype(np.float32)
 
-    def one(self, features: Array, row: int) -> float:
-        return float(self._margins(features[row : row + 1])[0])
+    def by_row(self, features: Array) -> Callable[[int], float]:
+        return lambda row: float(self._margins(features[row : row + 1])[0])
 
     def each(self, features: Array) -> Array:
         parts = np.array_split(features, len(features) // 1_024 + 1)  # each stays in the cache

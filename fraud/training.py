@@ -1,6 +1,7 @@
 """Training a model and calibrating its scores."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import log
 from typing import Any
@@ -48,6 +49,9 @@ class Trained:
 
     def scores(self, features: Array) -> Array:
         return self.calibration.each(self.scorer.each(features))
+
+    def by_row(self, features: Array) -> Callable[[int], float]:
+        return self.calibration.by_row(self.scorer.by_row(features))
 
 
 def name_of(model: Model | Any) -> str:

@@ -1,12 +1,13 @@
 """Tree ensembles as one flat array, walked in Numba: a thousand times quicker for a single row."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..core.columns import Array
-from .compiling import Records, compiled
+from .compiling import Records, bind, compiled
 
 NODE = np.dtype(
     [
@@ -17,6 +18,7 @@ NODE = np.dtype(
     ]
 )
 LANES = 4  # trees walked side by side, so that the processor need not wait for each load
+BLOCK = 64  # rows walked side by side, for the same reason
 
 
 @dataclass
@@ -43,8 +45,8 @@ class Forest:
         counts = np.concatenate([tree.count for tree in trees], dtype=float)
         self.depth = _average_upwards(self.nodes, counts)
 
-    def one(self, features: Array, row: int) -> float:
-        return _walk(self.nodes, self.roots, self.depth, features, row)
+    def by_row(self, features: Array) -> Callable[[int], float]:
+        return bind(_walk, self.nodes, self.roots, self.depth, features, then=(int,))
 
     def each(self, features: Array) -> Array:
         return _walk_each(self.nodes, self.roots, self.depth, features)
@@ -80,7 +82,7 @@ def _average_upwards(nodes: Records, counts: Array) -> int:
 
 
 @compiled
-def _step(nodes: Records, at: int, features: Array, row: int) -> int:
+def _step(nodes: Records, at: int, features: Array, row: Any) -> int:
     node = nodes[at]
     return node.children[np.uint8(features[row, node.feature] > node.threshold)]
 
@@ -108,10 +110,13 @@ def _walk_each(nodes: Records, roots: Array, depth: int, features: Array) -> Arr
 @compiled
 def _pushes(nodes: Records, roots: Array, depth: int, features: Array) -> Array:
     pushes = np.zeros_like(features)
-    for row in range(len(features)):
-        for at in roots:
+    places = np.empty(BLOCK, np.uint32)
+    for first in range(0, len(features), BLOCK):
+        for root in roots:
+            places[:] = root
             for _ in range(depth):
-                child = _step(nodes, at, features, row)
-                pushes[row, nodes[at].feature] += nodes[child].value - nodes[at].value
-                at = child
+                for lane in range(min(BLOCK, len(features) - first)):
+                    at, row = places[lane], np.uint32(first + lane)
+                    child = places[lane] = _step(nodes, at, features, row)
+                    pushes[row, nodes[at].feature] += nodes[child].value - nodes[at].value
     return pushes

@@ -6,7 +6,7 @@ import pytest
 from fourparty.core.units import DAY, HOUR
 from fourparty.core.vocabulary import Category, Channel
 from fourparty.fraud.features import ATTEMPT, FEATURES, NEVER, POSITIONS
-from fourparty.fraud.profiles import Profiles, as_rows, observe_one
+from fourparty.fraud.profiles import Profiles
 
 SATURDAY = 20_456 * DAY  # 3 January 2026
 
@@ -101,9 +101,9 @@ def test_scrambling_the_future_moves_no_earlier_feature(seed):
 def test_live_scoring_sees_exactly_what_a_replay_sees():
     attempts = random_attempts(2)
     log, live = np.zeros_like(attempts), np.zeros((len(attempts), len(FEATURES)), np.float32)
-    tables = Profiles(50, 20, 50).tables
+    observe = Profiles(50, 20, 50).observer(log, live)
     fields = "payment_id time card merchant amount channel category device distance_km"
     for row, attempt in enumerate(attempts[fields.split()].tolist()):
-        observe_one(*tables, log, as_rows(live), row, *attempt)
+        observe(row, *attempt)
     replayed = Profiles(50, 20, 50).replay(attempts, attempts[:0], np.zeros(0))
     assert np.array_equal(live, replayed)

@@ -57,7 +57,7 @@ def test_every_model_ranks_well_and_is_calibrated(model):
 def test_each_quick_copy_equals_its_estimator(model):
     estimator, rows = fitted(recipe(model)[0]), FUTURE.features
     copy = quick_copy(estimator, PAST.features)
-    single = [copy.one(rows, row) for row in range(50)]
+    single = list(map(copy.by_row(rows), range(50)))
     assert copy.each(rows) == pytest.approx(margins(estimator, rows), abs=2e-3)
     assert single == pytest.approx(copy.each(rows)[:50], abs=1e-4)
 
