@@ -2,6 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from heapq import heappop, heappush
+from itertools import count
+from math import inf
 from typing import Generic, TypeVar
 
 import simpy
@@ -12,6 +15,33 @@ Item = TypeVar("Item")
 
 def later(env: simpy.Environment, delay: float, action: Callable[..., None], *args: object) -> None:
     env.timeout(delay).callbacks.append(lambda _: action(*args))
+
+
+class Agenda:
+    """Things to do days from now. Kept in SimPy's own queue, they would slow every message."""
+
+    def __init__(self, env: simpy.Environment) -> None:
+        self.env = env
+        self._items: list[tuple[float, int, Callable[..., None], tuple[object, ...]]] = []
+        self._order = count()
+        self._wakes_at = inf
+
+    def add(self, time: float, action: Callable[..., None], *args: object) -> None:
+        heappush(self._items, (time, next(self._order), action, args))
+        self._set_alarm()
+
+    def _set_alarm(self) -> None:
+        if self._items and (first := self._items[0][0]) < self._wakes_at:
+            self._wakes_at = first
+            later(self.env, first - self.env.now, self._wake, first)
+
+    def _wake(self, time: float) -> None:
+        if time == self._wakes_at:  # or else an earlier item has replaced this alarm
+            while self._items and self._items[0][0] <= time:
+                _, _, action, args = heappop(self._items)
+                action(*args)
+            self._wakes_at = inf
+            self._set_alarm()
 
 
 class Alarm(simpy.Event):

@@ -58,6 +58,7 @@ class Customers:
     ) -> None:
         self.env, self.settings, self.pos, self.accounts = stage.env, settings, pos, accounts
         self.fraudsters, self.victims, self._void_share = fraudsters, victims, void_share
+        self.agenda = stage.agenda
         self._luck = Luck(stage.seed, "customers")
         self._click_luck = Luck(stage.seed, "double clicks")
         self._void_luck = Luck(stage.seed, "voids")
@@ -136,7 +137,7 @@ class Customers:
 
     def _try_again(self, payment: Payment, delay: float) -> Payment:
         attempt = payment.again()
-        later(self.env, delay, self.pos.start, attempt)
+        self.agenda.add(self.env.now + delay, self.pos.start, attempt)
         return attempt
 
     def _passes_challenge(self, intent: Intent) -> float:

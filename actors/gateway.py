@@ -28,29 +28,30 @@ class Gateway(Actor):
         if payment.seen_by_gateway:
             self.note(message, Happening.DUPLICATE)
             return
-        if (stay := self.serve(message)) < 0:
+        if (stay := self.station.serve(message.time)) < 0:
+            self.turn_away(message, stay)
             return
         payment.seen_by_gateway = True
         payment.at_gateway = message.time
         payment.token = self._vault.get(payment.details.number) or self._tokenize(payment)
         if payment.token is None:
-            self.reply(message, Response.INVALID_NUMBER, stay)
+            self.link.reply(message, Response.INVALID_NUMBER, stay)
         elif not payment.amount_minor and self.settings.card_check == "luhn":
-            self.reply(message, Response.CARD_VERIFIED, stay)
+            self.link.reply(message, Response.CARD_VERIFIED, stay)
         else:
             payment.via_backup = message.time < self._on_backup_until
             message.way_back.append(self.answers)
             processor = self.backup if payment.via_backup else self.processor
-            self.send(message, processor.authorizations, stay)
+            self.link.send(message, processor.authorizations, stay)
 
     def on_answer(self, message: Message) -> None:
         payment = message.payment
         payment.back_at_gateway = message.time
-        if message.response is Response.SYSTEM_OVERLOADED and isnan(payment.at_processor):
-            self._count_failure(message)
+        if isnan(payment.at_processor):
+            self._count_failure(message)  # the processor itself refused it
         elif not payment.via_backup:
             self._failures = 0
-        self.send(message, message.way_back.pop())
+        self.link.send(message, message.way_back.pop())
 
     def on_reversal(self, message: Message) -> None:
         if isnan(message.payment.back_at_gateway) and not message.copy:

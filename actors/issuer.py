@@ -20,22 +20,28 @@ class Issuer(Actor):
         self.advices: Inbox = [self.on_advice]
 
     def on_authorization(self, message: Message) -> None:
-        if (stay := self.serve(message)) >= 0:
-            payment = message.payment
-            payment.at_issuer = message.time
-            self.reply(message, self.check_card(payment) or self._hold_funds(payment), stay)
+        if (stay := self.station.serve(message.time)) < 0:
+            self.turn_away(message, stay)
+            return
+        payment = message.payment
+        payment.at_issuer = message.time
+        self.link.reply(message, self.check_card(payment) or self._hold_funds(payment), stay)
 
     def on_advice(self, message: Message) -> None:
         """The network approved in the issuer's place. That stands, even if it overdraws."""
-        if (stay := self.serve(message)) >= 0:
-            held = self.accounts.hold(message.payment, message.time, advised=True)
-            self._acknowledge(message, held, stay)
+        if (stay := self.station.serve(message.time)) < 0:
+            self.turn_away(message, stay)
+            return
+        held = self.accounts.hold(message.payment, message.time, advised=True)
+        self._acknowledge(message, held, stay)
 
     def on_reversal(self, message: Message) -> None:
         """Free the hold. A repeat finds none, and an original that comes later gets none."""
-        if (stay := self.serve(message)) >= 0:
-            message.payment.reversed = True
-            self._acknowledge(message, self.accounts.release(message.payment, message.time), stay)
+        if (stay := self.station.serve(message.time)) < 0:
+            self.turn_away(message, stay)
+            return
+        message.payment.reversed = True
+        self._acknowledge(message, self.accounts.release(message.payment, message.time), stay)
 
     def check_card(self, payment: Payment) -> Response | None:
         """The answer that the card alone decides, or None if it comes down to funds."""
@@ -62,4 +68,4 @@ class Issuer(Actor):
 
     def _acknowledge(self, message: Message, applied: bool, stay: float) -> None:
         self.note(message, Happening.APPLIED if applied else Happening.IGNORED)
-        self.reply(message, APPROVED, stay)
+        self.link.reply(message, APPROVED, stay)

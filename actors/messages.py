@@ -100,6 +100,7 @@ class Message(simpy.Event):
         env: simpy.Environment,
         payment: Payment,
         time: float,
+        way_back: list[Inbox],
         type: MessageType = MessageType.AUTHORIZATION,
         copy: int = 0,
     ) -> None:
@@ -110,4 +111,4 @@ class Message(simpy.Event):
         self.type = type
         self.copy = copy  # above 0 for a duplicate or a repeat
         self.response: Response | None = None
-        self.way_back: list[Inbox] = []
+        self.way_back = way_back  # the inbox of each actor that awaits the answer, the nearest last

@@ -42,17 +42,18 @@ class Network(Actor):
         self._stood_in_minor: Counter[tuple[int, float]] = Counter()
 
     def on_authorization(self, message: Message) -> None:
-        if (stay := self.serve(message)) < 0:
+        if (stay := self.station.serve(message.time)) < 0:
+            self.turn_away(message, stay)
             return
         payment = message.payment
         payment.at_network = message.time
         if self._stops(payment):
-            self.reply(message, _STOPPED[payment.decision], stay)
+            self.link.reply(message, _STOPPED[payment.decision], stay)
             return
         payment.issuer_owes = message.way_back.copy()
         self._timer.add(payment, message.time, stay + self.settings.timeout)
         message.way_back.append(self.answers)
-        self.send(message, self.next_for(payment).authorizations, stay)
+        self.link.send(message, self.next_for(payment).authorizations, stay)
 
     def on_answer(self, message: Message) -> None:
         payment = message.payment
@@ -62,16 +63,16 @@ class Network(Actor):
         payment.issuer_owes = None
         payment.back_at_network = message.time
         if message.response is APPROVED:
-            self.send(message, message.way_back.pop())
+            self.link.send(message, message.way_back.pop())
         elif message.response is Response.SYSTEM_OVERLOADED:
             self._stand_in(message)
         else:
             self._learn_of_decline(payment)
-            self.send(message, message.way_back.pop())
+            self.link.send(message, message.way_back.pop())
 
     def on_timeout(self, payment: Payment) -> None:
-        message = Message(self.env, payment, self.env.now)
-        message.way_back, payment.issuer_owes = payment.issuer_owes or [], None
+        message = Message(self.env, payment, self.env.now, payment.issuer_owes or [])
+        payment.issuer_owes = None
         self.note(message, Happening.TIMED_OUT)
         if self._stand_in(message) is not APPROVED:
             # The issuer may yet approve what the customer has been told is declined.
@@ -119,7 +120,7 @@ class Network(Actor):
             self._follow_up(MessageType.ADVICE, payment, issuer.advices)
         else:
             self._learn_of_decline(payment)
-        self.reply(message, response)
+        self.link.reply(message, response)
         return response
 
     def _within_limits(self, payment: Payment) -> Response:

@@ -37,9 +37,11 @@ class Pos(Actor):
         self._timer.add(payment, now, self.settings.timeout)
         stay = self.station.serve(now)
         if stay >= 0:
-            self._request(Message(self.env, payment, now), stay)
+            inbox = self.gateway.authorizations
+            self.link.send(Message(self.env, payment, now, [self.answers]), inbox, stay)
             if twice:
-                self._request(Message(self.env, payment, now, copy=1), stay + _DOUBLE_CLICK)
+                double_click = Message(self.env, payment, now, [self.answers], copy=1)
+                self.link.send(double_click, inbox, stay + _DOUBLE_CLICK)
         elif stay == REFUSED:
             self._finish(payment, Response.SYSTEM_OVERLOADED, now)
 
@@ -57,7 +59,7 @@ class Pos(Actor):
 
     def on_timeout(self, payment: Payment) -> None:
         """The issuer may have approved for all that the POS knows, so it asks for a reversal."""
-        self.note(Message(self.env, payment, self.env.now), Happening.TIMED_OUT)
+        self.note(Message(self.env, payment, self.env.now, []), Happening.TIMED_OUT)
         self.reverse(payment)
         self._finish(payment, Response.NO_ANSWER, self.env.now)
 
@@ -66,10 +68,6 @@ class Pos(Actor):
             payment.reversing = True
             inbox, wait = self.gateway.reversals, self.settings.repeat
             self.env.process(self.insist(MessageType.REVERSAL, payment, inbox, wait))
-
-    def _request(self, message: Message, stay: float) -> None:
-        message.way_back.append(self.answers)
-        self.send(message, self.gateway.authorizations, stay)
 
     def _finish(self, payment: Payment, response: Response, now: float) -> None:
         payment.response = response

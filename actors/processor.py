@@ -16,14 +16,16 @@ class Processor(Actor):
         self.networks = networks  # by card range
 
     def on_authorization(self, message: Message) -> None:
-        if (stay := self.serve(message)) >= 0:
-            message.payment.at_processor = message.time
-            message.way_back.append(self.answers)
-            self.send(message, self.next_for(message.payment).authorizations, stay)
+        if (stay := self.station.serve(message.time)) < 0:
+            self.turn_away(message, stay)
+            return
+        message.payment.at_processor = message.time
+        message.way_back.append(self.answers)
+        self.link.send(message, self.next_for(message.payment).authorizations, stay)
 
     def on_answer(self, message: Message) -> None:
         message.payment.back_at_processor = message.time
-        self.send(message, message.way_back.pop())
+        self.link.send(message, message.way_back.pop())
 
     def next_for(self, payment: Payment) -> Network:
         return self.networks[payment.details.number[:RANGE_DIGITS]]

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from math import inf
 
 import numpy as np
-import simpy
 
 from ..core.columns import Array, Columns
 from ..core.vocabulary import FraudType
 from ..fraud.detector import Detector
 from .accounts import Accounts
-from .clock import later
+from .clock import Agenda
 from .log import Log
 from .messages import Payment
 from .responses import Response
@@ -26,8 +25,8 @@ class Truths(Columns):
 
 
 class Victims:
-    def __init__(self, env: simpy.Environment, accounts: Accounts, detector: Detector) -> None:
-        self.env, self.accounts, self.detector = env, accounts, detector
+    def __init__(self, agenda: Agenda, accounts: Accounts, detector: Detector) -> None:
+        self.env, self.agenda, self.accounts, self.detector = agenda.env, agenda, accounts, detector
         self.report_times: dict[int, float] = {}  # by episode
         self._unlabelled: defaultdict[int, list[int]] = defaultdict(list)
         self._log = Log(Truths, "qbqd")
@@ -39,7 +38,7 @@ class Victims:
         if payment.response is Response.APPROVED and episode not in self.report_times:
             self.report_times[episode] = now + report_delay
             if report_delay < inf:
-                later(self.env, report_delay, self._report, payment, fraud_type, episode)
+                self.agenda.add(now + report_delay, self._report, payment, fraud_type, episode)
         reported = self.report_times.get(episode, inf)
         if reported < now:
             self.detector.report(now, [payment.payment_id])

@@ -23,7 +23,7 @@ from ..core.units import DAY, Count, Duration, Moment, at_most, moment_at, resol
 from ..fees.settings import FeeSettings, RewardsSettings
 from ..fraud.attack_settings import AttackSettings
 from ..fraud.defence_settings import DefenceSettings
-from .world_settings import PopulationSettings, TrafficSettings
+from .world_settings import PopulationSettings, TrafficSettings, check_size
 
 FORMAT_VERSION = 1
 MOST_PAYMENTS = 500_000_000
@@ -135,6 +135,7 @@ class Scenario(Settings):
 
     @model_validator(mode="after")
     def _is_not_too_large(self) -> Self:
+        check_size(self.population, self.traffic, self.fraud)
         months = self.duration / (30 * DAY)
         if self.population.cardholders * self.traffic.payments_a_month * months > MOST_PAYMENTS:
             raise ValueError(

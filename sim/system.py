@@ -58,7 +58,7 @@ class System:
             self.population.cards, scenario.issuer.hold_validity, end + _CARD_LIFE
         )
         self.pos = self._connect()
-        self.victims = Victims(self.env, self.accounts, detector)
+        self.victims = Victims(self.stage.agenda, self.accounts, detector)
 
         rewards = Rewards(scenario.rewards, scenario.fees)
         self.pricing = Pricing(self.population, Tariff(scenario.fees), rewards, scenario.settlement)
