@@ -6,13 +6,25 @@ import dash_mantine_components as dmc
 from dash import Dash
 from flask import Flask, Response, abort, request, send_file
 
+from ..sim import lessons
 from ..sim.report.document import ASSETS, PLOTLY
 from ..sim.results import REPORT
 from . import shell
 from .workspace import Workspace, workspace
 
 LOCAL_HOSTS = ["127.0.0.1", "localhost"]
-FILES = {"plotly.js": PLOTLY, "charts.js": ASSETS / "charts.js", "theme.css": ASSETS / "theme.css"}
+PLAYER = Path(lessons.__file__).parent / "assets"
+# The styles and scripts that offline files have too, in the order in which they load.
+SHARED = {
+    path.name: path
+    for path in (
+        ASSETS / "theme.css",
+        PLAYER / "player.css",
+        PLOTLY,
+        ASSETS / "charts.js",
+        PLAYER / "player.js",
+    )
+}
 # The browser itself refuses any request to another site, and any framing by one.
 POLICY = (
     "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval';"
@@ -35,8 +47,8 @@ def create_app(place: Workspace) -> Flask:
         update_title=None,
         assets_folder=str(Path(__file__).parent / "assets"),
         use_pages=False,
-        external_stylesheets=["/shared/theme.css"],
-        external_scripts=["/shared/plotly.js", "/shared/charts.js"],
+        external_stylesheets=[f"/shared/{name}" for name in SHARED if name.endswith(".css")],
+        external_scripts=[f"/shared/{name}" for name in SHARED if name.endswith(".js")],
         suppress_callback_exceptions=True,
         on_error=shell.report_trouble,
         add_log_handler=False,
@@ -64,7 +76,7 @@ def _add_policy(response: Response) -> Response:
 
 
 def _shared_file(name: str) -> Response:
-    return send_file(FILES.get(name) or abort(404))
+    return send_file(SHARED.get(name) or abort(404))
 
 
 def _report() -> Response:

@@ -5,6 +5,7 @@ of its result or nothing. The process imports this module, so this module import
 """
 
 import _thread
+import logging
 import multiprocessing
 import secrets
 import shutil
@@ -36,6 +37,7 @@ class Job:
     state: Literal["running", "done", "failed", "cancelled"] = "running"
     doing: str = "Starting"
     share_done: float = 0.0
+    warning: str = ""  # such as that a first run has code to compile
     result_address: str = ""
     problems: list[str] = field(default_factory=list)
     cancelled: threading.Event = field(default_factory=threading.Event)
@@ -114,10 +116,12 @@ def _supervise(job: Job, work: Work, out: Path) -> bool:
             match ours.recv() if ours.poll(0.1) else None:
                 case ("progress", doing, share_done):
                     job.doing, job.share_done = doing, share_done
+                case ("warning", warning):
+                    job.warning = warning
                 case ("ended", problems):
                     job.problems = problems
                     return not problems
-    except EOFError:
+    except (EOFError, ConnectionError):
         job.problems = [
             "It stopped unexpectedly, perhaps for want of memory."
             " The terminal that started the dashboard may say more."
@@ -136,18 +140,30 @@ def _work(work: Work, out: Path, pipe: Any) -> None:
             pipe.recv()
         _thread.interrupt_main()
 
+    def pass_on(record: logging.LogRecord) -> bool:
+        pipe.send(("warning", record.getMessage()))
+        return True
+
+    logging.getLogger("fourparty").addFilter(pass_on)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Thread(target=stop_when_abandoned, daemon=True).start()
-    with suppress(KeyboardInterrupt, ConnectionError):
-        try:
-            work(out=out, progress=lambda doing, done: pipe.send(("progress", doing, done)))
-            problems = []
-        except InputError as error:
-            problems = error.problems
-        except OSError as error:
-            problems = [_explain(error)]
+    try:
+        threading.Thread(target=stop_when_abandoned, daemon=True).start()
+        problems = _attempt(work, out, pipe)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         pipe.send(("ended", problems))
+    except (KeyboardInterrupt, ConnectionError):
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        shutil.rmtree(out.parent, ignore_errors=True)
+
+
+def _attempt(work: Work, out: Path, pipe: Any) -> list[str]:
+    try:
+        work(out=out, progress=lambda doing, done: pipe.send(("progress", doing, done)))
+    except InputError as error:
+        return error.problems
+    except OSError as error:
+        return [_explain(error)]
+    return []
 
 
 def _explain(error: OSError) -> str:

@@ -68,4 +68,4 @@ def _status(job: Job) -> kit.Node:
         return kit.notice("Finished. ", kit.link("See the result", job.result_address), tone="good")
     bar = kit.element("progress", value=str(job.share_done), aria_label=job.title)
     doing = f"{job.doing} · {formats.count(100 * job.share_done)}%"
-    return [bar, kit.element("p.note", doing)]
+    return [bar, kit.element("p.note", doing, " · " if job.warning else None, job.warning)]

@@ -21,9 +21,9 @@ REQUEST_LIMIT_BYTES = 300_000_000  # an upload of over 200 MB, as the browser en
 def serve(folder: Path | None, port: int, ready: Callable[[str], object]) -> None:
     """Serve until interrupted. `ready` is given the address. Port 0 is any free port."""
     place = Workspace.at(folder)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page asks for many files
     with _listen(port) as listener:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that jobs are tidied away
         try:
             if not place.runs():
                 place.first_job = start_run(place, load_scenario(BUILT_IN / "baseline.toml"))

@@ -3,9 +3,11 @@
 import logging
 from importlib import import_module
 from types import ModuleType
+from typing import Any
+from urllib.parse import urlencode
 
 import dash_mantine_components as dmc
-from dash import Input, Output, callback, clientside_callback, dcc, html, set_props
+from dash import Input, Output, callback, clientside_callback, dcc, html, no_update, set_props
 
 from ..core.errors import InputError
 from . import kit
@@ -14,11 +16,10 @@ from .progress import watch
 from .visit import Visit
 from .workspace import workspace
 
-BLUES = [
-    "#e7f0fa", "#d0e2f5", "#a3c6ec", "#7fb6ec", "#5aa7ee",
-    "#3687d4", "#1769b5", "#135c9f", "#1d6fbb", "#175c9c",
-]  # fmt: skip
-THEME = {"colors": {"blue": BLUES}, "defaultRadius": 6, "cursorType": "pointer"}
+# Mantine's scales, from light to dark, in the hues of theme.css.
+BLUES = "#e7f0fa #d0e2f5 #a3c6ec #7fb6ec #5aa7ee #3687d4 #1769b5 #135c9f #1d6fbb #175c9c"
+DARKS = "#e9edf3 #c3ccd9 #9ca8ba #7d899b #3a4555 #2a3240 #212834 #181d25 #13171e #0f1318"
+THEME: Any = {"colors": {"blue": BLUES.split(), "dark": DARKS.split()}, "defaultRadius": 6}
 
 # Importing a page registers its callbacks, which must all be known before the first request.
 MODULES: dict[Page, ModuleType] = {
@@ -27,23 +28,19 @@ MODULES: dict[Page, ModuleType] = {
 
 
 def frame() -> dmc.MantineProvider:
+    name: Any = {"aria-label": "Switch between light and dark"}
     toggle = dmc.ColorSchemeToggle(
-        lightIcon="◐",
-        darkIcon="◐",
-        variant="subtle",
-        color="gray",
-        **{"aria-label": "Switch between light and dark"},  # pyright: ignore[reportArgumentType]
+        lightIcon="◐", darkIcon="◐", variant="subtle", color="gray", **name
     )
     masthead = html.Div([html.Span("fourparty", className="brand"), toggle], className="masthead")
     sidebar = html.Aside(html.Div([masthead, html.Nav(id="menu")]), className="sidebar")
     main = html.Main([html.Div(id="trouble"), html.Div(id="page")], className="content")
     children = [
         dcc.Location(id="address", refresh=False),
-        dcc.Store(id="redirect"),
-        dcc.Store(id="arrived"),
+        *(dcc.Store(id=name) for name in ("pin", "redirect", "arrived")),
         html.Div([sidebar, main], className="shell"),
     ]
-    return dmc.MantineProvider(children, theme=THEME, defaultColorScheme="auto")  # pyright: ignore[reportArgumentType]
+    return dmc.MantineProvider(children, theme=THEME, defaultColorScheme="auto")
 
 
 @callback(
@@ -54,15 +51,19 @@ def frame() -> dmc.MantineProvider:
     Input("address", "pathname"),
     Input("address", "search"),
 )
-def show(path: str, search: str) -> tuple[kit.Node, kit.Node, None, dict[str, str | None]]:
+def show(path: str, search: str) -> tuple[kit.Node, ...]:
     visit = Visit(search)
+    if visit.run_name and "run" not in visit.query:
+        # Pinned in the address, the run stays the same when a newer one is saved.
+        set_props("pin", {"data": f"?{urlencode(visit.query | {'run': visit.run_name})}"})
+        return no_update, no_update, no_update, no_update
     page = next((page for page in PAGES if page.path == (path.rstrip("/") or "/")), None)
-    arrived = {"title": page.title if page else "No such page", "run": visit.run_name}
     # A new key gives each visit fresh controls, where React would keep the last page's.
     content = kit.element(".stack", _content(page, visit), key=path + search)
-    return content, _menu(page, visit), None, arrived
+    return content, _menu(page, visit), None, page.title if page else "No such page"
 
 
+clientside_callback("fourparty.pin", Input("pin", "data"), prevent_initial_call=True)
 clientside_callback("fourparty.arrive", Input("arrived", "data"), prevent_initial_call=True)
 clientside_callback("fourparty.go", Input("redirect", "data"), prevent_initial_call=True)
 
@@ -89,19 +90,13 @@ def _content(page: Page | None, visit: Visit) -> kit.Node:
 
 
 def _no_run() -> kit.Node:
-    if running := workspace().jobs.running():
-        why = kit.notice("There is no finished run yet. The results open here in a few seconds.")
-        return [why, watch(running[0])]
-    first = workspace().first_job
+    job = workspace().first_job
+    if job and job.state != "cancelled":
+        why = "There is no finished run yet, so the baseline was started. It opens here when done."
+        return [kit.notice(why), watch(job)]
     start = kit.link_button("Choose a scenario", "/runs", primary=True)
-    return [
-        kit.error(first.problems, "The baseline could not run")
-        if first and first.problems
-        else None,
-        kit.card(
-            None, kit.empty("There is no run yet", "Run a scenario to see its results.", start)
-        ),
-    ]
+    advice = "Run a scenario to see its results."
+    return kit.card(None, kit.empty("There is no run yet", advice, start))
 
 
 def _menu(current: Page | None, visit: Visit) -> list[kit.Node]:

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 from dash import State
 
 from ..sim.report.assumptions import scope
+from ..sim.report.findings import audit_warning
 from ..sim.results import Run
 from . import kit
 from .workspace import workspace
@@ -37,6 +38,8 @@ class Visit:
         return address(path, **{"run": self.run_name, **query})
 
     def header(self, title: str, lead: kit.Node = None, *actions: kit.Node) -> kit.Node:
-        """A page header that also says which run is open."""
+        """A page header that also says which run is open, and warns if it failed its audit."""
         name = kit.link(self.run.summary["name"], self.address("/runs"))
-        return kit.header(title, lead, *actions, context=[name, f" · {scope(self.run)}"])
+        header = kit.header(title, lead, *actions, context=[name, f" · {scope(self.run)}"])
+        warning = audit_warning(self.run)
+        return kit.stack(header, warning) if warning else header

@@ -1,20 +1,18 @@
+// The browser's side of shell.py.
 window.fourparty = {
-  shown: null,
-
-  // A page has been shown: name it, and put its run in the address so that a reload keeps it.
-  arrive({ title, run }) {
+  // After a change of page, reading and tabbing start again from its heading.
+  arrive(title) {
+    if (document.title !== "fourparty") setTimeout(() => document.querySelector("h1")?.focus(), 50);
     document.title = `${title} · fourparty`;
-    const address = new URL(location);
-    if (run && !address.searchParams.has("run")) {
-      address.searchParams.set("run", run);
-      history.replaceState(null, "", address);
-    }
-    if (fourparty.shown) setTimeout(() => document.querySelector("h1")?.focus(), 50);
-    fourparty.shown = title;
+  },
+
+  pin(query) {
+    history.replaceState(null, "", query + location.hash);
+    dispatchEvent(new PopStateEvent("popstate"));
   },
 
   go(address) {
-    history.pushState(null, "", address);
-    dispatchEvent(new CustomEvent("_dashprivate_pushstate"));
+    if (address !== location.pathname + location.search) history.pushState(null, "", address);
+    dispatchEvent(new PopStateEvent("popstate"));
   },
 };

@@ -15,7 +15,6 @@ def layout(visit: Visit) -> kit.Node:
     ]
     return [
         visit.header("Overview", run.summary["description"], *actions),
-        findings.audit_warning(run),
         overview.headlines(run),
         overview.figures(run, Timeline(run)),
         kit.card("Findings", kit.sentences(findings.findings(run))),

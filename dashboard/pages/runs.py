@@ -10,6 +10,7 @@ from dash import ALL, Input, Output, State, callback, ctx, dcc, no_update
 from ...core.errors import InputError
 from ...core.units import seconds_at
 from ...sim.report import formats
+from ...sim.report.findings import verdict
 from ...sim.results import SUMMARY, Run
 from ...sim.scenario_files import load_scenario, scenario_text
 from .. import kit, progress, scenario_form
@@ -86,9 +87,6 @@ def run_or_save(_: int, __: int, key: str, values: list[str], more: str) -> tupl
 
 
 def _earlier_runs(visit: Visit) -> kit.Node:
-    def verdict(word: str) -> kit.Node:
-        return kit.badge(word, "good" if word == "Passed" else "bad")
-
     runs = workspace().runs()
     columns = [
         kit.Column("Run", lambda name: kit.link(name, address("/", run=name)), numeric=False),

@@ -54,8 +54,9 @@ class Axis:
     def place(self, values: Values) -> list[Any]:
         if self.kind == "category":
             return [label(value) for value in values]
-        numbers = np.asarray(values, float) * (1_000 if self.kind == "date" else 1)
-        return [value if np.isfinite(value) else None for value in numbers.round(8).tolist()]
+        numbers = np.asarray(values, float)
+        numbers = np.rint(numbers * 1_000) if self.kind == "date" else numbers.round(8)
+        return [value if np.isfinite(value) else None for value in numbers.tolist()]
 
 
 def money_in(currency: str) -> Axis:
@@ -197,7 +198,7 @@ def shade(figure: Figure, periods: Iterable[tuple[float, float]], name: str = "I
         start, end = TIME.place(period)
         place = {"type": "rect", "x0": start, "x1": end, "yref": "paper", "y0": 0, "y1": 1}
         look = {"fillcolor": "var(--shade)", "line": {"color": "var(--shade)", "width": 2}}
-        legend = {"name": label(name), "showlegend": number == 0, "legendgroup": name}
+        legend = {"name": label(name), "showlegend": number == 0, "legendgroup": "shaded"}
         figure["layout"].setdefault("shapes", []).append(place | look | legend | {"layer": "below"})
         figure["layout"]["showlegend"] = True
     return figure

@@ -17,17 +17,18 @@ _HEAD = """<!DOCTYPE html>
 """
 
 
-def page(title: str, *parts: Node, style: str = "") -> str:
-    """`style` is CSS to add to the theme's. Plotly, at 5 MB, comes along only with a chart."""
+def page(title: str, *parts: Node, style: str = "", script: str = "") -> str:
+    """`style` and `script` add to the theme's. Plotly, at 5 MB, comes only with a chart."""
     body = to_html(element("main.report.stack", parts))
-    scripts = [PLOTLY] * ("<figure" in body) + [ASSETS / "charts.js"]
+    paths = [PLOTLY] * ("data-figure=" in body) + [ASSETS / "charts.js"]
+    scripts = [*(path.read_text(encoding="utf-8") for path in paths), script]
     return "".join(
         [
             _HEAD,
             to_html(element("title", title)),
             f"\n<style>\n{(ASSETS / 'theme.css').read_text(encoding='utf-8')}{style}</style>\n",
             body,
-            *(f"\n<script>{path.read_text(encoding='utf-8')}</script>" for path in scripts),
+            *(f"\n<script>{code}</script>" for code in scripts if code),
             "\n</html>\n",
         ]
     )

@@ -45,22 +45,23 @@ def bottleneck(summary: Summary) -> str:
         return f"There was no bottleneck: the busiest actor, {name}, peaked at {load} of capacity."
     queue, refused = busiest["peak_queue"], busiest["turned_away"]
     return (
-        f"{name} was the bottleneck: its load peaked at {load} of capacity"
-        + (f", with {counted(queue, 'message')} waiting" if queue else "")
-        + (f", and it turned away {count(refused)}." if refused else ".")
+        f"{name} was the bottleneck, at {load} of capacity"
+        + (f" with up to {count(queue)} waiting." if queue else ".")
+        + (f" It turned away {counted(refused, 'message')}." if refused else "")
     )
 
 
+def verdict(word: str) -> Node:
+    return parts.badge(word, "good" if word == "Passed" else "bad")
+
+
 def audit(run: Run) -> Node:
-    checks = run.summary["audit"]["checks"]
-
-    def verdict(passed: bool) -> Node:
-        return parts.badge("Passed", "good") if passed else parts.badge("Failed", "bad")
-
+    rows = [
+        (check["title"], "Passed" if check["passed"] else "Failed")
+        for check in run.summary["audit"]["checks"]
+    ]
     columns = [parts.Column("Check"), parts.Column("Result", verdict)]
-    rows = [(": ".join(filter(None, [c["title"], c["problem"]])), c["passed"]) for c in checks]
-    note = "Made from the saved tables alone, by code that shares no logic with the actors."
-    return parts.card("Audit of the books", parts.bare_table(columns, rows), note=note)
+    return parts.table("Audit of the books", columns, rows, "Made from the saved tables alone.")
 
 
 def audit_warning(run: Run) -> Node:

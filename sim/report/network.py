@@ -53,13 +53,13 @@ def headlines(run: Run) -> Node:
         parts.headline(
             "Approved by stand-in",
             formats.round_money(failures["stand_in_amount"]),
-            f"{formats.count(failures['stand_ins'])} for absent issuers",
+            "for issuers out of reach",
         ),
     )
 
 
 def figures(run: Run, timeline: Timeline) -> list[Node]:
-    note = "Half, 95% and 99% of attempts were answered within this."
+    note = "Half, 95% and 99% of attempts took less."
     return [
         parts.grid(
             _latency("Latency over time", timeline, timeline.columns, note), _failures(timeline)

@@ -25,11 +25,14 @@ _FEE_SHARES = {
 def headlines(run: Run) -> Node:
     summary = run.summary
     fees, losses, latency = summary["fees"], summary["fraud"]["losses"], summary["latency"]
+    background = summary["throughput"]["background"]
     return parts.headlines(
         parts.headline(
             "Attempts",
             formats.count(summary["payments"]),
-            f"on {formats.counted(summary['cards'], 'card')}",
+            f"and {formats.count(background)} as load"
+            if background
+            else f"on {formats.counted(summary['cards'], 'card')}",
         ),
         parts.headline(
             "Approved",
@@ -69,16 +72,17 @@ def figures(run: Run, timeline: Timeline) -> list[Node]:
 
 def throughput(run: Run, timeline: Timeline) -> Node:
     span, per = rate_unit(run.summary["throughput"]["peak_per_second"])
+    background = timeline["background"] - timeline["background_failed"]
     kinds = [
-        ("approved", "Approved", colours.APPROVED),
-        ("declined", "Declined", colours.DECLINED),
-        ("failed", "System failure", colours.FAILED),
-        ("background", "Background load", colours.MUTED),
+        ("Approved", timeline["approved"], colours.APPROVED),
+        ("Declined", timeline["declined"], colours.DECLINED),
+        ("Background", background, colours.MUTED),
+        ("System failure", timeline["failed"] + timeline["background_failed"], colours.FAILED),
     ]
     series = [
-        Series(label, timeline[name] / timeline["seconds"] * span, colour)
-        for name, label, colour in kinds
-        if timeline[name].any()
+        Series(label, (counts / timeline["seconds"] * span).round(2), colour)
+        for label, counts, colour in kinds
+        if counts.any()
     ]
     figure = timeline.lines(series, NUMBER(f"Attempts {per}"), filled=True) if series else None
     note = "Background load fills the queues but moves no money."

@@ -1,0 +1,76 @@
+"""Starting, cancelling and saving runs from the browser."""
+
+import shutil
+
+from playwright.sync_api import expect
+
+from fourparty.sim.results import Run
+from fourparty.sim.scenario_files import load_scenario
+
+A_WHOLE_RUN_MS = 300_000
+
+
+def choose(page, label, option):
+    page.get_by_role("textbox", name=label, exact=True).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_a_new_user_sees_progress_and_then_the_baseline(serve, visit, tmp_path):
+    folder = tmp_path / "mes données"
+    folder.mkdir()
+    page = visit("/", serve(folder))
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.get_by_text("True positives")).to_be_visible(timeout=A_WHOLE_RUN_MS)
+    expect(page.locator(".context")).to_contain_text("baseline · 10,000 cardholders · 30 days")
+    assert [path.name for path in (folder / "runs").iterdir()] == ["baseline"]
+
+
+def test_cancelling_the_first_run_leaves_nothing_and_a_way_on(serve, visit, tmp_path):
+    server = serve(tmp_path)
+    page = visit("/", server)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Cancelled. Nothing was saved.")).to_be_visible()
+    assert list((tmp_path / "runs").iterdir()) == []
+    visit("/money", server).get_by_role("link", name="Choose a scenario").click()
+    expect(page.get_by_text("There is no finished run yet")).to_be_visible()
+
+
+def test_a_file_is_chosen_changed_and_run(serve, visit, small_run, tmp_path):
+    shutil.copytree(small_run.folder, tmp_path / "runs" / "small")
+    (tmp_path / "mine.toml").write_text('duration = "2d"\nfraud.model = "none"', encoding="utf-8")
+    page = visit("/runs", serve(tmp_path))
+    choose(page, "Scenario", "mine.toml")
+    expect(page.get_by_label("Length of the run")).to_have_value("2d")
+    page.get_by_label("Cardholders").fill("200")
+    page.get_by_role("button", name="Run", exact=True).click()
+    expect(page.locator("h1")).to_have_text("Overview", timeout=A_WHOLE_RUN_MS)
+    expect(page.locator(".context")).to_contain_text("mine · 200 cardholders · 2 days")
+    assert Run(tmp_path / "runs" / "mine").summary["audit"]["passed"]
+
+    page.get_by_role("link", name="Runs").click()
+    page.get_by_role("link", name="small").click()
+    expect(page.locator(".context")).to_contain_text("small · 1,000 cardholders")
+
+
+def test_the_saved_file_holds_the_changes(visit, small_run):
+    page = visit("/")
+    page.get_by_role("link", name="Change settings").click()
+    page.get_by_label("Fraud rate").fill("1,5 %")
+    choose(page, "Stand-in", "Off")
+    page.get_by_text("More settings").click()
+    page.get_by_label("Any other setting").fill("# a slow till\npos.timeout = 45 seconds\n")
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Save scenario file").click()
+    changes = {"fraud.rate": "1.5%", "network.stand_in.enabled": False, "pos.timeout": "45s"}
+    assert saved.value.suggested_filename == "small.toml"
+    assert load_scenario(saved.value.path()) == load_scenario(small_run.scenario, None, changes)
+
+
+def test_every_mistake_is_reported_and_nothing_typed_is_lost(visit):
+    page = visit("/runs")
+    page.get_by_label("Length of the run").fill("30")
+    page.get_by_label("Cardholders").fill("1,000,000,000")
+    page.get_by_role("button", name="Run", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("is not a length of time")
+    expect(page.get_by_role("alert")).to_contain_text("is over the limit")
+    expect(page.get_by_label("Length of the run")).to_have_value("30")
