@@ -26,4 +26,6 @@ PAGES = [
     Page(ANALYSTS, "Compare", "compare", needs_run=False),
     Page(ANALYSTS, "Runs", "runs", needs_run=False),
     Page(MERCHANTS, "Fees", "fees", needs_run=False),
+    Page(TEACHERS, "Learn", "learn", needs_run=False),
+    Page(TEACHERS, "Payments", "payments"),
 ]

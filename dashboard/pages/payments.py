@@ -1,0 +1,156 @@
+"""The Payments page: find any payment of a run, and step through it."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import ClientsideFunction, Input, Output, callback, clientside_callback
+
+from ...actors.responses import Response
+from ...core.errors import InputError
+from ...core.units import seconds_at
+from ...core.vocabulary import Category, Channel
+from ...sim.lessons import exports
+from ...sim.lessons.figures import dollars
+from ...sim.lessons.search import KINDS, ORDERS, Found, Search, search_payments
+from ...sim.lessons.story import Story, tell
+from ...sim.report import formats
+from .. import kit
+from ..visit import QUERY, Visit
+from .learn import downloads
+
+ANY = "any"
+TYPED = {
+    "payment": "Payment",
+    "card": "Card",
+    "merchant": "Merchant",
+    "day": "Day",
+    "least": "Smallest amount",
+    "most": "Largest amount",
+}
+CHOSEN = {
+    "show": ("Show", {ANY: "All payments"} | {key: label for key, (label, _) in KINDS.items()}),
+    "response": ("Answer", {ANY: "Any"} | {r.slug: f"{r.code} {r.label}" for r in Response}),
+    "category": ("Category", {ANY: "Any"} | {term.slug: term.label for term in Category}),
+    "channel": ("Channel", {ANY: "Any"} | {term.slug: term.label for term in Channel}),
+    "order": ("Order", {key: label for key, (label, _) in ORDERS.items()}),
+}
+FILTERS = [*TYPED, *CHOSEN]
+
+
+def layout(visit: Visit) -> kit.Node:
+    query = {key: visit.query[key] for key in [*FILTERS, "page"] if key in visit.query}
+    if "id" in visit.query:
+        return _one_payment(visit, query)
+    hints = {"day": f"{visit.run.scenario.start:%Y-%m-%d}", "least": "$0", "most": "Any"}
+    typed = [
+        dmc.TextInput(
+            id=f"payments-{key}",
+            label=label,
+            value=query.get(key, ""),
+            placeholder=hints.get(key, "Number"),
+            debounce=300,
+        )
+        for key, label in TYPED.items()
+    ]
+    chosen = [
+        kit.choice(f"payments-{key}", label, options, query.get(key, next(iter(options))))
+        for key, (label, options) in CHOSEN.items()
+    ]
+    return [
+        visit.header("Payments", "Find any attempt to pay, and open it to follow it step by step."),
+        kit.card(None, kit.element(".filters", chosen), kit.element(".filters", typed)),
+        kit.slot("payments-found", _results(visit, query)),
+    ]
+
+
+@callback(
+    Output("payments-found", "children"),
+    *(Input(f"payments-{key}", "value") for key in FILTERS),
+    QUERY,
+    prevent_initial_call=True,
+)
+def find(*values: str) -> kit.Node:
+    given = zip(FILTERS, values, strict=False)
+    query = {key: value for key, value in given if value and value.strip() and value != ANY}
+    return _results(Visit(values[-1]), query)
+
+
+clientside_callback(
+    ClientsideFunction("lessons", "keepFilters"),
+    *(Input(f"payments-{key}", "value") for key in FILTERS),
+    prevent_initial_call=True,
+)
+
+
+@kit.shows_errors
+def _results(visit: Visit, query: dict[str, str]) -> kit.Node:
+    found = search_payments(visit.run, Search.check(query))
+    if not found.total:
+        return kit.card(None, kit.empty("No payment matches", "Try fewer filters."))
+
+    def opener(payment_id: int) -> kit.Node:
+        address = visit.address("/payments", **query, id=payment_id)
+        return kit.link(formats.count(payment_id), address)
+
+    columns = [
+        kit.Column("Payment", opener, numeric=False),
+        kit.Column("Time", lambda time: formats.moment(seconds_at(time)), numeric=False),
+        kit.Column("Card", formats.count),
+        kit.Column("Merchant", formats.count),
+        kit.Column("Category", formats.words),
+        kit.Column("Channel", formats.words),
+        kit.Column("Amount", dollars),
+        kit.Column("Answer", _answer, numeric=False),
+        kit.Column("Fraud score", lambda score: formats.percent(score, 2)),
+        kit.Column("In truth", _truth, numeric=False),
+    ]
+    table = kit.bare_table(columns, [list(row.values()) for row in found.rows])
+    title = formats.counted(found.total, "payment")
+    return kit.card(title, table, action=_pager(visit, query, found))
+
+
+def _pager(visit: Visit, query: dict[str, Any], found: Found) -> kit.Node:
+    def turn(label: str, page: int) -> kit.Node:
+        address = visit.address("/payments", **query | {"page": page})
+        return kit.link_button(label, address) if 1 <= page <= found.pages else None
+
+    place = f"Page {formats.count(found.page)} of {formats.count(found.pages)}"
+    turns = turn("Previous", found.page - 1), turn("Next", found.page + 1)
+    return kit.element(".pager", kit.element("span.note", place), turns)
+
+
+def _answer(code: str) -> kit.Node:
+    response = Response.from_code(code)
+    return response.label if response is Response.APPROVED else f"{response.label} ({code})"
+
+
+def _truth(fraud_type: str) -> kit.Node:
+    return "Genuine" if fraud_type == "none" else kit.badge(formats.words(fraud_type), "bad")
+
+
+def _one_payment(visit: Visit, query: dict[str, str]) -> kit.Node:
+    back = kit.link_button("All payments", visit.address("/payments", **query))
+    try:
+        payment_id = Search.check({"payment": visit.query["id"]}).payment or 0
+        story = tell(visit.run, payment_id)
+    except InputError as error:
+        return [visit.header("Payments", None, back), kit.error(error.problems)]
+    payment = next(a.payment for a in story.attempts if a.payment.payment_id == payment_id)
+    links = [
+        kit.link_button("This card", visit.address("/payments", card=payment.card_id)),
+        kit.link_button("This merchant", visit.address("/payments", merchant=payment.merchant_id)),
+    ]
+    stage = exports.stage(story, downloads(story, f"payment-{payment_id}"), links, back)
+    return [stage, _details(story)]
+
+
+def _details(story: Story) -> kit.Node:
+    timing, score, fees = (
+        kit.card(
+            detail.title,
+            kit.bare_table([*map(kit.Column, detail.header)], detail.rows) if detail.rows else None,
+            note=detail.note,
+        )
+        for detail in story.details
+    )
+    return [kit.grid(timing, score), fees]

@@ -1,0 +1,9 @@
+from .exports import to_json as to_json
+from .exports import to_mermaid as to_mermaid
+from .exports import to_page as to_page
+from .files import built_in_lessons as built_in_lessons
+from .files import load_lesson as load_lesson
+from .playing import play as play
+from .settings import Lesson as Lesson
+from .story import Story as Story
+from .story import tell as tell

@@ -1,0 +1,38 @@
+"""A story's money in words, the same in the terminal, on the page and on a slide."""
+
+from .figures import dollars
+from .money import party_of
+from .story import Party, Story
+
+_POCKETS = {"rewards": "Rewards", "bank": "In its bank"}
+
+
+def signed(amount_minor: int) -> str:
+    return f"{'+' * (amount_minor > 0)}{dollars(amount_minor)}"
+
+
+def pockets(story: Story, number: int, party: Party) -> dict[str, int]:
+    """What a party has after a step. Before the first, at -1, it has nothing."""
+    step, has_begun = story.steps[max(number, 0)], number >= 0
+    found = {"Held": step.held_minor * has_begun} if party.role == "cardholder" else {}
+    for account in party.accounts:
+        name = _pocket(account)
+        found[name] = found.get(name, 0) + step.balances_minor[account] * has_begun
+    return found or {"Posted": 0}
+
+
+def changes(story: Story, number: int) -> list[tuple[str, int]]:
+    """Each pocket that a step changed, named with its party."""
+    found = []
+    for party in story.parties:
+        before, after = pockets(story, number - 1, party), pockets(story, number, party)
+        for pocket in after:
+            if change_minor := after[pocket] - before[pocket]:
+                name = f"{party.name}, {pocket.lower()}" if len(after) > 1 else party.name
+                found.append((name, change_minor))
+    return found
+
+
+def _pocket(account: str) -> str:
+    usual = "Owed to it" if party_of(account) == "merchant" else "Posted"
+    return _POCKETS.get(account.rpartition(":")[2], usual)

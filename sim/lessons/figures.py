@@ -1,0 +1,131 @@
+"""The figures that narration can quote, each taken from the run and spelled for reading."""
+
+from collections import Counter
+from decimal import Decimal
+
+from ...actors.books import cents
+from ...actors.settings import actor_label
+from ...core.money import format_money, major
+from ...core.units import DAY, HOUR, moment_at
+from ...fees.quotes import Quote, quote
+from ...fees.rewards import Rewards
+from ...fees.tariff import Tariff
+from ..report import formats
+from ..scenario import Scenario
+from .money import party_of
+from .records import Attempt
+
+Figures = dict[str, str]
+
+_FEES = ("interchange", "network", "processor", "gateway", "sponsor")
+_BRAND_NAMES = {"paypal": "PayPal"}
+
+
+def dollars(amount_minor: int) -> str:
+    return format_money(major(amount_minor))
+
+
+def account_name(account: str) -> str:
+    """Of a firm: `network:visa` is "Visa"."""
+    name = account.partition(":")[2]
+    return _BRAND_NAMES.get(name, actor_label(name))
+
+
+def sale_quote(attempt: Attempt, scenario: Scenario) -> Quote | None:
+    """The sale priced again, for the rules and the arithmetic that a run does not keep."""
+    payment, merchant = attempt.payment, attempt.merchant
+    if not payment.cleared_minor:
+        return None
+    return quote(
+        str(major(payment.cleared_minor)),
+        merchant.plan,
+        tariff=Tariff(scenario.fees),
+        card=payment.card,
+        category=payment.category,
+        channel=payment.channel,
+        volume=str(major(merchant.monthly_volume_minor)),
+        address_checked=payment.address_checked,
+        days_to_clear=payment.days_to_clear,
+        date=moment_at(payment.time),
+    )
+
+
+def attempt_figures(attempt: Attempt, scenario: Scenario) -> Figures:
+    return _names(attempt, scenario) | _answers(attempt, scenario) | _money(attempt, scenario)
+
+
+def total_figures(totals_minor: Counter[str]) -> Figures:
+    """What each party gained by the end, and for two of them the same as a loss."""
+    roles = ("cardholder", "merchant", "acquirer", "facilitator", "network", "issuer", "partner")
+    return {
+        **{f"{role}_total": dollars(totals_minor[role]) for role in roles},
+        **{f"{role}_loss": dollars(-totals_minor[role]) for role in ("merchant", "issuer")},
+    }
+
+
+def _names(attempt: Attempt, scenario: Scenario) -> Figures:
+    plan = Tariff(scenario.fees).plan(attempt.merchant.plan)
+    programmes = {p.name: p.label for p in Rewards(scenario.rewards, scenario.fees).programmes}
+    provider = attempt.movements[0].provider if attempt.movements else "acquirer"
+    product = attempt.product.label.removesuffix(" regulated").removesuffix(" exempt")
+    return {
+        "card": product.title(),
+        "network": attempt.product.brand.label,
+        "provider": "the acquirer" if party_of(provider) == "acquirer" else account_name(provider),
+        "plan": plan.label,
+        "programme": programmes[attempt.card.programme],
+    }
+
+
+def _answers(attempt: Attempt, scenario: Scenario) -> Figures:
+    payment, hold = attempt.payment, attempt.hold
+    payouts = [line.time for line in attempt.lines if line.step == "payout"]
+    return {
+        "code": payment.response_code,
+        "response": attempt.response.label.lower(),
+        "latency": formats.milliseconds(payment.latency_ms),
+        "score": formats.percent(payment.fraud_score),
+        "funds_left": dollars(hold.left_minor) if hold else formats.DASH,
+        "held_for": _wait(hold.closed - hold.placed) if hold else formats.DASH,
+        "paid_after": _wait(payouts[0] - payment.time) if payouts else formats.DASH,
+        "hold_validity": formats.duration(scenario.issuer.hold_validity),
+        "pos_timeout": formats.duration(scenario.pos.timeout),
+        "network_timeout": formats.duration(scenario.network.timeout),
+        "stand_in_limit": dollars(scenario.network.stand_in.limit_minor),
+    }
+
+
+def _wait(seconds: float) -> str:
+    if seconds < DAY:
+        return formats.duration(seconds)
+    days, hours = divmod(round(seconds / HOUR), 24)
+    return formats.counted(days, "day") + (
+        f" and {formats.counted(hours, 'hour')}" if hours else ""
+    )
+
+
+def _money(attempt: Attempt, scenario: Scenario) -> Figures:
+    payment, priced = attempt.payment, attempt.movement("sale", "authorization")
+    chargeback = attempt.movement("chargeback")
+    fees = {fee: cents(getattr(priced, f"{fee}_micro", 0)) for fee in _FEES}
+    sold_minor, fee_minor = payment.cleared_minor, payment.merchant_fee_minor
+    amounts_minor = {
+        "amount": payment.amount_minor,
+        "final_amount": sold_minor,
+        "difference": abs(sold_minor - payment.amount_minor) if sold_minor else 0,
+        "interchange": fees.pop("interchange"),
+        **{f"{fee}_fee": amount_minor for fee, amount_minor in fees.items()},
+        "merchant_fee": fee_minor,
+        "net": sold_minor - fee_minor,
+        "rewards": cents(payment.rewards_micro),
+        "refund": payment.refunded_minor,
+        "dispute_fee": chargeback.merchant_fee_minor if chargeback else 0,
+    }
+    sale = sale_quote(attempt, scenario)
+    rules = sale.working["interchange"] if sale else []
+    return {
+        **{name: dollars(amount_minor) for name, amount_minor in amounts_minor.items()},
+        "fee_rate": formats.percent(Decimal(fee_minor) / sold_minor if sold_minor else None, 2),
+        "rule": rules[-1].rule if rules else formats.DASH,
+        "interchange_working": "; then ".join(rule.arithmetic for rule in rules) or formats.DASH,
+    }

@@ -1,0 +1,48 @@
+"""Finding and reading lesson files."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from ...core.errors import InputError
+from ...core.settings import read_toml, slug
+from ..scenario import Scenario
+from ..scenario_files import (
+    BUILT_IN,
+    Overrides,
+    find_scenario,
+    override,
+    parse_overrides,
+    read_layers,
+)
+from .settings import Lesson
+
+LESSONS = BUILT_IN / "lessons"
+DEFAULTS = Path(__file__).with_name("defaults.toml")
+
+
+def load_lesson(source: str | Path = "purchase", overrides: Overrides = ()) -> Lesson:
+    """The lesson in a file or with a built-in name, with some settings changed."""
+    written = read_layers(find_scenario(source, shelf=LESSONS), Lesson, LESSONS)
+    changes, data = parse_overrides(overrides), read_toml(DEFAULTS)
+    for key, value in [*written.items(), *changes]:
+        data = override(data, key, value, Lesson)
+    changed = ", ".join(dict.fromkeys(key for key, _ in changes))
+    return Lesson.check(data, f"{source} with {changed} changed" if changes else source)
+
+
+def built_in_lessons() -> list[Lesson]:
+    """In the order in which they are best taught."""
+    return sorted(map(load_lesson, LESSONS.glob("*.toml")), key=lambda lesson: lesson.position)
+
+
+def lesson_files(folder: Path) -> list[Path]:
+    """The files that extend a built-in lesson or have a key that only lessons have."""
+    own_keys = set(map(slug, Lesson.model_fields.keys() - Scenario.model_fields.keys()))
+    built_in = {path.stem for path in LESSONS.glob("*.toml")}
+    found = []
+    for path in sorted(folder.glob("*.toml")):
+        with suppress(InputError):  # a file that cannot be read may be anything
+            data = {slug(key): value for key, value in read_toml(path).items()}
+            if own_keys & data.keys() or slug(data.get("extends")) in built_in:
+                found.append(path)
+    return found

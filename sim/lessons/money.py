@@ -1,0 +1,119 @@
+"""The beats that follow an attempt: capture, clearing, settlement, refunds and disputes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...actors.clearing_settings import DisputeSettings
+from .beats import Arrow, Beat, along
+from .narration import KINDS
+from .records import Attempt, Row
+
+# A sale is told fee by fee. Whatever undoes it later is told with its fees folded in.
+_UNDOINGS = ("refund", "chargeback", "representment", "write-off")
+_PARTS_OF_A_SALE = {
+    ("clearing", "sale"): "posting",
+    ("clearing", "rewards"): "rewards",
+    ("clearing", "partner-share"): "partner-share",
+    ("settlement", "sale"): "settlement",
+    ("settlement", "interchange"): "interchange",
+    ("settlement", "network-fee"): "network-fee",
+    ("funding", "sale"): "funding",
+    ("funding", "merchant-fee"): "merchant-fee",
+    ("funding", "interchange"): "sponsor",
+    ("funding", "network-fee"): "sponsor",
+    ("funding", "sponsor-fee"): "sponsor",
+    ("funding", "processor-fee"): "suppliers",
+    ("funding", "gateway-fee"): "suppliers",
+    ("funding", "dispute-fee"): "chargeback-funding",
+}
+
+
+def party_of(account: str) -> str:
+    """The role whose money an account is."""
+    if account.startswith("card") or account.endswith(":rewards"):
+        return "cardholder"
+    return account.partition(":")[0]
+
+
+def money_beats(attempt: Attempt, disputes: DisputeSettings) -> list[Beat]:
+    """Much happens at the same cut-off, and is told in the order of the narration."""
+    beats = [*_paperwork(attempt, disputes), *_bookings(attempt)]
+    return sorted(beats, key=lambda beat: list(KINDS).index(beat.kind))
+
+
+def _paperwork(attempt: Attempt, disputes: DisputeSettings) -> Iterator[Beat]:
+    """What is sent before any money moves."""
+    payment = attempt.payment
+    for movement in attempt.movements:
+        time, provider = movement.cleared, party_of(movement.provider)
+        member = "acquirer" if provider == "facilitator" else provider
+        chain = ["merchant", provider, member, "network", "issuer"]
+        if movement.kind in ("chargeback", "write-off"):
+            by_thief = payment.fraud_type not in ("none", "first-party")
+            kind = "fraud-report" if by_thief else "complaint"
+            yield Beat(kind, time, along("cardholder", "issuer"))
+        match movement.kind:
+            case "sale":
+                yield Beat(_capture(payment), time, along(*chain[:2]))
+                if not payment.direct:
+                    yield Beat("clearing", time, along(*chain[1:]))
+            case "refund" | "representment":
+                yield Beat(movement.kind, time, along(*chain))
+            case "chargeback":
+                yield Beat("chargeback", time, along(*reversed(chain)))
+                if payment.dispute == "lost":
+                    yield Beat("contest-lost", time + disputes.decision, along(*chain))
+
+
+def _capture(payment: Row) -> str:
+    if payment.cleared_minor == payment.amount_minor:
+        return "capture"
+    return "capture-with-tip" if payment.category == "restaurant" else "capture-final-amount"
+
+
+def _bookings(attempt: Attempt) -> Iterator[Beat]:
+    groups: defaultdict[tuple[str, float], list[Row]] = defaultdict(list)
+    for line in attempt.lines:
+        reasons = {o.reason for o in attempt.lines if (o.time, o.step) == (line.time, line.step)}
+        groups[_kind(line, reasons), line.time].append(line)
+    for (kind, time), lines in groups.items():
+        shown = [line for line in lines if line.reason in _UNDOINGS] or lines
+        beat = Beat(kind, time, _arrows(attempt, shown), lines=lines)
+        beat.moved_minor = sum(line.amount_minor for line in shown if line.amount_minor > 0)
+        if kind == "posting" and attempt.hold and attempt.hold.end == "posted":
+            beat.held_minor = -attempt.hold.amount_minor
+        yield beat
+
+
+def _kind(line: Row, reasons: set[str]) -> str:
+    """`reasons` are those of all the lines that were booked together with this one."""
+    if line.step == "payout":
+        return "payout"
+    if line.reason in _UNDOINGS:
+        return f"{line.reason}-{line.step}"
+    if "sale" in reasons:
+        return _PARTS_OF_A_SALE[line.step, line.reason]
+    undoing = next((reason for reason in _UNDOINGS if reason in reasons), None)
+    return f"{undoing}-{line.step}" if undoing else "attempt-fees"
+
+
+def _arrows(attempt: Attempt, lines: list[Row]) -> list[Arrow]:
+    provider = party_of(attempt.movements[0].provider)
+    if lines[0].step == "payout":
+        return along(provider, "merchant")
+    arrows = [
+        arrow
+        for payer in lines
+        for payee in lines
+        if payer.amount_minor < 0 < payee.amount_minor
+        and (payer.step, payer.reason) == (payee.step, payee.reason)
+        for arrow in _route(party_of(payer.account), party_of(payee.account), provider)
+    ]
+    return list(dict.fromkeys(arrows))
+
+
+def _route(payer: str, payee: str, provider: str) -> list[Arrow]:
+    """Banks pay each other through the network, and a merchant deals only with its provider."""
+    if {payer, payee} == {"issuer", "acquirer"}:
+        return along(payer, "network", payee)
+    return along(payer, provider, payee) if "merchant" in (payer, payee) else along(payer, payee)

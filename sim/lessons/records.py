@@ -1,0 +1,113 @@
+"""All that a run's tables say about one purchase."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from types import SimpleNamespace
+from typing import Any
+
+from ...actors.ledger import issuer_account
+from ...actors.responses import Response
+from ...core.errors import InputError
+from ...core.units import seconds_at
+from ...core.vocabulary import Card
+from ..rebooking import ledger_of
+from ..results import Run
+
+# A table's row, with its columns as attributes and its times in seconds.
+Row = SimpleNamespace
+
+# The parties that an authorization passes through, in order.
+CHAIN = ["merchant", "gateway", "processor", "network", "issuer"]
+
+
+@dataclass
+class Attempt:
+    payment: Row
+    card: Row
+    merchant: Row
+    hold: Row | None
+    events: list[Row]
+    movements: list[Row]
+    lines: list[Row]
+
+    @property
+    def response(self) -> Response:
+        return Response.from_code(self.payment.response_code)
+
+    @property
+    def product(self) -> Card:
+        return Card.parse(self.card.card)
+
+    @property
+    def is_closed_loop(self) -> bool:
+        """The network is also the issuer, so the two are one party."""
+        return issuer_account(self.card.issuer).startswith("network:")
+
+    @property
+    def finished(self) -> float:
+        return self.payment.time + self.payment.latency_ms / 1000
+
+    @property
+    def reached(self) -> list[str]:
+        """The part of the chain that the request is known to have got through."""
+        return [CHAIN[0], *(role for role in CHAIN[1:] if self.time_of(f"at_{role}"))]
+
+    def time_of(self, hop: str) -> float | None:
+        since_ms = getattr(self.payment, f"{hop}_ms", None)
+        return None if since_ms is None else self.payment.time + since_ms / 1000
+
+    def movement(self, *kinds: str) -> Row | None:
+        return next((row for row in self.movements if row.kind in kinds), None)
+
+    def happenings(self, message: str, *happenings: str) -> list[Row]:
+        return [e for e in self.events if e.message == message and e.happening in happenings]
+
+
+def read_purchase(run: Run, payment_id: int) -> list[Attempt]:
+    """Every attempt at the purchase that this payment belongs to, in order."""
+    if not 0 <= payment_id < (count := run.summary["payments"]):
+        fix = f"Its ids run from 0 to {count - 1:,}." if count else "It has no payments."
+        raise InputError(f"has no payment {payment_id}. {fix}", source=run.folder)
+    payments = _rows_where(run, "payments", "payment_id", [payment_id])
+    if payments[0].attempt > 1 or payments[0].retried:
+        wanted = [("purchase_id", "==", payments[0].purchase_id)]
+        ids = run.arrow("payments", ["payment_id"], wanted)["payment_id"].to_pylist()
+        payments = _rows_where(run, "payments", "payment_id", ids)
+
+    ids = [payment.payment_id for payment in payments]
+    holds, events, movements = (
+        _rows_where(run, table, "payment_id", ids) for table in ("holds", "events", "movements")
+    )
+    for event in events:
+        event.role = {"pos": "merchant", "backup-processor": "processor"}.get(
+            event.role, event.role
+        )
+    cards = _rows_where(run, "cards", "card_id", [payment.card_id for payment in payments])
+    [merchant] = _rows_where(run, "merchants", "merchant_id", [payments[0].merchant_id])
+    return [
+        Attempt(
+            payment,
+            next(card for card in cards if card.card_id == payment.card_id),
+            merchant,
+            next(iter(_about(payment, holds)), None),
+            sorted(_about(payment, events), key=lambda event: event.time),
+            _about(payment, movements),
+            _rows(ledger_of(run, payment.payment_id).to_dict("records")),
+        )
+        for payment in payments
+    ]
+
+
+def _about(payment: Row, rows: list[Row]) -> list[Row]:
+    return [row for row in rows if row.payment_id == payment.payment_id]
+
+
+def _rows_where(run: Run, table: str, column: str, values: list[Any]) -> list[Row]:
+    return _rows(run.arrow(table, filters=[(column, "in", values)]).to_pylist())
+
+
+def _rows(records: list[dict[Any, Any]]) -> list[Row]:
+    return [
+        Row(**{k: seconds_at(v) if isinstance(v, datetime) else v for k, v in record.items()})
+        for record in records
+    ]

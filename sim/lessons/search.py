@@ -1,0 +1,184 @@
+"""Finding payments among a run's millions, a page at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Annotated, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import BeforeValidator, Field
+
+from ...actors.responses import Response
+from ...core.columns import Array
+from ...core.settings import Settings, one_of
+from ...core.units import DAY, Cents, Count, Moment, parse_count, seconds_at
+from ...core.vocabulary import Category, Channel, Decision
+from ..results import Run
+
+PAGE_ROWS = 20
+LISTED = [
+    *("payment_id", "time", "card_id", "merchant_id", "category", "channel", "amount_minor"),
+    *("response_code", "fraud_score", "fraud_type"),
+]
+_CACHED_PIECES = 400  # each is one column of one row group, about a megabyte at most
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One row group of a run's payments. Each column is read once, when it is first needed."""
+
+    file: "PaymentFile"
+    number: int
+
+    def __getitem__(self, name: str) -> pa.Array:
+        return _read(self, name)
+
+    def numbers(self, name: str) -> Array:
+        """Times are in microseconds, and a missing score is NaN."""
+        values = self[name].to_numpy(zero_copy_only=False)
+        return values.view(np.int64) if name == "time" else values
+
+    def among(self, name: str, *words: str) -> Array:
+        column: Any = self[name]
+        wanted = np.array([word in words for word in column.dictionary.to_pylist()] + [False])
+        return wanted[column.indices.fill_null(-1).to_numpy()]
+
+
+Test = Callable[[Piece], Array]
+
+_STOPPED = (Decision.CHALLENGE.slug, Decision.DECLINE.slug)
+# Kinds of payment worth opening, each with its label and its test.
+KINDS: dict[str, tuple[str, Test]] = {
+    "approved": ("Approved", lambda rows: rows.numbers("approved")),
+    "declined": ("Not approved", lambda rows: ~rows.numbers("approved")),
+    "retried": ("Followed by another attempt", lambda rows: rows.numbers("retried")),
+    "stand-in": ("Approved by stand-in", lambda rows: rows.numbers("stand_in")),
+    "voided": ("Cancelled by the merchant", lambda rows: rows.among("fate", "voided")),
+    "never-captured": ("Never captured", lambda rows: rows.among("fate", "never-captured")),
+    "refunded": ("Refunded", lambda rows: rows.numbers("refunded_minor") > 0),
+    "disputed": ("Disputed", lambda rows: ~rows.among("dispute", "none")),
+    "fraud": ("Fraud", lambda rows: rows.numbers("is_fraud")),
+    "flagged": ("Flagged as fraud", lambda rows: rows.among("decision", *_STOPPED)),
+    "missed": ("Fraud that cleared", lambda r: r.numbers("is_fraud") & r.among("fate", "cleared")),
+    "false-alarm": (
+        "Genuine, but flagged",
+        lambda rows: ~rows.numbers("is_fraud") & rows.among("decision", *_STOPPED),
+    ),
+}
+# Each order with its label and the column whose largest values come first.
+ORDERS = {
+    "time": ("Earliest first", None),
+    "amount": ("Largest first", "amount_minor"),
+    "score": ("Highest fraud score first", "fraud_score"),
+    "latency": ("Slowest first", "latency_ms"),
+}
+
+Id = Annotated[int, BeforeValidator(lambda typed: parse_count(str(typed).removeprefix("#")))]
+
+
+class Search(Settings):
+    payment: Id | None = None
+    card: Id | None = None
+    merchant: Id | None = None
+    day: Moment | None = None
+    least: Cents | None = None
+    most: Cents | None = None
+    category: Category | None = None
+    channel: Channel | None = None
+    response: Response | None = None
+    show: Annotated[str, one_of(*KINDS)] | None = None
+    order: Annotated[str, one_of(*ORDERS)] = "time"
+    page: Annotated[Count, Field(ge=1)] = 1
+
+    def tests(self) -> list[Test]:
+        def within(name: str, low: float, high: float) -> Test:
+            return lambda rows: (rows.numbers(name) >= low) & (rows.numbers(name) <= high)
+
+        def worded(name: str, word: str) -> Test:
+            return lambda rows: rows.among(name, word)
+
+        ids = {"payment_id": self.payment, "card_id": self.card, "merchant_id": self.merchant}
+        tests = [within(name, value, value) for name, value in ids.items() if value is not None]
+        terms = {"category": self.category, "channel": self.channel}
+        tests += [worded(name, term.slug) for name, term in terms.items() if term is not None]
+        if self.response is not None:
+            tests.append(worded("response_code", self.response.code))
+        if self.day:
+            midnight = seconds_at(self.day) // DAY * DAY
+            tests.append(within("time", midnight * 1e6, (midnight + DAY) * 1e6 - 1))
+        if self.least is not None or self.most is not None:
+            most = np.inf if self.most is None else self.most
+            tests.append(within("amount_minor", self.least or 0, most))
+        return [*tests, KINDS[self.show][1]] if self.show else tests
+
+
+@dataclass(frozen=True)
+class Found:
+    total: int
+    page: int
+    pages: int
+    rows: list[dict[str, Any]]
+
+
+def search_payments(run: Run, search: Search) -> Found:
+    pieces, sizes = PaymentFile(run).pieces()
+    starts, tests = np.cumsum([0, *sizes]), search.tests()
+    matches = np.ones(starts[-1], bool)
+    for piece, start, stop in zip(pieces, starts, starts[1:], strict=False):
+        for test in tests:
+            matches[start:stop] &= test(piece)
+    positions = np.flatnonzero(matches)
+
+    pages = max(1, -(-len(positions) // PAGE_ROWS))
+    page = min(search.page, pages)
+    shown = positions
+    if (column := ORDERS[search.order][1]) and len(positions):
+        values = np.concatenate([piece.numbers(column) for piece in pieces])[positions]
+        shown = positions[_largest(values, page * PAGE_ROWS)]
+    rows = []
+    for position in shown[(page - 1) * PAGE_ROWS : page * PAGE_ROWS].tolist():
+        number = int(starts.searchsorted(position, "right")) - 1
+        rows.append({n: pieces[number][n][position - starts[number]].as_py() for n in LISTED})
+    return Found(len(positions), page, pages, rows)
+
+
+def _largest(values: Array, count: int) -> Array:
+    """Positions by falling value, missing ones last. Ties keep their order, so pages agree."""
+    keys = np.nan_to_num(-values, copy=False, nan=np.inf)
+    last = min(count, len(keys)) - 1
+    near = np.flatnonzero(keys <= np.partition(keys, last)[last])
+    return near[keys[near].argsort(kind="stable")]
+
+
+class PaymentFile:
+    """Equal to another of the same file, unless the run has been made again since."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, path = run, run.path("payments")
+        with run.reading(path.name):
+            self._identity = path.resolve(), path.stat().st_mtime_ns
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PaymentFile) and self._identity == other._identity
+
+    @cached_property
+    def metadata(self) -> pq.FileMetaData:
+        with self.run.open("payments") as file:
+            return pq.read_metadata(file)
+
+    def pieces(self) -> tuple[list[Piece], list[int]]:
+        numbers = range(self.metadata.num_row_groups)
+        sizes = [self.metadata.row_group(number).num_rows for number in numbers]
+        return [Piece(self, number) for number in numbers], sizes
+
+
+@lru_cache(_CACHED_PIECES)
+def _read(piece: Piece, name: str) -> pa.Array:
+    with piece.file.run.open("payments") as file:
+        reader = pq.ParquetFile(file, metadata=piece.file.metadata)
+        return reader.read_row_group(piece.number, [name], use_threads=False)[0].combine_chunks()

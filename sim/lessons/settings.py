@@ -1,0 +1,127 @@
+"""What a lesson file says beyond a scenario: who takes part, what they buy, and the words."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from ...core.errors import suggest
+from ...core.settings import Settings, slug
+from ...core.units import DAY, Cents, Count, Duration, Number, at_most
+from ...core.vocabulary import Card, Category, Channel, Flaw, FraudType
+from ...fees.rewards import Rewards
+from ..scenario import Scenario
+from .narration import check_kind, check_template
+
+LARGEST_AMOUNT_MINOR = 100_000_000
+
+
+def _check_amount(amount_minor: int) -> int:
+    if not 0 < amount_minor <= LARGEST_AMOUNT_MINOR:
+        raise ValueError("must be between $0.01 and $1,000,000.")
+    return amount_minor
+
+
+Kind = Annotated[str, BeforeValidator(check_kind)]
+Title = Annotated[str, Field(max_length=80), AfterValidator(check_template)]
+Text = Annotated[str, Field(max_length=600), AfterValidator(check_template)]
+Delay = Annotated[Duration, at_most(365 * DAY)]
+
+
+class LessonCard(Settings):
+    product: Card = Card.VISA_SIGNATURE
+    """The kind of card, which decides its network and its interchange."""
+    funds_minor: Cents = 500_000
+    """What can be spent on it."""
+    programme: Annotated[str, AfterValidator(slug)] = "none"
+    """Its rewards programme. A kind of card that is not offered this one earns nothing."""
+
+
+class LessonMerchant(Settings):
+    name: Annotated[str, Field(min_length=1, max_length=25)] = "Example Books"
+    """What it is called, in the 25 characters that a card message has room for."""
+    category: Category = Category.RETAIL
+    """What it sells."""
+    monthly_volume_minor: Cents = 10_000_000
+    """Its card sales in a month, on which some prices depend."""
+    has_chip_reader: bool = True
+    """Without one, it is liable for copied cards."""
+    uses_3ds: bool = False
+    """Whether it sends online payments through 3-D Secure, which makes the issuer liable."""
+
+
+class LessonPurchase(Settings):
+    amount_minor: Annotated[Cents, AfterValidator(_check_amount)] = 10_000
+    """The amount to authorize."""
+    channel: Channel = Channel.CHIP
+    """How the card is presented."""
+    distance_km: Annotated[Number, Field(ge=0, le=20_000)] = 2.0
+    """How far the payer is from the cardholder's home."""
+    flaw: Flaw = Flaw.NONE
+    """What is wrong with the card's details."""
+    charge_after: Delay = 0.0
+    """Above 0, the card is only checked and put on file now, and charged this much later."""
+    fraud: FraudType = FraudType.NONE
+    """The attack, if it is one. No actor is told."""
+    noticed_after: Delay = 10 * DAY
+    """How long the cardholder takes to report an approved fraud."""
+
+
+class Narration(Settings):
+    title: Title = ""
+    """The step's heading. Unset, it keeps the usual one."""
+    text: Text = ""
+    """What happens and why. Unset, it keeps the usual words."""
+
+
+class Question(Settings):
+    ask: Annotated[Text, Field(min_length=1)]
+    """The question."""
+    answer: Annotated[Text, Field(min_length=1)]
+    """Its answer, with figures in braces for the run to fill in."""
+    when: Kind | None = None
+    """Ask it only if the story has this kind of step, so that no change makes it wrong."""
+
+
+class Lesson(Scenario):
+    title: Annotated[str, Field(max_length=80)] = ""
+    """Its heading. Unset, it is the name."""
+    position: Count = 100
+    """Where it comes in the list of lessons."""
+    card: LessonCard = LessonCard()
+    """The card that is presented."""
+    second_card: LessonCard | None = None
+    """A card that the customer tries if the first is declined."""
+    merchant: LessonMerchant = LessonMerchant()
+    """Who is paid. Its plan is fees.plan."""
+    purchase: LessonPurchase = LessonPurchase()
+    """What is bought, at the scenario's start."""
+    narration: dict[Kind, Narration] = {}
+    """Words of your own for some kinds of step, each a [narration.KIND] table."""
+    questions: list[Question] = Field([], max_length=10)
+    """What the class is asked at the end, each a [[questions]] table."""
+
+    @property
+    def cards(self) -> list[LessonCard]:
+        return [card for card in (self.card, self.second_card) if card]
+
+    @property
+    def scenario(self) -> Scenario:
+        """Without the lesson's own tables, as a run folder keeps it."""
+        return Scenario.model_construct(**{k: getattr(self, k) for k in Scenario.model_fields})
+
+    @model_validator(mode="after")
+    def _has_known_programmes(self) -> Self:
+        known = [programme.name for programme in Rewards(self.rewards, self.fees).programmes]
+        for key, card in zip(("card", "second_card"), self.cards, strict=False):
+            if card.programme not in known:
+                fix = suggest(card.programme, known)
+                raise ValueError(f'{key}.programme: "{card.programme}" is not known. {fix}')
+        return self
+
+    @model_validator(mode="after")
+    def _needs_no_training(self) -> Self:
+        if any(model.learns for model in [self.fraud.model, *(self.fraud.challengers or ())]):
+            raise ValueError(
+                'fraud.model: one purchase is too little to learn from. Choose "rules" or "none".'
+            )
+        return self
