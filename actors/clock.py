@@ -24,24 +24,23 @@ class Agenda:
         self.env = env
         self._items: list[tuple[float, int, Callable[..., None], tuple[object, ...]]] = []
         self._order = count()
-        self._wakes_at = inf
+        self._alarms = [inf]  # those that are set, the soonest last
 
     def add(self, time: float, action: Callable[..., None], *args: object) -> None:
         heappush(self._items, (time, next(self._order), action, args))
         self._set_alarm()
 
     def _set_alarm(self) -> None:
-        if self._items and (first := self._items[0][0]) < self._wakes_at:
-            self._wakes_at = first
-            later(self.env, first - self.env.now, self._wake, first)
+        if self._items and (first := self._items[0][0]) < self._alarms[-1]:
+            self._alarms.append(first)
+            later(self.env, first - self.env.now, self._wake)
 
-    def _wake(self, time: float) -> None:
-        if time == self._wakes_at:  # or else an earlier item has replaced this alarm
-            while self._items and self._items[0][0] <= time:
-                _, _, action, args = heappop(self._items)
-                action(*args)
-            self._wakes_at = inf
-            self._set_alarm()
+    def _wake(self) -> None:
+        while self._items and self._items[0][0] <= self._alarms[-1]:
+            _, _, action, args = heappop(self._items)
+            action(*args)
+        self._alarms.pop()
+        self._set_alarm()
 
 
 class Alarm(simpy.Event):

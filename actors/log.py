@@ -21,7 +21,9 @@ class Log(Generic[Rows]):
     def __init__(self, rows: type[Rows], layout: str) -> None:
         self._rows = rows
         self._names = [field.name for field in fields(rows)]
-        self._dtype = np.dtype(list(zip(self._names, layout.replace(" ", ""), strict=True)))
+        # NumPy's own "q" is not quite its int64, and misses the fast paths of np.add.at.
+        kinds = [np.int64 if letter == "q" else letter for letter in layout.replace(" ", "")]
+        self._dtype = np.dtype(list(zip(self._names, kinds, strict=True)))
         self.pack = Struct("=" + layout).pack
         self.buffer = bytearray()
 

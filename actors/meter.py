@@ -1,5 +1,6 @@
 """An actor's load, queue and delay over time, kept in memory that does not grow with the run."""
 
+from array import array
 from dataclasses import dataclass
 from math import ceil
 
@@ -63,34 +64,43 @@ class Histogram:
 
 
 @dataclass
-class Visits(Columns):
-    time: Array
+class Waits(Columns):
+    visit: Array
     wait: Array  # NaN for a message that was turned away
-    service: Array  # what it needed, even then
-    servers: Array
     queue: Array
 
 
 class Meter:
+    """The station notes each message's arrival and the service that it needs, served or not."""
+
     def __init__(self, intervals: Intervals) -> None:
-        self.intervals = intervals
-        self.log = Log(Visits, "dffii")
-        self.messages, self.turned_away, self.queue, self.work, self.wait = np.zeros(
-            (5, intervals.count)
-        )
+        self.intervals, self.servers = intervals, 1
+        self.arrivals, self.services = array("d"), array("d")
+        self._waits = Log(Waits, "qdd")
+        totals = np.zeros((5, intervals.count))
+        self.messages, self.turned_away, self.queue, self.work, self.wait = totals
         self.delays = Histogram(intervals.count)
 
+    def note_wait(self, wait: float, queue: int) -> None:
+        """For the message that is about to be noted. Most never wait, and are spared this."""
+        self._waits.add(len(self.arrivals), wait, queue)
+
     def update(self) -> None:
-        """Fold the logged visits into the totals. Those after the period are left out."""
-        visits = self.log.drain()
-        if len(visits) and visits.time[-1] >= self.intervals.end:
-            visits = visits.take(visits.time < self.intervals.end)
-        interval = self.intervals.of(visits.time)
-        np.add.at(self.messages, interval, 1.0)
-        np.maximum.at(self.queue, interval, visits.queue.astype(float))
-        np.add.at(self.work, interval, visits.service / visits.servers)
-        if (unserved := np.isnan(visits.wait)).any():
-            np.add.at(self.turned_away, interval[unserved], 1.0)
-            visits, interval = visits.take(~unserved), interval[~unserved]
-        np.add.at(self.wait, interval, visits.wait.astype(float))
-        self.delays.add(interval, visits.wait + visits.service)
+        """Fold the notes into the totals. Messages after the period are left out."""
+        arrivals, stay, waits = (
+            np.array(self.arrivals),
+            np.array(self.services),
+            self._waits.drain(),
+        )
+        del self.arrivals[:], self.services[:]
+        within = int(arrivals.searchsorted(self.intervals.end))
+        interval, stay = self.intervals.of(arrivals[:within]), stay[:within]
+        self.messages += np.bincount(interval, minlength=self.intervals.count)
+        self.work += np.bincount(interval, stay, self.intervals.count) / self.servers
+        if len(waits := waits.take(waits.visit < within)):
+            np.maximum.at(self.queue, interval[waits.visit], waits.queue)
+            np.add.at(self.turned_away, interval[waits.visit], np.isnan(waits.wait).astype(float))
+            np.add.at(self.wait, interval[waits.visit], np.nan_to_num(waits.wait))
+            stay[waits.visit] += waits.wait
+            interval, stay = interval[~np.isnan(stay)], stay[~np.isnan(stay)]
+        self.delays.add(interval, stay)

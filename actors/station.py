@@ -35,7 +35,6 @@ class Station:
     ) -> None:
         self.settings, self.meter = settings, meter
         self.down = False  # at this moment, whatever the condition at the next free turn
-        self._log = meter.log
         self._draw = chain.from_iterable(self._service_times(random)).__next__
         self._free_at = [-inf]  # a heap, grown only as far as servers are needed
         self._waiting: deque[float] = deque()  # when each waiting message leaves the queue
@@ -45,20 +44,17 @@ class Station:
 
     def serve(self, now: float) -> float:
         """Take in a message. Returns the time until it is done, or REFUSED or DROPPED."""
-        start, queue = now, 0
+        start, meter = now, self.meter
         if self._free_at[0] > now or now >= self._steady_until:
-            if self.down:
-                return self._turn_away(now, DROPPED)
-            start = self._next_turn(now)
-            if start > now:
-                if fate := self._join_queue(now, start):
-                    return self._turn_away(now, fate)
-                queue = len(self._waiting)
-            if self._condition.down:
-                return self._turn_away(now, DROPPED)
+            start = now if self.down else self._next_turn(now)
+            if fate := self._join_queue(now, start):
+                return self._turn_away(now, fate)
         service = self._draw() * self._slow
+        if start > now:
+            meter.note_wait(start - now, len(self._waiting))
         heapreplace(self._free_at, start + service)
-        self._log.buffer += self._log.pack(now, start - now, service, self._servers, queue)
+        meter.arrivals.append(now)
+        meter.services.append(service)
         return start - now + service
 
     def _next_turn(self, now: float) -> float:
@@ -74,34 +70,40 @@ class Station:
         waiting = self._waiting
         while waiting and waiting[0] <= now:
             waiting.popleft()
-        if len(waiting) >= self.settings.queue:
-            return REFUSED
-        waiting.append(min(start, now + self._patience))
-        return DROPPED if start - now > self._patience else None
+        if start > now:
+            if len(waiting) >= self.settings.queue:
+                return REFUSED
+            waiting.append(min(start, now + self._patience))
+        if self.down or self._condition.down or start - now > self._patience:
+            return DROPPED
+        return None
 
     def _turn_away(self, now: float, fate: float) -> float:
-        if self.down or self._condition.down:
-            self._log.add(now, nan, 0.0, self._servers, 0)
-        else:
-            needed = self.settings.service * self._slow
-            self._log.add(now, nan, needed, self._servers, len(self._waiting))
+        working = not (self.down or self._condition.down)
+        self.meter.note_wait(nan, len(self._waiting) * working)
+        self.meter.arrivals.append(now)
+        self.meter.services.append(self.settings.service * self._slow * working)
         return fate
 
     def _enter_next_condition(self) -> None:
         condition = self._condition = self._ahead.popleft()
         self._slow = condition.slow
-        self._servers = max(1, round(self.settings.servers * condition.capacity))
+        if self.meter.arrivals:
+            self.meter.update()  # their load is a share of the servers that there were
+        self._servers = self.meter.servers = max(
+            1, round(self.settings.servers * condition.capacity)
+        )
         self._free_at = sorted(self._free_at)[-self._servers :]
         self._steady_until = -inf if condition.down else self._ahead[0].since
 
-    def _service_times(self, random: np.random.Generator) -> Iterator[list[float]]:
+    def _service_times(self, random: np.random.Generator) -> Iterator[Iterable[float]]:
         mean, sigma = self.settings.service, self.settings.spread
         while True:
             match self.settings.distribution:
                 case "lognormal":
-                    yield (mean * random.lognormal(-(sigma**2) / 2, sigma, _BLOCK)).tolist()
+                    yield (mean * random.lognormal(-(sigma**2) / 2, sigma, _BLOCK)).data
                 case "exponential":
-                    yield random.exponential(mean, _BLOCK).tolist()
+                    yield random.exponential(mean, _BLOCK).data
                 case _:
                     yield [mean] * _BLOCK
             self.meter.update()
