@@ -68,6 +68,8 @@ class MonthlyFee(Merchants):
     """Its line on a statement."""
     amount: Sum
     """What it costs."""
+    in_person_only: bool = False
+    """Not charged to a merchant who takes no card in person, as for a terminal."""
 
 
 class Market(Merchants):
@@ -93,6 +95,8 @@ class Plan(Sourced):
     """The payment facilitator that sells the plan. Left out, the acquirer does."""
     on_sale: bool = True
     """Whether any merchant can sign up for it today."""
+    priced_up_to: Sum | None = None
+    """The monthly volume above which the provider quotes its own price, and these do not hold."""
 
     price: TypedPrice | None = None
     """The price of a sale, such as "2.6% + $0.15": the markup, or the qualified rate."""
@@ -199,8 +203,16 @@ class Plan(Sourced):
         """One of the plan's fixed sums, in minor units."""
         return (sum_.fixed_micro if sum_ else 0) * 10 ** minor_digits(self.currency) // MILLION
 
+    @property
+    def most_volume_minor(self) -> float:
+        """The largest monthly volume that the prices hold for."""
+        return self.minor(self.priced_up_to) if self.priced_up_to else np.inf
+
     def monthly_lines(
-        self, volume_minor: Array | int, fees_paid_minor: Array | int
+        self,
+        volume_minor: Array | int,
+        fees_paid_minor: Array | int,
+        in_person: Array | bool = True,
     ) -> dict[str, Array]:
         """A whole month's charges by name, given its sales and the fees already paid on them."""
         volume_minor = np.asarray(volume_minor)
@@ -209,7 +221,7 @@ class Plan(Sourced):
         for fee in self.other_monthly_fees:
             over, up_to = fee.box(self.currency).get("monthly_volume_minor", (-np.inf, np.inf))
             due = ((over < volume_minor) & (volume_minor <= up_to)) * self.minor(fee.amount)
-            lines[fee.name] = lines.get(fee.name, 0) + due
+            lines[fee.name] = lines.get(fee.name, 0) + due * (in_person | (not fee.in_person_only))
         if self.monthly_minimum:
             minimum = self.minor(self.monthly_minimum)
             lines["Top-up to the monthly minimum"] = np.clip(minimum - fees_paid_minor, 0, minimum)
@@ -227,6 +239,7 @@ class Plan(Sourced):
             "monthly_minimum",
             "dispute_fee",
             "lost_dispute_fee",
+            "priced_up_to",
         ]
         charges = [(key.replace("_", " ").capitalize(), getattr(self, key)) for key in keys]
         for fee in self.other_monthly_fees:

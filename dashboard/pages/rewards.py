@@ -37,25 +37,12 @@ def layout(visit: Visit) -> kit.Node:
         mt="xs",
         mb="lg",
     )
+    laws = {name: law.label for name, law in regulations.items()}
+    stages = {"immediate": "At once", "adjusted": "After adjusting"}
     controls = kit.fields(
-        dmc.Select(
-            id="rewards-regulation",
-            label="Regulation",
-            data=[{"value": name, "label": law.label} for name, law in regulations.items()],
-            value=scenario.fees.regulation,
-            allowDeselect=False,
-        ),
+        kit.choice("rewards-regulation", "Regulation", laws, scenario.fees.regulation),
         dmc.InputWrapper(slider, label="Earn rates (usual: 100%)"),
-        dmc.Select(
-            id="rewards-when",
-            label="Show the result",
-            data=[
-                {"value": "immediate", "label": "At once"},
-                {"value": "adjusted", "label": "After adjusting"},
-            ],
-            value="immediate",
-            allowDeselect=False,
-        ),
+        kit.choice("rewards-when", "Show the result", stages, "immediate"),
     )
     lead = "Who pays for the points? Change a rule, and the same payments are priced again."
     body = _body(visit, scenario.fees.regulation, percent, "immediate")

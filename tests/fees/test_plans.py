@@ -160,6 +160,11 @@ def test_monthly_fees(plan, volume, paid, expected):
     assert due.tolist() == [expected * 100]
 
 
+def test_a_shop_that_is_only_online_rents_no_terminal():
+    lines = Tariff().plan("merchant-account").monthly_lines(10**6, 10**4, in_person=False)
+    assert (lines["Point-of-sale terminal"], lines["Gateway"]) == (0, 2500)
+
+
 def test_dispute_fees():
     plans = positions("square", "stripe", "stripe", "helcim", "helcim", "paypal")
     won = np.array([False, True, False, True, False, False])
