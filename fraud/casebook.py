@@ -14,6 +14,8 @@ from .training import Examples
 MOST_CASES_A_DAY = 12_000
 SAMPLE_ROWS = 50_000
 AWAIT_REPORT = 30 * DAY
+MOST_REPEATS = 3
+HALF_LIFE = 14 * DAY
 
 
 @dataclass
@@ -79,8 +81,13 @@ class Casebook:
         self._label(batches)
         self._reported = self._reported[:1]
         cases = Cases.concat([each.labelled(now - self._maturity) for each in batches])
-        weight = np.where(cases.is_fraud, 1, 1 / self._sampled_share)
-        return Examples(cases.features, cases.card, cases.is_fraud, cases.in_sample, weight)
+        # The run's latest frauds are repeated, or months of old tactics would drown a new one.
+        freshness = 0.5 ** ((now - self._maturity - cases.time) / HALF_LIFE)
+        is_news = cases.is_fraud & (cases.payment_id >= 0)
+        repeats = 1 + np.rint(MOST_REPEATS * freshness * is_news).astype(int)
+        weight = np.where(cases.is_fraud, 1 / repeats, 1 / self._sampled_share)
+        examples = Examples(cases.features, cases.card, cases.is_fraud, cases.in_sample, weight)
+        return examples.take(np.repeat(np.arange(len(cases)), repeats))
 
     def _label(self, batches: list[Cases]) -> None:
         reported = np.concatenate(self._reported)

@@ -1,6 +1,7 @@
 """Quick copies of fitted estimators. scikit-learn spends up to 2 ms on checking a single row."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -30,9 +31,11 @@ def margins(estimator: Estimator, features: Array) -> Array:
 
 def scorer_of(estimator: Estimator, sample: Array) -> Scorer:
     """A copy if there is one that agrees on `sample`; otherwise the estimator, called as it is."""
-    copy = quick_copy(estimator, sample)
-    if copy and np.allclose(copy.each(sample), margins(estimator, sample), atol=0.01):
-        return copy
+    expected = margins(estimator, sample)
+    with suppress(AttributeError, TypeError, ValueError):  # an option that no copy knows
+        copy = quick_copy(estimator, sample)
+        if copy and np.allclose(copy.each(sample), expected, atol=0.01):
+            return copy
     return Formula(partial(margins, estimator), sample, one_thread)
 
 
@@ -40,10 +43,14 @@ def quick_copy(estimator: Estimator, sample: Array) -> Scorer | None:
     *before, last = _steps(estimator)
     if len(before) == 1 and isinstance(before[0], TailBins):
         return Forest([_unbinned(tree, before[0].edges_) for tree in _boosted(last)])
-    if not before and (forest := _forest(last)):
-        return forest
-    steps = [step for step in map(_formula, [*before, last]) if step]
-    if len(steps) <= len(before):
+    steps = [_formula(step) or step.transform for step in before]
+    if forest := _forest(last):
+        if not before:
+            return forest
+        steps += [partial(np.ascontiguousarray, dtype=np.float32), forest.each]
+    elif formula := _formula(last):
+        steps.append(formula)
+    else:
         return None
     return Formula(partial(_in_turn, steps), sample, one_thread)
 
@@ -68,6 +75,10 @@ def _forest(model: Estimator) -> Forest | None:
     match _kind(model):
         case "HistGradientBoostingClassifier":
             return Forest(_boosted(model))
+        case "GradientBoostingClassifier":
+            rate, (genuine, fraud) = model.learning_rate, model.init_.class_prior_
+            trees = [_tree(member, rate * member.tree_.value[:, 0, 0]) for (member,) in model]
+            return Forest(_shifted(trees, np.log(fraud / genuine)))
         case "DecisionTreeClassifier":
             return Votes([_tree(model, _fraud_shares(model))])
         case "RandomForestClassifier" | "ExtraTreesClassifier":
@@ -109,8 +120,11 @@ def _boosted(model: Estimator) -> list[Tree]:
     # scikit-learn has no public view of these trees. The check in `scorer_of` guards their meaning.
     fields = "feature_idx", "num_threshold", "left", "right", "value", "count"
     trees = [Tree(*(tree.nodes[field] for field in fields)) for (tree,) in model._predictors]
-    trees[0].value = trees[0].value + model._baseline_prediction.item()
-    return trees
+    return _shifted(trees, model._baseline_prediction.item())
+
+
+def _shifted(trees: list[Tree], constant: float) -> list[Tree]:
+    return [replace(trees[0], value=trees[0].value + constant), *trees[1:]]
 
 
 def _unbinned(tree: Tree, edges: list[Array]) -> Tree:

@@ -128,8 +128,8 @@ class ModelDetector(Detector):
         self._trainings.append(
             {
                 "time": moment_at(now).isoformat(timespec="seconds"),
-                "examples": len(examples),
-                "frauds": int(examples.is_fraud.sum()),
+                "frauds": round(examples.weight[examples.is_fraud].sum()),
+                "others": int((~examples.is_fraud).sum()),
             }
         )
         self._next_training += self._retrain_every

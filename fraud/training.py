@@ -30,7 +30,7 @@ class Examples(Columns):
     card: Array
     is_fraud: Array
     in_sample: Array
-    weight: Array  # the attempts that the row stands for
+    weight: Array  # the attempts that the row stands for: many if sampled, under 1 if repeated
 
     @property
     def can_teach(self) -> bool:

@@ -10,7 +10,7 @@ TINY = {"duration": "2d", "population.cardholders": 60, "fraud.rate": "5%"}
 
 
 def cell(page, matrix, name):
-    return page.locator(".fraud-matrix").nth(matrix).locator(f"[data-cell={name}] .count")
+    return page.locator("table.matrix").nth(matrix).locator(f"[data-cell={name}] .count")
 
 
 @pytest.fixture

@@ -1,11 +1,15 @@
 import numpy as np
 import pytest
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
+from sklearn.ensemble import (
+    ExtraTreesClassifier,
+    GradientBoostingClassifier,
+    HistGradientBoostingClassifier,
+)
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from fourparty.core.errors import InputError
@@ -68,6 +72,7 @@ def test_each_quick_copy_equals_its_estimator(model):
         recipe(Model.GRADIENT_BOOSTING)[0],
         recipe(Model.ADABOOST)[0],
         HistGradientBoostingClassifier(),
+        GradientBoostingClassifier(n_estimators=10),
     ],
 )
 def test_compiled_boosting_equals_predict_proba(estimator):
@@ -77,17 +82,31 @@ def test_compiled_boosting_equals_predict_proba(estimator):
     assert compiled == pytest.approx(estimator.predict_proba(rows)[:, 1], abs=1e-12)
 
 
-@pytest.mark.parametrize("estimator", [recipe(Model.RANDOM_FOREST)[0], ExtraTreesClassifier(10)])
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        recipe(Model.RANDOM_FOREST)[0],
+        ExtraTreesClassifier(10),
+        make_pipeline(StandardScaler(), MinMaxScaler(), ExtraTreesClassifier(10)),
+    ],
+)
 def test_compiled_forests_equal_predict_proba(estimator):
     estimator, rows = fitted(estimator), FUTURE.features
     compiled = sigmoid(quick_copy(estimator, rows).each(rows))
     assert compiled == pytest.approx(estimator.predict_proba(rows)[:, 1], abs=1e-4)  # smoothing
 
 
-def test_a_copy_that_disagrees_gives_way_to_the_estimator():
-    network = fitted(make_pipeline(StandardScaler(), MLPClassifier(4, "tanh", max_iter=20)))
-    scorer = scorer_of(network, PAST.features)
-    expected = network.predict_proba(FUTURE.features)[:, 1]
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        make_pipeline(StandardScaler(), MLPClassifier(4, "tanh", max_iter=20)),
+        make_pipeline("passthrough", GradientBoostingClassifier(n_estimators=3, init="zero")),
+    ],
+)
+def test_an_estimator_with_no_true_copy_is_called_as_it_is(estimator):
+    estimator = fitted(estimator)
+    scorer = scorer_of(estimator, PAST.features)
+    expected = estimator.predict_proba(FUTURE.features)[:, 1]
     assert sigmoid(scorer.each(FUTURE.features)) == pytest.approx(expected, abs=1e-3)
 
 

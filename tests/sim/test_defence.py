@@ -124,7 +124,7 @@ def test_a_busy_world_learns_in_a_scale_model_of_itself(monkeypatch):
     monkeypatch.setattr(defence, "SCALE_MODEL_ATTEMPTS_A_DAY", 250)
     monkeypatch.setattr(defence, "MOST_WARM_UP_ATTEMPTS", 1_500)
     scenario, world, detector = prepare(challengers=[], warm_up="60d")
-    assert detector.describe()["trainings"][0]["examples"] < 250 * 60
+    assert detector.describe()["trainings"][0]["others"] < 250 * 60
     scores = np.concatenate([day["live"] for day in play(scenario, world, detector)])
     assert 0.01 < scores.mean() < 0.09  # the rate is 3%
 

@@ -4,7 +4,7 @@ from ....sim.fraud_review import FraudReview
 from ....sim.report import formats
 from ... import kit
 from ...visit import Visit
-from . import attacks, cut_off, drift, matrix, models, payment
+from . import attacks, cut_off, drift, models, payment, verdicts
 from .reviews import review_of
 
 
@@ -22,7 +22,7 @@ def layout(visit: Visit) -> kit.Node:
     return [
         header,
         kit.answer(_answer(review)),
-        matrix.section(review.verdicts),
+        verdicts.section(review.verdicts),
         cut_off.section(run, review),
         attacks.section(review),
         models.section(run, review),

@@ -1,6 +1,5 @@
 """Recall by attack, and the merchants that defrauded cards have in common."""
 
-import dash_mantine_components as dmc
 from dash import Input, Output, callback
 
 from ....core.money import major
@@ -11,22 +10,14 @@ from ...visit import QUERY, Visit
 from .reviews import review_of
 
 UNLIKELY = 0.05
+ALL_ATTACKS = "All but first-party"
 
 
 def section(review: FraudReview) -> kit.Node:
     if not review.attacks:
         return kit.section("Attacks", kit.card(None, kit.empty("There was no fraud in this run")))
-    choices = [
-        {"value": name, "label": "All but first-party" if name == "all" else formats.words(name)}
-        for name in review.common_points
-    ]
-    victims = dmc.Select(
-        id="fraud-victims",
-        label="Victims of",
-        data=choices,
-        value="all",
-        allowDeselect=False,  # pyright: ignore[reportArgumentType]
-    )
+    choices = {name: formats.words(name) for name in review.common_points}
+    victims = kit.choice("fraud-victims", "Victims of", choices | {"all": ALL_ATTACKS}, "all")
     return kit.section(
         "Attacks",
         _recall(review),

@@ -10,13 +10,13 @@ from ....fraud.defence_settings import Model
 from ....sim.fraud_review import FraudReview
 from ....sim.fraud_review.outcomes import CutOff
 from ....sim.report import charts, colours, formats
+from ....sim.report.matrix import matrix
 from ....sim.results import Run
 from ....sim.scenario_files import load_scenario
 from ... import kit
 from ...progress import start_run, watch
 from ...visit import QUERY, Visit
 from ...workspace import workspace
-from .matrix import matrix
 from .reviews import review_of
 
 _MARKED = 0.0001, 0.001, 0.01, 0.1, 0.5

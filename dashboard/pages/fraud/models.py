@@ -36,7 +36,7 @@ def _training(trainings: list[dict[str, Any]]) -> str:
     again = formats.counted(len(trainings) - 1, "time")
     return (
         f"Prepared before the run on {formats.counted(first['frauds'], 'reported fraud')} and a"
-        f" sample of {formats.counted(first['examples'] - first['frauds'], 'other attempt')}, and"
+        f" sample of {formats.counted(first['others'], 'other attempt')}, and"
         f" {f'retrained {again}' if len(trainings) > 1 else 'never retrained'}."
     )
 

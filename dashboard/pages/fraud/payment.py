@@ -21,16 +21,9 @@ _DONE = {
 
 
 def section(visit: Visit, review: FraudReview) -> kit.Node:
-    choices = [{"value": str(number), "label": name} for name, number in review.examples.items()]
-    first = choices[0]["value"]
-    typed = visit.query.get("payment", first)
-    example = dmc.Select(
-        id="fraud-example",
-        label="Example",
-        data=choices,  # pyright: ignore[reportArgumentType]
-        value=first if typed == first else None,
-        allowDeselect=False,
-    )
+    choices = {str(number): name for name, number in review.examples.items()}
+    typed = visit.query.get("payment") or next(iter(choices))
+    example = kit.choice("fraud-example", "Example", choices, typed)
     number = dmc.TextInput(id="fraud-payment", label="Or any payment id", value=typed, debounce=200)
     return kit.section(
         "Why one payment scored as it did",

@@ -1,9 +1,9 @@
 """The confusion matrix, its measures, and why accuracy misleads."""
 
-from ....core.money import major
 from ....fraud.metrics import Confusion
 from ....sim.fraud_review.outcomes import Verdicts
 from ....sim.report import formats
+from ....sim.report.matrix import matrix
 from ... import kit
 
 MEASURES = {
@@ -14,12 +14,6 @@ MEASURES = {
     "precision": ("Precision", "Of the flagged attempts, those that were fraud"),
     "f1": ("F1", "The harmonic mean of precision and recall"),
 }
-_CELLS = {
-    "tp": ("good", "True positives"),
-    "fn": ("bad", "False negatives"),
-    "fp": ("warning", "False positives"),
-    "tn": ("", "True negatives"),
-}
 
 
 def section(verdicts: Verdicts) -> kit.Node:
@@ -28,28 +22,6 @@ def section(verdicts: Verdicts) -> kit.Node:
     note = "Scored attempts, by count and by value"
     left = kit.card("Confusion matrix", drawn, _asides(verdicts), note=note)
     return [kit.grid(left, _measures(count, value)), _base_rate_lesson(count)]
-
-
-def matrix(count: Confusion, value_minor: Confusion, positive: str, negative: str) -> kit.Node:
-    def cell(name: str) -> kit.Node:
-        tone, label = _CELLS[name]
-        return kit.element(
-            f"td.{tone}",
-            kit.element("p.note", label),
-            kit.element("p.count", formats.count(getattr(count, name))),
-            kit.element("p", formats.round_money(major(getattr(value_minor, name)))),
-            data_cell=name,
-        )
-
-    def line(truth: str, *names: str) -> kit.Node:
-        return kit.element("tr", kit.element("th", truth, scope="row"), map(cell, names))
-
-    headings = [kit.element("th", verdict, scope="col") for verdict in (positive, negative)]
-    return kit.element(
-        "table.fraud-matrix",
-        kit.element("thead", kit.element("tr", kit.element("td"), headings)),
-        kit.element("tbody", line("Fraud", "tp", "fn"), line("Genuine", "fp", "tn")),
-    )
 
 
 def _asides(verdicts: Verdicts) -> kit.Node:
