@@ -7,6 +7,7 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.money import MICRO_PER_CENT
+from ...core.vocabulary import CARD_PRESENT
 from ..batches import Sales
 from ..plans import Plan
 from ..rules import Event
@@ -58,6 +59,7 @@ def monthly_bills(
     busyness = (versions.volume_minor / trade.volume_minor / stretch)[:, None]
     nothing = np.zeros((len(stretch), len(mixes)))
     bills = [Bill({}, nothing.copy(), nothing.copy()) for _ in plans]
+    in_person = nothing > 0
     for event, tickets in _events(trade):
         basket = basket_of(tickets, mixes, size_step if event == Event.SALE else _ROUGH_STEP)
         sales = sales_of(basket, trade, stretch, versions.volume_minor)
@@ -68,6 +70,7 @@ def monthly_bills(
             totals = np.einsum("vr,mr->vm", column.reshape(len(stretch), -1), weights)
             return totals * busyness / trade.months
 
+        in_person |= monthly(CARD_PRESENT[sales.channel]) > 0
         for plan, bill in zip(plans, bills, strict=True):
             fees = tariff.price_plan(plan, sales, costs, event)
             bill.lines[_LINES[event]] = monthly(fees.merchant_fee_minor)
@@ -78,7 +81,7 @@ def monthly_bills(
             bill.network += monthly(fees.network_micro) / MICRO_PER_CENT
     volume_minor = np.rint(versions.volume_minor)[:, None] + nothing
     for plan, bill in zip(plans, bills, strict=True):
-        bill.lines |= plan.monthly_lines(volume_minor, bill.total)
+        bill.lines |= plan.monthly_lines(volume_minor, bill.total, in_person)
         bill.lines["Dispute fees"] = (
             trade.mix.disputes * plan.dispute_minor(False) * busyness + nothing
         )

@@ -43,10 +43,7 @@ class PlanCost:
     lines: dict[str, Decimal]  # the bill, which adds up to `monthly`
     tiers: dict[str, float]  # on a tiered plan, the share of sales at each price
     period_fees_on_sales: Decimal  # for the whole period, to set beside the fees really paid
-
-    @property
-    def available(self) -> bool:
-        return _available(self.plan)
+    available: bool
 
     def to_dict(self) -> dict[str, Any]:
         plan = self.plan
@@ -192,7 +189,9 @@ def compare_plans(
     bills = monthly_bills(tariff, plans, trade, as_it_is, mixes, _SIZE_STEP)
     costs = [_cost(plan, bill, trade) for plan, bill in zip(plans, bills, strict=True)]
     costs.sort(key=lambda cost: (not cost.available, cost.monthly))
-    rivals = [(np.rint(b.total[0]), p) for p, b in zip(plans, bills, strict=True) if _available(p)]
+    rivals = [
+        (np.rint(b.total[0]), p) for p, b in zip(plans, bills, strict=True) if _available(p, trade)
+    ]
     varies = len(rivals) > 1 and any(cost.low < cost.high for cost in costs)
     winners = {
         cards: min(rivals, key=lambda pair: pair[0][column])[1]
@@ -203,9 +202,10 @@ def compare_plans(
     )
 
 
-def _available(plan: Plan) -> bool:
+def _available(plan: Plan, trade: Trade) -> bool:
     """Only a price that a merchant can really get may win, which an example is not."""
-    return plan.on_sale and plan.status not in EXAMPLES
+    listed = trade.volume_minor <= plan.most_volume_minor
+    return plan.on_sale and listed and plan.status not in EXAMPLES
 
 
 def _named(plans: Sequence[Plan], name: str) -> Plan:
@@ -235,6 +235,7 @@ def _cost(plan: Plan, bill: Bill, trade: Trade) -> PlanCost:
         lines=lines,
         tiers=_tiers(plan, trade) if plan.kind == Kind.TIERED else {},
         period_fees_on_sales=money(bill.lines[SALES_LINE][0, 0] * trade.months),
+        available=_available(plan, trade),
     )
 
 

@@ -137,5 +137,9 @@ def _curve(comparison: Comparison, versions: Versions, priced: Array, now: float
         np.interp(-1 / points, -1 / priced, bill.total[:, 0] / versions.volume_minor)
         for bill in bills
     ]
+    volumes = np.interp(points, priced, versions.volume_minor)
+    for plan, rate in zip(plans, rates, strict=True):
+        if plan is not (comparison.current and comparison.current.plan):
+            rate[volumes > plan.most_volume_minor] = np.inf  # no price is listed there
     unit = 10 ** minor_digits(trade.currency)
     return Curve(trade.currency, plans, now / unit, points / unit, np.array(rates))

@@ -204,3 +204,11 @@ def test_the_command_answers_and_saves_the_table(tmp_path):
     printed = command("--business", "Café", "--volume", "20k", "--ticket", 8, "--csv", saved).stdout
     assert printed.strip().startswith("Stripe is cheapest")
     assert saved.read_text("utf-8-sig").splitlines()[1].startswith("Stripe,flat,665.")
+
+
+def test_a_plan_never_wins_past_the_volume_that_it_lists_prices_for():
+    large = compare_plans(Trade.typical("cafe", volume="$2,000,000", ticket=120))
+    assert not cost_of(large, "stax").available
+    growing = volume_curve(compare_plans(Trade.typical("cafe", volume="$100,000", ticket=120)))
+    (stax,) = (stretch for stretch in growing.cheapest() if stretch.plan.name == "stax")
+    assert stax.end == 250_000
