@@ -2,6 +2,7 @@
 
 from ...sim.report import assumptions, findings, overview
 from ...sim.report.timeline import Timeline
+from ...sim.results import REPORT
 from .. import kit
 from ..visit import Visit
 
@@ -9,9 +10,10 @@ from ..visit import Visit
 def layout(visit: Visit) -> kit.Node:
     run = visit.run
     change = visit.address("/runs", scenario=f"run:{visit.run_name}")
+    report = kit.element("a.button", "Download report", href=visit.address(f"/{REPORT}"))
     actions = [
         kit.link_button("Change settings", change),
-        kit.element("a.button", "Download report", href=visit.address("/report.html"), download=""),
+        report if (run.folder / REPORT).is_file() else None,
     ]
     return [
         visit.header("Overview", run.summary["description"], *actions),

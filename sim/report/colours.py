@@ -1,6 +1,6 @@
 """Colours by meaning. Each has a light and a dark value in assets/theme.css.
 
-The hues follow Okabe and Ito's set, which readers with colour blindness can tell apart.
+The hues follow Okabe and Ito's set, and differ in lightness where colour blindness joins them.
 """
 
 INK = "var(--ink)"

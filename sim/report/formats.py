@@ -83,7 +83,7 @@ def round_money(amount: Decimal | str | float, currency: str = "USD") -> str:
 @_or_dash
 def duration(seconds: float) -> str:
     """In the unit that suits it: "250 ms", "1.5 s", "45 min", "30 days"."""
-    units = (("days", DAY, 2), ("h", HOUR, 2), ("min", MINUTE, 2), ("s", 1, 1))
+    units = (("days", DAY, 2), ("h", HOUR, 1), ("min", MINUTE, 2), ("s", 1, 1))
     unit, size = next(((u, s) for u, s, least in units if abs(seconds) >= s * least), ("ms", 1e-3))
     spelled = number(seconds / size)
     return f"{spelled.rstrip('0').rstrip('.') if '.' in spelled else spelled} {unit}"

@@ -184,6 +184,8 @@ def _dispute_ratios(run: Run) -> Node:
         f" cases a month at its true volume."
         f" Merchants over it: {formats.count(over.sum())}."
     )
+    if (merchants["sales"][worst] < FEWEST_SALES).any():
+        note += f" On fewer than {FEWEST_SALES} sales, both figures are mostly chance."
     return parts.table(
         "Merchants with the highest dispute ratios",
         list(columns.values()),

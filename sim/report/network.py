@@ -126,7 +126,7 @@ def _latency(title: str, timeline: Timeline, columns: dict[str, Array], note: st
     if np.isnan(columns["p50_ms"]).all():
         return parts.chart(title, None, nothing=NO_PAYMENTS)
     series = [Series(name, columns[key].round(1), hue) for key, (name, hue) in _PERCENTILES.items()]
-    wide = np.nanmax(columns["p99_ms"]) > 30 * np.nanmin(columns["p50_ms"])
+    wide = np.nanmax(columns["p99_ms"]) > 20 * np.nanmin(columns["p50_ms"])
     axis = MILLISECONDS("Log scale", kind="log") if wide else MILLISECONDS
     return parts.chart(title, timeline.lines(series[::-1], axis), note)
 

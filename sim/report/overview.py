@@ -73,20 +73,23 @@ def figures(run: Run, timeline: Timeline) -> list[Node]:
 def throughput(run: Run, timeline: Timeline) -> Node:
     span, per = rate_unit(run.summary["throughput"]["peak_per_second"])
     background = timeline["background"] - timeline["background_failed"]
-    kinds = [
-        ("Approved", timeline["approved"], colours.APPROVED),
-        ("Declined", timeline["declined"], colours.DECLINED),
-        ("Background", background, colours.MUTED),
-        ("System failure", timeline["failed"] + timeline["background_failed"], colours.FAILED),
-    ]
+    kinds = {
+        ("Approved", colours.APPROVED): timeline["approved"],
+        ("Declined", colours.DECLINED): timeline["declined"],
+        ("Background", colours.MUTED): background,
+        ("System failure", colours.FAILED): timeline["failed"] + timeline["background_failed"],
+    }
+    width, (time, seconds, *counts) = timeline.pooled(
+        timeline["seconds"], *kinds.values(), enough=200
+    )
     series = [
-        Series(label, (counts / timeline["seconds"] * span).round(2), colour)
-        for label, counts, colour in kinds
-        if counts.any()
+        Series(label, (count / seconds * span).round(2), colour, x=time)
+        for (label, colour), count in zip(kinds, counts, strict=True)
+        if count.any()
     ]
     figure = timeline.lines(series, NUMBER(f"Attempts {per}"), filled=True) if series else None
-    note = "Background load fills the queues but moves no money."
-    note = note if timeline["background"].any() else "Each attempt, by the answer that it got."
+    aside = " Background load fills the queues but moves no money." * bool(background.any())
+    note = f"By answer, in steps of {width}.{aside}"
     return parts.chart("Throughput over time", figure, note, nothing=NO_PAYMENTS)
 
 

@@ -57,14 +57,17 @@ class Timeline:
         figure["layout"]["xaxis"]["range"] = charts.TIME.place(self.period)
         return charts.shade(figure, self.incidents)
 
-    def pooled(self, *columns: Array) -> tuple[str, list[Array]]:
+    def pooled(self, *columns: Array, enough: int = 2_000) -> tuple[str, list[Array]]:
         """A width of step, and the time and each column summed over steps of that width.
 
-        A share of a few payments is mostly noise, so steps widen, but never past an incident.
+        A few payments are mostly noise, so steps widen until a usual one holds `enough` attempts,
+        but never so far as to hide an incident or the shape of the run.
         """
         shortest = min((end - start for start, end in self.incidents), default=np.inf)
-        widest = min(len(self.time) / 120, shortest / self.step / 4)
-        size = max(size for size in (1, 2, 4, 6) if size <= max(widest, 1))
+        widest = max(min(len(self.time) / 100, shortest / self.step / 4), 1)
+        sizes = [size for size in (1, 2, 4, 6) if size <= widest]
+        usual = (self["attempts"] + self["background"]).mean()
+        size = next((size for size in sizes if size * usual >= enough), sizes[-1])
         starts = np.arange(0, len(self.time), size)
         sums = [np.add.reduceat(column, starts) for column in columns]
         return formats.duration(size * self.step), [self.time[starts], *sums]
