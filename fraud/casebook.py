@@ -44,17 +44,19 @@ class Casebook:
         self._sampled_share = min(1.0, SAMPLE_ROWS / cases)
         self._luck = Luck(seed, "casebook")
         self._open: list[Cases] = []
+        self._closed: list[Cases] = []
         self._added_today = 0
         none = np.zeros(0, int)
         features = np.zeros((0, len(FEATURES)), np.float32)
-        self._closed = [Cases(none, none, none, features, none > 0, none > 0, none > 0)]
+        # The warm-up stays for good: it alone shows the frauds that are now being stopped.
+        self._warm_up = [Cases(none, none, none, features, none > 0, none > 0, none > 0)]
         self._reported: list[Array] = [none]
         self._kept_share = min(1.0, MOST_CASES_A_DAY / attempts_a_day)
 
     def add_past(self, attempts: Array, features: Array, is_ever_reported: Array) -> None:
         """Warm-up traffic, where it is already plain which rows could ever be needed."""
         in_sample = self._luck.each(attempts["payment_id"]) < self._sampled_share
-        self._closed.append(_cases(attempts, features, in_sample, in_sample | is_ever_reported))
+        self._warm_up.append(_cases(attempts, features, in_sample, in_sample | is_ever_reported))
 
     def add(self, attempts: Array, features: Array) -> None:
         luck = self._luck.each(attempts["payment_id"]) / self._kept_share
@@ -70,14 +72,13 @@ class Casebook:
             cases = self._open.pop(0)
             self._label([cases])
             self._closed.append(cases.take(cases.in_sample | cases.is_fraud))
+        while self._closed and not (self._closed[0].time > now - self._span).any():
+            self._closed.pop(0)
 
     def examples(self, now: float) -> Examples:
         """What may be learned from now: matured attempts, with the reports that have arrived."""
-        closed = Cases.concat(self._closed)
-        # The warm-up stays: it alone shows the frauds that the defence has stopped ever since.
-        is_recent = closed.time >= now - self._span
-        self._closed = [closed.take(is_recent | (closed.payment_id < 0))]
-        batches = self._closed + self._open
+        self._warm_up = [Cases.concat(self._warm_up)]
+        batches = self._warm_up + self._closed + self._open
         self._label(batches)
         self._reported = self._reported[:1]
         cases = Cases.concat([each.labelled(now - self._maturity) for each in batches])

@@ -68,7 +68,7 @@ def recipe(model: Model) -> tuple[Estimator, int]:
             network = MLPClassifier((24,), alpha=0.05, learning_rate_init=0.005, max_iter=25)
             return _scaled(network), 30_000
         case Model.ISOLATION_FOREST:
-            return IsolationForest(), 30_000
+            return IsolationForest(), MOST_ROWS
     raise ValueError(f"{model.label} is not learned from data.")
 
 

@@ -1,7 +1,8 @@
 """Anyone's labelled transactions, read into attempts by the roles that their columns play."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +56,8 @@ def read_labelled(
     """`columns` names a role's column where the usual names would not; "" leaves a role out."""
     table = Table(file)
     names = _find_roles(table, columns)
-    read = table.read([*names.values(), *features])
+    day = table.find("date", "transaction date", "tx date")
+    read = table.read([*names.values(), *features, *([day] if day else [])])
     cells = {role: read[name] for role, name in names.items()}
     if not len(cells["time"]):
         raise InputError("has no rows below its header.", source=file)
@@ -63,7 +65,7 @@ def read_labelled(
     if used.count(cells["label"].name) > 1:
         raise InputError("The label cannot be an input too. Check --column and --feature.")
 
-    time = _times(cells["time"], day_first)
+    time = _times(_with_day(cells["time"], read[day]) if day else cells["time"], day_first)
     amount = _amounts(cells["amount"]) if "amount" in cells else np.zeros(len(time))
     # Ties go by amount, since the order of a file's rows may follow its labels.
     rows = np.lexsort((amount, time))
@@ -102,6 +104,14 @@ def _find_roles(table: Table, given: Mapping[str, str]) -> dict[str, str]:
             source=table.source,
         )
     return names
+
+
+def _with_day(time: Cells, day: Cells) -> Cells:
+    """The time, joined to the date column if it is a time of day alone."""
+    if not re.match(r"\d\d?:\d\d", time.text[0].as_py()):
+        return time
+    days = compute.replace_substring_regex(day.text, r"[ T]00:00:00(\.0*)?$", "")
+    return replace(time, values=compute.binary_join_element_wise(days, time.text, " "))
 
 
 def _times(cells: Cells, day_first: bool | None) -> Array:

@@ -29,6 +29,7 @@ class ModelDetector(Detector):
         history: History,
         casebook: Casebook,
         start: float,
+        end: float,
         seed: int,
     ) -> None:
         self.approve_below = policy.approve_below
@@ -36,7 +37,7 @@ class ModelDetector(Detector):
         self.name = name_of(live)
         self._models = {name_of(m): m for m in [live, *challengers] if m is not Model.NONE}
         self._retrain_every = policy.settings.retrain_every or inf
-        self._next_training = start
+        self._next_training, self._end = start, end
         self._trainings: list[dict[str, Any]] = []
 
         self._categories: list[int] = history.categories.tolist()
@@ -87,7 +88,7 @@ class ModelDetector(Detector):
         news = self._history.close_day(time)
         if self._retrain_every < inf:
             self._casebook.close_day(time, news)
-            if time >= self._next_training:
+            if self._next_training <= time < self._end:
                 self._train(time)
         batches, self._batches = self._batches, []
         names = batches[0] if batches else ()

@@ -1,5 +1,7 @@
 from .auditing import audit as audit
 from .dataset import write_dataset as write_dataset
+from .fraud_review import review_fraud as review_fraud
+from .fraud_review.explanation import explain_score as explain_score
 from .results import Run as Run
 from .running import run as run
 from .scenario import Scenario as Scenario

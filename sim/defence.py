@@ -40,8 +40,8 @@ def build_detector(scenario: Scenario, world: World, estimator: Any = None) -> D
     span = 0 if is_tiny and not any(map(_learns, [live, *challengers])) else settings.warm_up
     history, casebook = _warm_up(scenario, world, span)
     policy = Policy(settings, customers.abandon_challenge, customers.thief_passes_challenge)
-    start, seed = scenario.start_time, scenario.seed
-    return ModelDetector(live, challengers, policy, history, casebook, start, seed)
+    start, end = scenario.start_time, scenario.end_time
+    return ModelDetector(live, challengers, policy, history, casebook, start, end, scenario.seed)
 
 
 def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", "Casebook"]:

@@ -36,7 +36,7 @@ def test_the_page_shows_the_runs_matrix_and_every_part(visit, small_run):
 
 def test_the_slider_moves_the_matrix_and_the_money(visit, small_run):
     page, payments = visit("/fraud"), small_run.payments
-    expect(page.get_by_text("The cheapest threshold")).to_be_visible()
+    expect(page.get_by_text("the cheapest threshold")).to_be_visible()
     page.get_by_role("slider").press("End")
     missed = payments.amount_minor[payments.is_fraud & (payments.fraud_score < 0.95)]
     expect(cell(page, 1, "fn")).to_have_text(f"{len(missed):,}")
@@ -79,9 +79,9 @@ def test_a_rerun_uses_the_chosen_threshold(visit, add_run, dashboard_folder):
     ("changes", "words"),
     [
         ({"fraud.model": "none"}, "No model judged this run"),
-        ({"fraud.rate": "0%", "fraud.warm_up": "5d"}, "There was no fraud to catch"),
+        ({"fraud.rate": "0%", "fraud.warm_up": "5d"}, "had no fraud to catch"),
         ({"fraud.model": "none", "fraud.challengers": ["rules"]}, "Leaderboard"),
-        ({"fraud.model": "rules", "duration": "1s"}, "No attempt"),
+        ({"fraud.model": "rules", "duration": "1s"}, "No payment reached"),
     ],
 )
 def test_runs_with_little_to_show(visit, add_run, changes, words):

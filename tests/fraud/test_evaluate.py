@@ -92,6 +92,14 @@ def test_the_same_data_spelled_another_way_scores_the_same(judge):
     assert np.array_equal(messy.scores[0, order[messy.rows].argsort()], clean.scores[0])
 
 
+@pytest.mark.parametrize("csv", [None, {}])
+def test_a_date_and_a_time_of_day_in_two_columns(judge, csv):
+    frame = transactions()
+    split = frame.assign(time=frame.time.dt.time, date=frame.time.dt.normalize())
+    split = split.astype({"merchant": "category", "card": float, "is_fraud": bool})
+    assert np.array_equal(judge(split, csv=csv, **QUICK).scores, judge(frame, **QUICK).scores)
+
+
 def test_whichever_roles_the_file_has_are_used(judge):
     frame = transactions()
     bare = judge(frame[["time", "amount", "is_fraud"]], **QUICK).results[0]

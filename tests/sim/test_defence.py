@@ -18,7 +18,7 @@ from fourparty.sim.scenario_files import load_scenario
 from fourparty.sim.world import World
 
 SMALL = {
-    "duration": "4d",
+    "duration": "5d",
     "population.cardholders": 400,
     "population.merchants": 60,
     "fraud.rate": "3%",
@@ -62,7 +62,7 @@ def test_scrambling_the_future_moves_no_earlier_score_even_with_retraining():
 
     settings = {"retrain_every": "1d", "challengers": ["rules"]}
     plain, scrambled = play(*prepare(**settings)), play(*prepare(**settings), scramble)
-    assert [same(*pair) for pair in zip(plain, scrambled, strict=True)] == [1, 1, 0, 0]
+    assert [same(*pair) for pair in zip(plain, scrambled, strict=True)] == [1, 1, 0, 0, 0]
 
 
 def test_a_challenger_scores_exactly_as_it_would_live():

@@ -1,5 +1,6 @@
 """The Fraud page: what the defence caught, what it cost, and how its models compare."""
 
+from ....fraud.defence_settings import Model
 from ....sim.fraud_review import FraudReview
 from ....sim.report import formats
 from ... import kit
@@ -16,8 +17,10 @@ def layout(visit: Visit) -> kit.Node:
         " by challenging the payer to prove who they are.",
     )
     if not review.verdicts.count.total:
-        why = 'No attempt was scored. Run the scenario with a fraud.model other than "none".'
-        unguarded = kit.card(None, kit.empty("No model judged this run", why))
+        why = "No payment reached the network."
+        if run.models["live"] == Model.NONE.slug:
+            why = "No model judged this run. Choose a fraud model and run it again."
+        unguarded = kit.card(None, kit.empty("No attempt was scored", why))
         return [header, unguarded, attacks.section(review), models.section(run, review)]
     return [
         header,
@@ -33,10 +36,14 @@ def layout(visit: Visit) -> kit.Node:
 
 def _answer(review: FraudReview) -> str:
     count, value = review.verdicts.count, review.verdicts.value_minor
-    wronged = f"{formats.count(count.fp)} of {formats.count(count.fp + count.tn)} genuine attempts"
+    challenged = review.verdicts.challenged.fp
+    price = (
+        f"Of {formats.counted(count.fp + count.tn, 'genuine attempt')}, it challenged"
+        f" {formats.count(challenged)} and declined {formats.count(count.fp - challenged)}."
+    )
     if count.sensitivity is None:
-        return f"There was no fraud to catch. The network flagged {wronged}."
+        return f"The network had no fraud to catch. {price}"
     return (
-        f"The network flagged {formats.percent(count.sensitivity, 0)} of fraud attempts"
-        f" ({formats.percent(value.sensitivity, 0)} by value), and with them {wronged}."
+        f"The network flagged {formats.percent(count.sensitivity)} of fraud attempts"
+        f" ({formats.percent(value.sensitivity)} by value). {price}"
     )

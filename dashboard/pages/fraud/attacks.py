@@ -45,23 +45,23 @@ def choose_victims(attack: str, search: str) -> kit.Node:
 def _recall(review: FraudReview) -> kit.Node:
     columns = [
         kit.Column("Attack"),
+        kit.Column("Recall", formats.percent),
+        kit.Column("Recall by value", formats.percent),
         kit.Column("Attempts", formats.count),
         kit.Column("Scored", formats.count),
         kit.Column("Challenged", formats.count),
         kit.Column("Declined", formats.count),
-        kit.Column("Recall", formats.percent),
-        kit.Column("Recall by value", formats.percent),
         kit.Column("Got through", formats.money),
     ]
     rows = [
         (
             attack.kind.label,
+            attack.count.sensitivity,
+            attack.value_minor.sensitivity,
             attack.attempts,
             attack.count.total,
             attack.challenged,
             attack.declined,
-            attack.count.sensitivity,
-            attack.value_minor.sensitivity,
             major(attack.approved_minor),
         )
         for attack in review.attacks

@@ -104,7 +104,7 @@ def _outcome(review: FraudReview, position: int) -> kit.Node:
         kit.headline(
             "Decline from a score of",
             format_percent(chosen.threshold),
-            f"Recall {formats.percent(chosen.count.sensitivity, 0)},"
+            f"recall {formats.percent(chosen.count.sensitivity, 0)},"
             f" precision {formats.percent(chosen.count.precision, 0)}",
         ),
         kit.headline("Cost of missed fraud", _money(chosen.missed_cost_minor)),
@@ -112,13 +112,14 @@ def _outcome(review: FraudReview, position: int) -> kit.Node:
         kit.headline(
             "Total cost",
             _money(chosen.cost_minor),
-            against if extra_minor else "The cheapest threshold",
+            against if extra_minor else "the cheapest threshold",
             "" if extra_minor else "good",
         ),
     )
     drawn = matrix(chosen.count, chosen.value_minor, "Declined", "Approved")
     curve = kit.plot(_cost_curve(review, chosen, cheapest), "Total cost by threshold")
-    return [figures, kit.grid(drawn, curve)]
+    why = kit.element("p.note", "Lower thresholds turn away so many that they run off the chart.")
+    return [figures, kit.grid(drawn, kit.stack(curve, why))]
 
 
 def _cost_curve(review: FraudReview, chosen: CutOff, cheapest: CutOff) -> charts.Figure:
@@ -126,7 +127,6 @@ def _cost_curve(review: FraudReview, chosen: CutOff, cheapest: CutOff) -> charts
         costs = [major(cut_off.cost_minor) for cut_off in cut_offs]
         return charts.Series(name, costs, colour, x=[cut_off.threshold for cut_off in cut_offs])
 
-    # Declining everyone costs so much that it would flatten the rest of the curve.
     top_minor = 1.15 * max(
         review.cut_offs[-1].cost_minor, 2 * cheapest.cost_minor, chosen.cost_minor, 100
     )

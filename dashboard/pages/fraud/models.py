@@ -12,6 +12,7 @@ from ... import kit
 
 MOST_CURVES = 5
 MOST_FEATURES = 10
+FADING = "Counts fade as time passes, so they need not be whole."
 
 
 def section(run: Run, review: FraudReview) -> kit.Node:
@@ -76,6 +77,7 @@ def _leaderboard(review: FraudReview) -> kit.Node:
     note = (
         "Challengers score the same attempts and decide nothing. Average precision is the area"
         " under the precision-recall curve: 1 is perfect, and guessing gets the share of fraud."
+        " ROC area is the chance that a fraud outscores a genuine attempt."
     )
     live = next((at for at, standing in enumerate(board) if standing.is_live), None)
     return kit.table("Leaderboard", columns, rows, note, highlight=live)
@@ -170,7 +172,7 @@ def _tree(model: dict[str, Any] | None) -> kit.Node:
     score = kit.Column("Score", lambda score: formats.percent(score, 2 if score < 0.01 else 1))
     top, rest = ({"rules": part} for part in (model["rules"][:5], model["rules"][5:]))
     more = kit.folded(f"The other {len(rest['rules'])}", _rules(rest, score, "score"))
-    note = "Every attempt meets exactly one rule. The most suspect come first."
+    note = f"Every attempt meets exactly one rule. The most suspect come first. {FADING}"
     return kit.card(title, _rules(top, score, "score"), more if rest["rules"] else None, note=note)
 
 

@@ -11,6 +11,7 @@ from ....sim.fraud_review.explanation import Explanation, Reason, explain_score
 from ....sim.report import formats
 from ... import kit
 from ...visit import QUERY, Visit
+from .models import FADING
 
 _DONE = {
     Decision.APPROVE: "Passed to the issuer",
@@ -24,7 +25,7 @@ def section(visit: Visit, review: FraudReview) -> kit.Node:
     choices = {str(number): name for name, number in review.examples.items()}
     typed = visit.query.get("payment") or next(iter(choices))
     example = kit.choice("fraud-example", "Example", choices, typed)
-    number = dmc.TextInput(id="fraud-payment", label="Or any payment id", value=typed, debounce=200)
+    number = dmc.TextInput(id="fraud-payment", label="Or any payment id", value=typed, debounce=120)
     return kit.section(
         "Why one payment scored as it did",
         kit.card(None, kit.fields(example, number), kit.slot("fraud-reasons", _show(visit, typed))),
@@ -57,7 +58,9 @@ def _show(visit: Visit, typed: object) -> kit.Node:
         raise InputError("A payment id is a whole number, such as 1042.")
     found = explain_score(visit.run, int(digits))
     follow = kit.link("Follow this payment", visit.address("/payments", id=found.payment_id))
-    return kit.grid(kit.stack(_facts(found), follow), _reasons(found))
+    others = kit.facts((label, _score(score)) for label, score in found.challengers.items())
+    others = kit.folded("The challengers' scores", others) if found.challengers else None
+    return kit.grid(kit.stack(_facts(found), others, follow), _reasons(found))
 
 
 def _facts(found: Explanation) -> kit.Node:
@@ -69,7 +72,6 @@ def _facts(found: Explanation) -> kit.Node:
             ("Score", kit.element("strong", _score(found.score))),
             ("Decision", _DONE[found.decision]),
             ("Truth", "Genuine" if is_genuine else f"Fraud: {found.fraud_type.label.lower()}"),
-            *((label, _score(score)) for label, score in found.challengers.items()),
         ]
     )
 
@@ -87,7 +89,7 @@ def _reasons(found: Explanation) -> kit.Node:
         return kit.empty("This payment was not scored", why)
     if not found.reasons:
         return kit.empty("Nothing about it stood out")
-    note = "The strongest reasons, each with its share of all that moved the score."
+    note = f"The strongest reasons, each with its share of all that moved the score. {FADING}"
     return kit.stack(kit.element("p.note", note), map(_reason, found.reasons))
 
 

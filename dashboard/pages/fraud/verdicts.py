@@ -49,7 +49,7 @@ def _measures(count: Confusion, value: Confusion) -> kit.Node:
     meanings = dict(MEASURES.values())
 
     def named(title: str) -> kit.Node:
-        return [title, kit.element("p.note", meanings[title])]
+        return [title, kit.element("p.note.fraud-meaning", meanings[title])]
 
     def rate(fraction: float | None) -> str:
         return formats.percent(fraction, 2)
@@ -73,6 +73,6 @@ def _base_rate_lesson(count: Confusion) -> kit.Node:
     return kit.notice(
         kit.element("strong", f"Why {idle} accuracy means nothing. "),
         f"Just {formats.percent(count.base_rate, 2)} of attempts are fraud. A model that approved"
-        f" them all would be {idle} accurate and catch nothing; this one is"
+        f" everything would be {idle} accurate and catch nothing; this one is"
         f" {formats.percent(count.accuracy, 2)} accurate. Judge by precision, recall and money.",
     )
