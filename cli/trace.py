@@ -20,7 +20,7 @@ def trace(
         str | None,
         typer.Argument(metavar="[LESSON | RUN_DIR]", help="A lesson's name or file, or a run."),
     ] = None,
-    payment_id: Annotated[int | None, typer.Argument(help="Which payment of the run.")] = None,
+    payment_id: Annotated[str | None, typer.Argument(help="Which payment of the run.")] = None,
     overrides: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="As in purchase.amount=250."),
@@ -58,7 +58,7 @@ def trace(
         _print_story(story, fields)
 
 
-def _story(source: str, payment_id: int | None, overrides: list[str]) -> "Story":
+def _story(source: str, payment_id: str | None, overrides: list[str]) -> "Story":
     from ..sim import lessons
     from ..sim.results import Run, is_run
 
@@ -69,7 +69,9 @@ def _story(source: str, payment_id: int | None, overrides: list[str]) -> "Story"
         return lessons.play(lesson)
     if overrides:
         raise InputError("--set changes a lesson. A finished run cannot be changed.")
-    return lessons.tell(Run(source), payment_id)
+    from ..sim.lessons.records import parse_id
+
+    return lessons.tell(Run(source), parse_id(payment_id))
 
 
 def _list_lessons(as_json: bool) -> None:

@@ -8,6 +8,7 @@
       const address = new URL(location);
       if (value.trim()) address.searchParams.set(keyOf(id), value);
       else address.searchParams.delete(keyOf(id));
+      if (document.querySelector(".player.ended")) address.hash = "step=last";
       fourparty.go(address);
     },
 

@@ -25,7 +25,6 @@ CHANGES = {"amount": "purchase.amount", "card": "card.product", "plan": "fees.pl
 
 
 def layout(visit: Visit) -> kit.Node:
-    _warm_up()
     if "lesson" not in visit.query:
         return _index(visit)
     back = kit.link_button("All lessons", visit.address("/learn"))
@@ -67,6 +66,7 @@ def _index(visit: Visit) -> kit.Node:
         'A .toml file that begins extends = "purchase" is a lesson. Those in the folder where the'
         " dashboard started are listed here."
     )
+    _warm_up()
     return [
         kit.header("Learn", lead),
         kit.element(".lessons", built_in),

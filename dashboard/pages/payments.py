@@ -11,6 +11,7 @@ from ...core.units import seconds_at
 from ...core.vocabulary import Category, Channel
 from ...sim.lessons import exports
 from ...sim.lessons.figures import dollars
+from ...sim.lessons.records import parse_id
 from ...sim.lessons.search import KINDS, ORDERS, Found, Search, search_payments
 from ...sim.lessons.story import Story, tell
 from ...sim.report import formats
@@ -20,9 +21,9 @@ from .learn import downloads
 
 ANY = "any"
 TYPED = {
-    "payment": "Payment",
-    "card": "Card",
-    "merchant": "Merchant",
+    "payment": "Payment id",
+    "card": "Card id",
+    "merchant": "Merchant id",
     "day": "Day",
     "least": "Smallest amount",
     "most": "Largest amount",
@@ -41,19 +42,19 @@ def layout(visit: Visit) -> kit.Node:
     query = {key: visit.query[key] for key in [*FILTERS, "page"] if key in visit.query}
     if "id" in visit.query:
         return _one_payment(visit, query)
-    hints = {"day": f"{visit.run.scenario.start:%Y-%m-%d}", "least": "$0", "most": "Any"}
+    hints = {"day": f"Like {visit.run.scenario.start:%Y-%m-%d}"}
     typed = [
         dmc.TextInput(
             id=f"payments-{key}",
             label=label,
             value=query.get(key, ""),
-            placeholder=hints.get(key, "Number"),
+            placeholder=hints.get(key, "Any"),
             debounce=300,
         )
         for key, label in TYPED.items()
     ]
     chosen = [
-        kit.choice(f"payments-{key}", label, options, query.get(key, next(iter(options))))
+        kit.choice(f"payments-{key}", label, options, query.get(key) or next(iter(options)))
         for key, (label, options) in CHOSEN.items()
     ]
     return [
@@ -131,7 +132,7 @@ def _truth(fraud_type: str) -> kit.Node:
 def _one_payment(visit: Visit, query: dict[str, str]) -> kit.Node:
     back = kit.link_button("All payments", visit.address("/payments", **query))
     try:
-        payment_id = Search.check({"payment": visit.query["id"]}).payment or 0
+        payment_id = parse_id(visit.query["id"])
         story = tell(visit.run, payment_id)
     except InputError as error:
         return [visit.header("Payments", None, back), kit.error(error.problems)]

@@ -8,7 +8,7 @@ from ...fees.quotes import exact_money
 from ..fraud_review.explanation import explain_score
 from ..report import formats
 from ..results import Run
-from .figures import sale_quote
+from .figures import rule_label, sale_quote
 from .records import Attempt
 
 _FEE_NAMES = {"merchant_fee": "Merchant fee", "interchange": "Interchange"}
@@ -47,12 +47,12 @@ def _timing(attempt: Attempt) -> Detail:
 def _score(run: Run, attempt: Attempt) -> Detail:
     title, header = "Fraud score", ["What counted most", "Value", "Push"]
     explained = explain_score(run, attempt.payment.payment_id)
-    if explained.score is None:
+    if explained.decision is None:
         note = "Not scored: the run has no fraud model, or this attempt was never put to it."
         return Detail(title, note, header, [])
     note = (
         f"The network put the chance of fraud at {formats.percent(explained.score)} and chose to"
-        f" {explained.decision}. A push is a share of all that moved the score."
+        f" {explained.decision.slug}. A push is a share of all that moved the score."
     )
     rows = [
         [
@@ -72,7 +72,7 @@ def _fees(run: Run, attempt: Attempt) -> Detail:
     rows = [
         [
             _FEE_NAMES.get(fee, "Network fee"),
-            step.rule,
+            rule_label(step.rule),
             step.arithmetic,
             ", ".join(str(part) for part in (step.source, step.as_of, step.status) if part),
         ]

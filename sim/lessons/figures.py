@@ -1,5 +1,6 @@
 """The figures that narration can quote, each taken from the run and spelled for reading."""
 
+import re
 from collections import Counter
 from decimal import Decimal
 
@@ -7,7 +8,7 @@ from ...actors.books import cents
 from ...actors.settings import actor_label
 from ...core.money import format_money, major
 from ...core.units import DAY, HOUR, moment_at
-from ...fees.quotes import Quote, quote
+from ...fees.quotes import Quote, Step, exact_money, quote
 from ...fees.rewards import Rewards
 from ...fees.tariff import Tariff
 from ..report import formats
@@ -29,6 +30,11 @@ def account_name(account: str) -> str:
     """Of a firm: `network:visa` is "Visa"."""
     name = account.partition(":")[2]
     return _BRAND_NAMES.get(name, actor_label(name))
+
+
+def rule_label(name: str) -> str:
+    """A rule's name may end in the key of its cards, as "Authorization, visa-credit" does."""
+    return re.sub(r", ([a-z]+(?:-[a-z]+)+)$", lambda key: f" ({formats.words(key[1])})", name)
 
 
 def sale_quote(attempt: Attempt, scenario: Scenario) -> Quote | None:
@@ -95,6 +101,15 @@ def _answers(attempt: Attempt, scenario: Scenario) -> Figures:
     }
 
 
+def _working(rules: list[Step]) -> str:
+    """The first rule's arithmetic, and then what each cap or shift made of it."""
+    later = (
+        f", then {exact_money(sum((r.amount for r in rules[:count]), Decimal()))} ({rule.rule})"
+        for count, rule in enumerate(rules[1:], 2)
+    )
+    return rules[0].arithmetic + "".join(later) if rules else formats.DASH
+
+
 def _wait(seconds: float) -> str:
     if seconds < DAY:
         return formats.duration(seconds)
@@ -126,6 +141,6 @@ def _money(attempt: Attempt, scenario: Scenario) -> Figures:
     return {
         **{name: dollars(amount_minor) for name, amount_minor in amounts_minor.items()},
         "fee_rate": formats.percent(Decimal(fee_minor) / sold_minor if sold_minor else None, 2),
-        "rule": rules[-1].rule if rules else formats.DASH,
-        "interchange_working": "; then ".join(rule.arithmetic for rule in rules) or formats.DASH,
+        "rule": rule_label(rules[-1].rule) if rules else formats.DASH,
+        "interchange_working": _working(rules),
     }

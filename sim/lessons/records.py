@@ -8,7 +8,7 @@ from typing import Any
 from ...actors.ledger import issuer_account
 from ...actors.responses import Response
 from ...core.errors import InputError
-from ...core.units import seconds_at
+from ...core.units import parse_count, seconds_at
 from ...core.vocabulary import Card
 from ..rebooking import ledger_of
 from ..results import Run
@@ -63,9 +63,18 @@ class Attempt:
         return [e for e in self.events if e.message == message and e.happening in happenings]
 
 
+def parse_id(typed: object) -> int:
+    """An id as the pages show it or people type it: 1234, "1,234" or "#1234"."""
+    try:
+        return parse_count(str(typed).strip().removeprefix("#"))
+    except ValueError:
+        raise InputError(f'"{typed}" is not an id. Give a whole number, such as 1234.') from None
+
+
 def read_purchase(run: Run, payment_id: int) -> list[Attempt]:
     """Every attempt at the purchase that this payment belongs to, in order."""
-    if not 0 <= payment_id < (count := run.summary["payments"]):
+    count = run.summary["payments"]
+    if not 0 <= payment_id < count:
         fix = f"Its ids run from 0 to {count - 1:,}." if count else "It has no payments."
         raise InputError(f"has no payment {payment_id}. {fix}", source=run.folder)
     payments = _rows_where(run, "payments", "payment_id", [payment_id])
@@ -92,10 +101,14 @@ def read_purchase(run: Run, payment_id: int) -> list[Attempt]:
             next(iter(_about(payment, holds)), None),
             sorted(_about(payment, events), key=lambda event: event.time),
             _about(payment, movements),
-            _rows(ledger_of(run, payment.payment_id).to_dict("records")),
+            _lines(run, payment) if _about(payment, movements) else [],
         )
         for payment in payments
     ]
+
+
+def _lines(run: Run, payment: Row) -> list[Row]:
+    return _rows(ledger_of(run, payment.payment_id).to_dict("records"))
 
 
 def _about(payment: Row, rows: list[Row]) -> list[Row]:

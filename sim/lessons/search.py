@@ -13,9 +13,10 @@ from pydantic import BeforeValidator, Field
 from ...actors.responses import Response
 from ...core.columns import Array
 from ...core.settings import Settings, one_of
-from ...core.units import DAY, Cents, Count, Moment, parse_count, seconds_at
+from ...core.units import DAY, Cents, Count, Moment, seconds_at
 from ...core.vocabulary import Category, Channel, Decision
 from ..results import Run
+from .records import parse_id
 
 PAGE_ROWS = 20
 LISTED = [
@@ -75,7 +76,7 @@ ORDERS = {
     "latency": ("Slowest first", "latency_ms"),
 }
 
-Id = Annotated[int, BeforeValidator(lambda typed: parse_count(str(typed).removeprefix("#")))]
+Id = Annotated[int, BeforeValidator(parse_id)]
 
 
 class Search(Settings):
@@ -133,23 +134,30 @@ def search_payments(run: Run, search: Search) -> Found:
 
     pages = max(1, -(-len(positions) // PAGE_ROWS))
     page = min(search.page, pages)
-    shown = positions
-    if (column := ORDERS[search.order][1]) and len(positions):
-        values = np.concatenate([piece.numbers(column) for piece in pieces])[positions]
-        shown = positions[_largest(values, page * PAGE_ROWS)]
+    ranks = range(len(positions))[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
+    if (column := ORDERS[search.order][1]) and ranks:
+        values = np.concatenate([piece.numbers(column) for piece in pieces])
+        ranks = _ranked(values[matches] if tests else values, ranks[0], ranks[-1])
     rows = []
-    for position in shown[(page - 1) * PAGE_ROWS : page * PAGE_ROWS].tolist():
+    for position in positions[ranks].tolist():
         number = int(starts.searchsorted(position, "right")) - 1
         rows.append({n: pieces[number][n][position - starts[number]].as_py() for n in LISTED})
     return Found(len(positions), page, pages, rows)
 
 
-def _largest(values: Array, count: int) -> Array:
-    """Positions by falling value, missing ones last. Ties keep their order, so pages agree."""
-    keys = np.nan_to_num(-values, copy=False, nan=np.inf)
-    last = min(count, len(keys)) - 1
-    near = np.flatnonzero(keys <= np.partition(keys, last)[last])
-    return near[keys[near].argsort(kind="stable")]
+def _ranked(values: Array, first: int, last: int) -> Array:
+    """Where some ranks are, by falling value with missing ones last, without sorting the rest.
+
+    Ties keep their order, so that pages agree.
+    """
+    keys = -values
+    if keys.dtype.kind == "f":
+        keys[np.isnan(keys)] = np.inf
+    leading = np.partition(keys, last)[: last + 1]
+    low, high = np.partition(leading, first)[first], leading[last]
+    near = np.flatnonzero((keys >= low) & (keys <= high))
+    skipped = first - np.count_nonzero(leading < low)
+    return near[keys[near].argsort(kind="stable")][skipped : skipped + last - first + 1]
 
 
 class PaymentFile:

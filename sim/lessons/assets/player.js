@@ -37,7 +37,7 @@
     const centre = CENTRE.find((role) => parties.some((party) => party.role === role));
     const boxes = Object.fromEntries(parties.map(({ role, name, colour }) => {
       const [row, column] = role === centre ? [2, 2] : PLACES[role];
-      const heading = make("h3", [name, name.toLowerCase() !== role && make("small", ` ${role}`)]);
+      const heading = make("h3", [name, !name.toLowerCase().includes(role) && make("small", ` ${role}`)]);
       return [role, make(".party", [heading, make("dl")], { style: `grid-area: ${row} / ${column}; --party: ${colour}` })];
     }));
     const wires = make("svg", [], { "aria-hidden": "true" });
@@ -173,6 +173,7 @@
     let at = 0;
     let timer = null;
 
+    const within = (number) => Math.max(0, Math.min(number, steps.length - 1));
     const jump = (number) => (pause(), go(number));
     const views = [partyDiagram(story), sequenceDiagram(story, jump), stepBar(steps, jump)];
     const open = dialogs(story);
@@ -203,7 +204,7 @@
     }
 
     function go(number) {
-      at = Math.max(0, Math.min(number, steps.length - 1));
+      at = within(number);
       history.replaceState(history.state, "", `${location.search}#step=${at + 1}`);
       if (at === steps.length - 1) pause();
       draw();
@@ -223,7 +224,8 @@
     }
 
     function followAddress() {
-      at = Math.max(0, Math.min((/step=(\d+)/.exec(location.hash)?.[1] ?? 1) - 1, steps.length - 1));
+      const named = /step=(\d+|last)/.exec(location.hash)?.[1] ?? 1;
+      at = within(named === "last" ? Infinity : named - 1);
       draw();
     }
 
