@@ -1,14 +1,10 @@
 """Labelled attempts for other people's models, from the generator or from a saved run."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv
 
 from ..core.columns import Array
 from ..core.errors import InputError
@@ -16,15 +12,14 @@ from ..core.units import DAY
 from ..core.vocabulary import CARD_PRESENT, FUNDING_OF, Category, Channel, FraudType, Funding
 from ..core.world import Purchases
 from . import run_attempts
-from .parquet import TableWriter, column, moments, optional, words
-from .results import FILES, Run, is_run
+from .dataset_files import FEATURE_COLUMNS, Table, writing
+from .parquet import column, moments, optional, words
+from .results import Run, is_run
 from .scenario import Scenario
 from .scenario_files import Overrides, load_scenario
 from .world import World
 
 FEATURE_WARM_UP = 30 * DAY  # the longest window of any feature
-
-Table = Mapping[str, pa.Array]
 
 
 @dataclass
@@ -61,7 +56,7 @@ def write_dataset(
     dataset = Dataset(Path(out), columns=[])
     run = _as_run(source, changed=seed is not None or bool(overrides))
     scenario = load_scenario(source.folder if isinstance(source, Run) else source, seed, overrides)
-    with _writer(dataset.path) as write:
+    with writing(dataset.path) as write:
         world = World(scenario)
         if run:
             days, ids = run_attempts.attempts(run), run_attempts.categories_and_products(run)
@@ -117,7 +112,6 @@ def _feature_routine(
     scenario: Scenario, world: World, category: Array, product: Array
 ) -> Callable[[Purchases], Table]:
     """The live model's own features, with profiles warmed on the month before the first row."""
-    from ..fraud.features import PROFILED
     from ..fraud.history import History
 
     population = world.population
@@ -135,51 +129,10 @@ def _feature_routine(
         return history.replay(history.attempts_of(day))
 
     def features_of(day: Purchases) -> Table:
-        rows = replay(day)[:, : len(PROFILED)].T
-        return {f"feature_{f.name}": column(row) for f, row in zip(PROFILED, rows, strict=True)}
+        # The matrix goes on with one-hot copies of the channel and category, which are left out.
+        return dict(zip(FEATURE_COLUMNS, map(column, replay(day).T), strict=False))
 
     start = scenario.start_time
     for earlier in world.purchases(start - min(FEATURE_WARM_UP, scenario.fraud.warm_up), start):
         replay(earlier)
     return features_of
-
-
-@contextmanager
-def _writer(path: Path) -> Iterator[Callable[[Table], None]]:
-    """The file appears whole or not at all."""
-    writer = {".csv": _CsvWriter, ".parquet": TableWriter}.get(path.suffix.lower())
-    if writer is None or path.is_dir():
-        raise InputError("is not a file name that ends in .csv or .parquet.", source=path)
-    if path.name.lower() in FILES and is_run(path.parent):
-        raise InputError("is one of a run's own files. Choose another name.", source=path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        beside = TemporaryDirectory(prefix=".partial-", dir=path.parent)
-    except OSError as error:
-        raise InputError(
-            f"cannot be written ({error.strerror}). Choose another folder.", source=path
-        ) from None
-    with beside as folder:
-        with writer(Path(folder, path.name)) as file:
-            yield file.write
-        Path(folder, path.name).replace(path)
-
-
-class _CsvWriter:
-    def __init__(self, path: Path) -> None:
-        self._file = path.open("wb")
-
-    def __enter__(self) -> "_CsvWriter":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._file.close()
-
-    def write(self, columns: Table) -> None:
-        if not self._file.tell():
-            self._file.write((",".join(columns) + "\n").encode())
-        # Every text is one of our own words, so none needs quotes.
-        options = pyarrow.csv.WriteOptions(
-            include_header=False, batch_size=8_192, quoting_style="none"
-        )
-        pyarrow.csv.write_csv(pa.table(dict(columns)), self._file, options)

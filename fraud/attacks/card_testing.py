@@ -73,7 +73,7 @@ class CardTesting(Attack):
         one_bot = (rng.random(len(test)) >= episodes.difficulty)[burst]
         device = rng.integers(SHORT_IDS, size=len(test))
         purchases.device[test] = np.where(one_bot, device[burst], device)
-        purchases.distance_km[test[one_bot]] = far_km(rng, len(test))[burst[one_bot]]
+        purchases.distance_km[test[one_bot]] = far_km(rng.random(len(test)))[burst[one_bot]]
         dead = (np.bincount(episodes.episode) == 1) & (rng.random(len(test)) < self.bad_details)
         flaw = rng.choice([Flaw.UNKNOWN_NUMBER, Flaw.EXPIRED, Flaw.WRONG_CODE], len(test))
         purchases.flaw[test] = np.where(dead, flaw, Flaw.NONE)

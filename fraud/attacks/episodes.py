@@ -66,6 +66,9 @@ class Episodes:
         """The careless show a device of their own, and a distant internet address."""
         gangs = self.count // cards_a_device + 1
         gang = self.each(self.rng.integers(gangs, size=self.count))
-        device, distance_km = self.rng.integers(SHORT_IDS, size=gangs), far_km(self.rng, gangs)
+        device, distance_km = (
+            self.rng.integers(SHORT_IDS, size=gangs),
+            far_km(self.rng.random(gangs)),
+        )
         np.copyto(purchases.device, device[gang], where=self.careless())
         np.copyto(purchases.distance_km, distance_km[gang], where=self.careless())

@@ -11,11 +11,12 @@ from ...core.vocabulary import Category
 from ...core.world import Purchases
 
 SHORT_IDS = 2**48  # for devices and episodes: few enough digits to survive a spreadsheet
+FARTHEST_KM = 20_000
 
 
-def far_km(rng: np.random.Generator, count: int) -> Array:
-    """Distances to internet addresses far from home: a VPN's, or a fraudster's."""
-    return rng.lognormal(np.log(1_200), 0.8, count).clip(max=20_000)
+def far_km(luck: Array) -> Array:
+    """Distances to internet addresses far from home: a VPN's, or a fraudster's (assumed)."""
+    return (1_200 * (luck / (1 - luck)) ** 0.45).clip(max=FARTHEST_KM)
 
 
 @dataclass

@@ -10,7 +10,7 @@ from ...core.streams import Luck
 from ...core.units import DAY, HOUR
 from ...core.vocabulary import Channel, Flaw
 from ...core.world import Purchases
-from ...fraud.attacks.market import SHORT_IDS, Visits, far_km
+from ...fraud.attacks.market import FARTHEST_KM, SHORT_IDS, Visits, far_km
 from ..world_settings import TrafficSettings
 from .society import MONTH_DAYS, Society, Subscriptions
 from .spending import SPENDING
@@ -20,6 +20,7 @@ WORN_CHIP_SHARE = 0.015
 VPN_SHARE = 0.06
 # Phone, computer, one shared at home, a fingerprint that strangers share, one never seen again.
 _DEVICE_SHARES = np.cumsum([0.48, 0.30, 0.08, 0.06])
+_COMPUTER = 1
 PEOPLE_A_COMMON_DEVICE = 200
 
 
@@ -30,7 +31,8 @@ class Checkout:
         self._typed_flaws = np.cumsum(  # in the order of `Flaw`
             [traffic.mistyped_number, traffic.unknown_number, self._expired, traffic.wrong_code]
         )
-        self._sittings = Luck(seed, "sittings")
+        self._kinds = Luck(seed, "device kinds")
+        self._addresses = Luck(seed, "addresses")
         self._fingerprints = Luck(seed, "fingerprints")
 
     def in_person(self, rng: np.random.Generator, visits: Visits) -> Purchases:
@@ -48,7 +50,7 @@ class Checkout:
         call, typing = rng.random((2, len(visits)))
         purchases.channel[:] = Channel.ONLINE
         purchases.flaw[:] = (self._typed_flaws.searchsorted(typing, "right") + 1) % len(Flaw)
-        purchases.device[:], purchases.distance_km[:] = self._devices(rng, person, visits.time)
+        purchases.device[:], purchases.distance_km[:] = self._devices(person, visits.time)
         category = self._society.shops.category[visits.merchant]
         keyed = np.flatnonzero(call < phone * SPENDING.keyed[category])
         purchases.channel[keyed] = Channel.KEYED
@@ -86,25 +88,28 @@ class Checkout:
         )
         return purchases, person
 
-    def _devices(self, rng: np.random.Generator, person: Array, time: Array) -> tuple[Array, Array]:
+    def _devices(self, person: Array, time: Array) -> tuple[Array, Array]:
         """Each payer's device, and how far from home its internet address seems to be."""
-        society, people = self._society, self._society.people
-        sitting = (person << 24) + (time * (1 / (3 * HOUR))).astype(int)  # one device for a while
-        luck = self._sittings.each(sitting)
-        kind, day = _DEVICE_SHARES.searchsorted(luck), (time * (1 / DAY)).astype(int)
+        people, day = self._society.people, (time / DAY).astype(int)
+        sitting = (person << 24) + (time / (3 * HOUR)).astype(int)  # one device for a while
+        kind = _DEVICE_SHARES.searchsorted(self._kinds.each(sitting))
         replaced = (people.phase_days[person] * (kind + 1) + day) // people.device_days[person]
         own = (person << 24) + replaced
         common = (person // 2) % (len(people) // PEOPLE_A_COMMON_DEVICE + 1)
-        owner = np.choose(kind, [own, own, person // 2, common, sitting])
-        device = self._fingerprints.each(owner * 8 + kind) * SHORT_IDS
+        device = np.choose(kind, [own, own, person // 2, common, sitting]) * 8 + kind
+        # A computer keeps its address, as a fraudster's does. The others get one for a sitting.
+        address = np.where(kind == _COMPUTER, -own, sitting)
+        return self._fingerprints.each(device) * SHORT_IDS, self._address_km(person, day, address)
 
+    def _address_km(self, person: Array, day: Array, address: Array) -> Array:
+        society, luck = self._society, self._addresses.each(address)
+        distance_km = 12 * (luck / (1 - luck)) ** 0.6  # addresses are only roughly placed
         town = society.town_on(person, day)
-        distance_km = rng.lognormal(np.log(12), 1.1, len(person))  # addresses are placed roughly
-        away = np.flatnonzero(town != people.town[person])
+        away = np.flatnonzero(town != society.people.town[person])
         distance_km[away] += self._from_home_km(person[away], *society.towns_km[:, town[away]])
-        hidden = np.flatnonzero(luck * 1_000 % 1 < VPN_SHARE)
-        distance_km[hidden] = far_km(rng, len(hidden))
-        return device, distance_km
+        hidden = np.flatnonzero(self._addresses.each(address, 1) < VPN_SHARE)
+        distance_km[hidden] = far_km(luck[hidden])
+        return distance_km.clip(max=FARTHEST_KM)
 
     def _to_merchant_km(self, person: Array, merchant: Array) -> Array:
         shops = self._society.shops
