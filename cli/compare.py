@@ -8,6 +8,7 @@ from rich.table import Column, Table
 
 from .output import JsonOption, SeedOption, SetOption, console, print_json
 from .studies import (
+    ADD_RUNS,
     RunsOption,
     SchedulerOption,
     WorkersOption,
@@ -74,7 +75,7 @@ def _print(comparison: "Comparison") -> None:
     if (measures := _measures(comparison)).rows:
         console.print("", measures)
     console.print(f"\n{findings.conclusion(comparison)}", style="bold")
-    advice = ["Add --runs 5 for intervals."] * (comparison.runs == 1 and bool(measures.rows))
+    advice = [ADD_RUNS] if comparison.runs == 1 and measures.rows else []
     print_sentences(
         [*findings.comparison_findings(comparison), *findings.cautions(comparison), *advice]
     )

@@ -12,6 +12,7 @@ from .progress import progress_bar
 
 INTERRUPTED = 130
 MOST_PROBLEMS = 10
+ADD_RUNS = "Add --runs 5 for intervals."
 
 RunsOption = Annotated[
     int, typer.Option(help="Repeat under this many seeds, to tell an effect from noise.")

@@ -8,6 +8,7 @@ from rich.table import Column, Table
 
 from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, console, print_json
 from .studies import (
+    ADD_RUNS,
     RunsOption,
     SchedulerOption,
     WorkersOption,
@@ -88,7 +89,7 @@ def _print(result: "Sweep") -> None:
     }
     console.print(" ".join(note for note, applies in notes.items() if applies), end="\n\n")
     console.print(table, "")
-    advice = ["Add --runs 5 for intervals."] * (result.runs == 1 and bool(result.moved))
+    advice = [ADD_RUNS] if result.runs == 1 and result.moved else []
     print_sentences([*findings.sweep_findings(result), *advice])
     files = f"Table: {result.folder / RESULTS}\nReport: {result.folder / REPORT}"
     console.print(f"\n{files}", soft_wrap=True)

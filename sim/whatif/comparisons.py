@@ -9,6 +9,7 @@ from typing import Any
 
 from ...core.errors import InputError
 from ..folder import new_run_folder
+from ..report import formats
 from ..results import REPORT, SCENARIO, SUMMARY, Run, is_run
 from ..scenario import FORMAT_VERSION, Scenario
 from ..scenario_files import (
@@ -27,6 +28,7 @@ from .workers import Workers
 
 COMPARISONS = Path("comparisons")
 COMPARISON = "comparison.json"
+LONGEST_NAME = 50
 
 Source = str | Path | Scenario | Run
 
@@ -180,7 +182,7 @@ def compare(
     plans = [replicate(e.scenario, s, runs) for e, s in _seed(entrants, runs, seed)]
     pairs = list(zip(entrants, plans, strict=True))
     needed = [scenario for entrant, plan in pairs if not entrant.answers(plan) for scenario in plan]
-    name = f"{entrants[0].name} vs {entrants[1].name}"
+    name = entrants[1].name if b is None else " vs ".join(entrant.name for entrant in entrants)
     folder = new_run_folder(name, COMPARISONS) if out is None else Path(out)
     with open_study(folder, "comparison") as study:
         study.complete(sorted(needed, key=lambda scenario: scenario.seed), pool, progress)
@@ -216,14 +218,13 @@ def _enter(a: Source, b: Source | None, both: Data, only_b: Data) -> list[_Entra
     first = _load(a, both)
     second = _load(a if b is None else b, {k: both[k] for k in both if k not in only_b} | only_b)
     if second.name == first.name and only_b:
-        key, value = next(iter(only_b.items()))
-        change = f"{key} = {value}" if len(only_b) == 1 else f"{len(only_b)} changes"
-        second = replace(second, name=change if len(change) <= 60 else f"a change to {key[:50]}")
-    if second.name == first.name:
-        return [
-            replace(e, name=f"the run in {e.saved.folder}") if e.saved else e
-            for e in (first, second)
-        ]
+        change = ", ".join(f"{key} = {value}" for key, value in only_b.items())
+        if len(change) > LONGEST_NAME:
+            change = formats.counted(len(only_b), "change")
+        second = replace(second, name=f"{first.name} with {change}")
+    if second.name == first.name and first.saved and second.saved:  # old/baseline, new/baseline
+        first = replace(first, name=str(first.saved.folder))
+        second = replace(second, name=str(second.saved.folder))
     return [first, second]
 
 

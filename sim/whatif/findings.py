@@ -1,6 +1,6 @@
 """What a comparison or a sweep shows, in sentences that claim no more than its runs support."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from ..report import formats
@@ -53,7 +53,13 @@ def conclusion(comparison: "Comparison") -> str:
         return (
             f"No difference between A and B stands out from the noise in {comparison.runs} pairs."
         )
-    return f"{differ}, and on {'all' if clear == moved else clear} of them by more than noise."
+    extent = f"{differ}, and on {'all' if clear == moved else clear} of them by more than noise."
+    headlines = [c for key in _HEADLINES if (c := comparison.changes[key]).verdict.is_clear]
+    if not headlines:
+        return extent
+    largest = max(headlines, key=_relative_size)
+    a, b = map(largest.measure.unit.spell, (largest.a, largest.b))
+    return f"{largest.measure.label} went from {a} to {b}. {extent}"
 
 
 def comparison_findings(comparison: "Comparison") -> list[str]:
@@ -105,10 +111,14 @@ def spell_point(sweep: "Sweep", point: "Point", measure: Measure) -> str:
 
 
 def sweep_findings(sweep: "Sweep") -> list[str]:
-    sentences = [" ".join(_tell_extreme(sweep, measure)) for measure in sweep.leading]
+    sentences = [f"{measure.label}: {_tell_extremes(sweep, measure)}" for measure in sweep.leading]
     if sweep.runs == 1 and sweep.moved:
         sentences.append("One run a point cannot tell an effect from noise.")
     return sentences
+
+
+def _relative_size(change: "Change") -> float:
+    return abs(change.estimate.mean or 0) / max(abs(change.a or 0), abs(change.b or 0))
 
 
 def _tell(change: "Change") -> str:
@@ -123,40 +133,34 @@ def _tell(change: "Change") -> str:
     )
 
 
-def _tell_extreme(sweep: "Sweep", measure: Measure) -> Iterator[str]:
+def _tell_extremes(sweep: "Sweep", measure: Measure) -> str:
     means = [(sweep.estimate(point, measure).mean, point) for point in sweep.points]
     known = [(mean, point) for mean, point in means if mean is not None]
-    spell, sizes = measure.unit.spell, {mean for mean, _ in known}
     if not known:
-        yield f"{measure.label}: not defined at any point."
-    elif len(sizes) == 1:
-        where = "every point" if len(known) == len(means) else "every point that has it"
-        yield f"{measure.label}: {spell(known[0][0])} at {where}."
-    else:
-        lowest, highest = (pick(known, key=lambda pair: pair[0]) for pick in (min, max))
-        ends = [("lowest", *lowest), ("highest", *highest)]
-        (word, mean, best), (other_word, other_mean, other) = (
-            ends[::-1] if measure.best == "highest" else ends
-        )
-        yield f"{measure.label}: {word} at {best.label} ({spell(mean)}),"
-        yield f"{other_word} at {_short(other)} ({spell(other_mean)})."
-        yield from _tell_rivals(sweep, measure, best, word)
+        return "not defined at any point."
+    spell, word, opposite, sign = measure.unit.spell, "lowest", "highest", 1
+    if measure.best == "highest":
+        word, opposite, sign = opposite, word, -1
+    (mean, best), (far, worst) = (end(known, key=lambda k: sign * k[0]) for end in (min, max))
+    if mean == far:
+        return f"{spell(mean)} at every point{'' if len(known) == len(means) else ' that has it'}."
 
-
-def _tell_rivals(sweep: "Sweep", measure: Measure, best: "Point", word: str) -> Iterator[str]:
-    """Each other point against the best one, paired seed by seed."""
-    reference = sweep.values(best, measure)
-    verdicts = [
-        (Estimate.of_change(reference, sweep.values(point, measure)).verdict, _short(point))
-        for point in sweep.points
-        if point is not best
-    ]
-    if tied := [name for verdict, name in verdicts if verdict is Verdict.UNCHANGED]:
-        yield f"Just as {word.removesuffix('est')} at {_some(tied)}."
-    if close := [name for verdict, name in verdicts if verdict is Verdict.WITHIN_NOISE]:
-        yield f"Within noise of the {word}: {_some(close)}."
-    elif all(verdict.is_clear for verdict, _ in verdicts):
-        yield f"No other point is within noise of the {word}."
+    # Each other point against the best one, paired seed by seed.
+    rivals: defaultdict[Verdict, list[str]] = defaultdict(list)
+    for point in (point for _, point in known if point is not best):
+        change = Estimate.of_change(sweep.values(best, measure), sweep.values(point, measure))
+        rivals[change.verdict].append(_short(point))
+    tied, close = rivals[Verdict.UNCHANGED], rivals[Verdict.WITHIN_NOISE]
+    if len(tied) + len(close) == len(known) - 1:
+        return f"from {spell(mean)} to {spell(far)}, but every point is within noise of the {word}."
+    sentences = {
+        f"{word} at {best.label} ({spell(mean)}),": True,
+        f"{opposite} at {_short(worst)} ({spell(far)}).": True,
+        f"Just as {word.removesuffix('est')} at {_some(tied)}.": tied,
+        f"Within noise of the {word}: {_some(close)}.": close,
+        f"No other point is within noise of the {word}.": sweep.runs > 1 and not tied + close,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
 def _short(point: "Point") -> str:

@@ -46,7 +46,7 @@ def _spell_count(value: float) -> str:
 
 
 def _spell_points(fraction: float) -> str:
-    return f"{formats.number(100 * fraction, 2)} points"
+    return f"{formats.number(100 * fraction, 2)} pts"
 
 
 MONEY = Unit("dollars", charts.MONEY, formats.round_money, formats.round_money)
@@ -164,7 +164,8 @@ GROUPS = [
         "Payments",
         PAYMENTS,
         "A system failure is a timeout or an actor out of service. A stand-in approval is one that"
-        " the network gave because the issuer did not answer. A point is a percentage point.",
+        " the network gave because the issuer did not answer. Latency is measured in steps of 4%."
+        " Changes in rates are in percentage points (pts).",
     ),
     Group("Fees", FEES, "Interchange is the part of the merchant's fee that goes to the issuer."),
     Group(

@@ -1,5 +1,6 @@
 """A sweep's report.html: a line with its band for one key, and a heat map for more."""
 
+from dataclasses import astuple
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from ..report.elements import Node
 from ..report.parts import Column
 from ..scenario_files import scenario_data
 from . import basis, findings
+from .intervals import Estimate
 from .measures import GROUPS, Measure
 
 if TYPE_CHECKING:
@@ -30,9 +32,10 @@ def sweep_page(sweep: "Sweep") -> str:
         parts.header(title, findings.extent(sweep), context="A simulation by fourparty"),
         _shortfall(sweep),
         parts.card("Findings", parts.sentences(findings.sweep_findings(sweep))),
-        parts.grid(*(_chart(sweep, measure) for measure in sweep.leading)),
+        _charts(sweep, sweep.leading),
         _table(sweep),
         _other_charts(sweep),
+        parts.card("What the measures mean", parts.facts((g.title, g.note) for g in GROUPS)),
         parts.section("Assumptions and audit", parts.grid(record, basis.assumptions())),
     )
 
@@ -47,44 +50,58 @@ def _shortfall(sweep: "Sweep") -> Node:
     return None
 
 
+def _charts(sweep: "Sweep", measures: list[Measure]) -> list[Node]:
+    """Two in a row, under a wide one if their number is odd."""
+    cards, odd = [_chart(sweep, measure) for measure in measures], len(measures) % 2
+    return [*cards[:odd], *(parts.grid(*cards[n : n + 2]) for n in range(odd, len(cards), 2))]
+
+
 def _chart(sweep: "Sweep", measure: Measure) -> Node:
     estimates = [sweep.estimate(point, measure) for point in sweep.points]
-    means = [estimate.mean for estimate in estimates]
-    if all(mean is None for mean in means):
+    if all(estimate.mean is None for estimate in estimates):
         return parts.chart(measure.label, None, nothing="Not defined at any point")
+    is_grid = len(sweep.varied) > 1
+    axis = measure.unit.axis("", spell=measure.unit.spell)
+    figure = (_heat_map if is_grid else _line)(sweep, estimates, axis)
+    figure["layout"]["xaxis"] |= {"tickangle": "auto"}
+    band = "" if is_grid else ", with its 95% interval"
+    note = f"Mean of {sweep.runs} runs{band}." if sweep.runs > 1 else "One run a point."
+    return parts.chart(measure.label, figure, note)
+
+
+def _line(sweep: "Sweep", estimates: list[Estimate], axis: charts.Axis) -> charts.Figure:
+    """Values stand evenly spaced in the order given, which suits doublings as well as words."""
+    (key,) = sweep.varied
+    pairs = zip(sweep.points, estimates, strict=True)
+    known = {point.settings[key]: each for point, each in pairs if each.mean is not None}
+    means, lows, highs = zip(*map(astuple, known.values()), strict=True)
+    series = charts.Series("Mean", means, band=(lows, highs) if sweep.runs > 1 else None)
+    figure = charts.lines(list(known), [series], axis, charts.CATEGORY(key))
+    figure["layout"]["yaxis"]["rangemode"] = "normal"
+    return figure
+
+
+def _heat_map(sweep: "Sweep", estimates: list[Estimate], axis: charts.Axis) -> charts.Figure:
+    """The first key runs across, and each combination of the others has a row."""
     key, *others = sweep.varied
     across = list(dict.fromkeys(point.settings[key] for point in sweep.points))
-    x_axis, y_axis = charts.CATEGORY(key), measure.unit.axis("", spell=measure.unit.spell)
-    note = f"Mean of {sweep.runs} runs" if sweep.runs > 1 else "One run a point"
-    if others:
-        height = len(sweep.points) // len(across)
-        down = [" / ".join(p.settings[k] for k in others) for p in sweep.points[:height]]
-        cells = [means[row::height] for row in range(height)]
-        side = charts.CATEGORY(" / ".join(others))
-        figure = charts.heat_map(across, down, cells, y_axis, x_axis, side)
-        return parts.chart(measure.label, figure, f"{note}.")
-    figure = charts.lines(across, [charts.Series(measure.label, means)], y_axis, x_axis)
-    figure["layout"]["xaxis"] |= {"categoryarray": x_axis.place(across), "tickangle": "auto"}
-    figure["layout"]["yaxis"]["rangemode"] = "normal"
-    if sweep.runs > 1:  # the band's outline must have no gaps, so it skips unfinished points
-        known = [
-            (x, e.low, e.high) for x, e in zip(across, estimates, strict=True) if e.low is not None
-        ]
-        places, lows, highs = zip(*known, strict=True)
-        banded = charts.lines(places, [charts.Series("", lows, band=(lows, highs))], y_axis, x_axis)
-        figure["data"].insert(0, banded["data"][0])
-        note += ", with its 95% interval"
-    return parts.chart(measure.label, figure, f"{note}.")
+    height = len(sweep.points) // len(across)
+    down = [" / ".join(point.settings[k] for k in others) for point in sweep.points[:height]]
+    cells = [[estimate.mean for estimate in estimates[row::height]] for row in range(height)]
+    axes = charts.CATEGORY(key), charts.CATEGORY(" / ".join(others))
+    figure = charts.heat_map(across, down, cells, axis, *axes)
+    figure["data"][0]["showscale"] = "texttemplate" not in figure["data"][0]
+    return figure
 
 
-def _other_charts(sweep: "Sweep") -> list[Node]:
-    sections = []
-    for group in GROUPS:
-        moved = [m for m in group.measures if m in sweep.moved and m not in sweep.leading]
-        if moved:
-            figures = parts.grid(*(_chart(sweep, measure) for measure in moved))
-            sections.append(parts.section(group.title, figures, note=group.note))
-    return sections
+def _other_charts(sweep: "Sweep") -> Node:
+    others = [measure for measure in sweep.moved if measure not in sweep.leading]
+    folds = [
+        parts.folded(group.title, _charts(sweep, measures))
+        for group in GROUPS
+        if (measures := [measure for measure in group.measures if measure in others])
+    ]
+    return parts.section("Other measures that moved", *folds) if folds else None
 
 
 def _table(sweep: "Sweep") -> Node:

@@ -3,8 +3,11 @@
 A scenario goes out as data and its summary comes back, so a worker needs no file of ours.
 """
 
+import os
 import signal
 import tempfile
+import threading
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
@@ -18,13 +21,7 @@ from ..scenario_files import Data
 
 CONNECT_SECONDS = 10
 _KILLED = "Its worker was killed, perhaps for want of memory."
-_POOL: dict[str, Any] = {
-    "return_as": "generator_unordered",
-    "batch_size": 1,
-    # Ctrl-C reaches every process, but only the first should act on it, by ending the others.
-    "initializer": signal.signal,
-    "initargs": (signal.SIGINT, signal.SIG_IGN),
-}
+_ONE_BY_ONE: dict[str, Any] = {"return_as": "generator_unordered", "batch_size": 1}
 
 
 @dataclass(frozen=True)
@@ -85,7 +82,7 @@ def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
     count = min(count or cpu_count(), 2 * cpu_count(), len(tasks))
 
     def survives(keys: list[str], scratch: str) -> bool:
-        pool = Parallel(count, **_POOL)
+        pool = Parallel(count, initializer=_follow_parent, **_ONE_BY_ONE)
         try:
             outcomes: Any = pool(delayed(attempt)(key, tasks[key], ours, scratch) for key in keys)
             for outcome in outcomes:
@@ -105,15 +102,30 @@ def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
                     receive(Outcome(key, problem=_KILLED))
 
 
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, which will end it, and does not outlive that parent."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
     """Without joblib, whose Dask back end waits for ever on a task that keeps killing workers."""
     try:
         from distributed import Client, KilledWorker, as_completed
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise InputError('--scheduler needs Dask. Install "fourparty[cluster]".') from None
     try:
+        get_address_host_port(address)  # a client that is given nonsense fails noisily at exit
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, ValueError, NotImplementedError) as error:
         raise InputError(
             f'--scheduler: no Dask scheduler answers at "{address}" ({error}).'
             " Start one with `dask scheduler`, and give the address that it prints."

@@ -8,6 +8,7 @@ import pytest
 from fourparty import sim
 from fourparty.core.errors import InputError
 from fourparty.sim.whatif import findings
+from fourparty.sim.whatif.comparisons import Side
 from fourparty.sim.whatif.intervals import Verdict
 from fourparty.sim.whatif.measures import MEASURES, PROFITS, read_row
 
@@ -51,10 +52,19 @@ def test_pairing_narrows_the_interval_and_the_parties_changes_sum_to_zero():
     assert result.differences == [("fees.regulation", "us", "us-debit-proposal")]
 
 
-def test_noise_is_called_noise():
-    result = compare("tiny", changes={"traffic.mistyped_number": "1.6%"}, runs=3)
-    assert result.changes["approval_rate"].verdict is Verdict.WITHIN_NOISE
-    assert any(s.startswith("Within noise") for s in findings.comparison_findings(result))
+def test_findings_tell_an_effect_from_noise():
+    def side(approvals, fees):
+        pairs = enumerate(zip(approvals, fees, strict=True), 1)
+        runs = [{"seed": seed, "approval_rate": a, "merchant_fees": f} for seed, (a, f) in pairs]
+        return Side("side", {}, "1", {}, runs)
+
+    a, b = side([0.95, 0.96, 0.97], [500, 900, 700]), side([0.97, 0.95, 0.97], [390, 800, 610])
+    effect, noise, _ = findings.comparison_findings(sim.Comparison(a, b, None))
+    # The differences are -110, -100 and -90, and 4.303 x 10 / sqrt(3) is 24.84.
+    assert effect == (
+        "Merchant fees: $100 lower in B ($600 against $700; 95% interval -$125 to -$75.16)."
+    )
+    assert noise == "Within noise, so either side may be the higher: approval rate."
 
 
 def test_one_pair_cannot_tell_and_set_changes_both_sides():

@@ -118,6 +118,15 @@ def test_findings_name_the_best_point_and_its_equals():
     assert sentence.endswith("Just as low at 30s.")
 
 
+def test_findings_crown_no_point_that_only_noise_favours():
+    result = sweep(runs=2, measures=["approval_rate"])
+    for row, rate in zip(result.rows, [0.95, 0.97, 0.97, 0.96], strict=True):
+        result.study.rows[row["run"]]["approval_rate"] = rate
+    assert findings.sweep_findings(result) == [
+        "Approval rate: from 96.50% to 96.00%, but every point is within noise of the highest."
+    ]
+
+
 @posix
 def test_ctrl_c_keeps_finished_runs_and_the_same_command_resumes(launch, wait_until, folder):
     command = ["sweep", "tiny", "--vary", "fraud.rate=1%,5%", "--runs", "6", "--out", "é out"]
@@ -136,7 +145,19 @@ def test_ctrl_c_keeps_finished_runs_and_the_same_command_resumes(launch, wait_un
     assert (folder / "é out" / "results.csv").read_bytes() == alone.read_bytes()
 
 
-@posix
+def test_a_killed_sweep_leaves_no_worker_and_no_lock(launch, wait_until, monkeypatch, folder):
+    monkeypatch.setenv("TMPDIR", str(folder))
+    process = launch(
+        "sweep", "tiny", "--vary=fraud.rate=1%", "--runs=99", "--out=out", "--workers=2"
+    )
+    wait_until(saved_runs)
+    process.kill()
+    process.communicate(timeout=120)  # its workers hold the pipes open for as long as they live
+    kept = saved_runs()
+    assert len(sweep({"fraud.rate": ["1%"]}, runs=2).rows) == 2
+    assert kept.items() <= saved_runs().items()
+
+
 def test_a_point_that_kills_its_worker_is_singled_out(launch, folder, monkeypatch, read_results):
     """Every process that starts here dies as soon as it is handed seed 2."""
     (folder / "sitecustomize.py").write_text(
