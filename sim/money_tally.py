@@ -105,11 +105,14 @@ class MoneyTally:
         ratio = events / np.maximum(totals["sales"], 1)
         sampled = self.population.merchants.sampled_share * self.scenario.duration / MONTH
         monthly = np.divide(events, sampled, out=np.zeros(len(events)), where=sampled > 0)
-        over = (ratio >= rules.threshold) & (monthly >= rules.threshold_count) & (events > 0)
+        # Two cases in a small sample scale up to thousands, so judge by the low end of a 95%
+        # Poisson interval.
+        surely = np.maximum(np.sqrt(events) - 0.98, 0) ** 2 / np.maximum(events, 1)
+        over = (surely * ratio >= rules.threshold) & (surely * monthly >= rules.threshold_count)
         return totals | {
             "dispute_ratio": ratio,
             "monthly_disputes": monthly,
-            "over_threshold": over,
+            "over_threshold": over & (events > 0),
         }
 
     def summary(self) -> dict[str, Any]:

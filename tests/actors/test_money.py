@@ -208,11 +208,14 @@ def test_a_won_dispute_is_paid_by_the_cardholder_unless_it_was_theft(play, fraud
     assert list(dates) == ["06-01", "06-14", "08-13"]  # 10 days, 3 to file, 60 to decide
 
 
-@pytest.mark.parametrize(("sampled_share", "over"), [(0.001, True), (0.01, False)])
-def test_a_merchant_is_monitored_on_its_ratio_and_its_true_count(play, sampled_share, over):
-    stolen = {"fraud": "stolen-details", "channel": "online", "noticed": "2d"}
-    genuine = [{"at": f"{n}s", "amount": 1_00} for n in range(1, 100)]
-    run = play(stolen, *genuine, settings={"duration": "30d"}, sampled_share=sampled_share)
+@pytest.mark.parametrize(
+    ("thefts", "sampled_share", "over"), [(10, 0.005, True), (10, 0.05, False), (1, 0.0001, False)]
+)
+def test_a_merchant_is_monitored_on_its_ratio_and_true_count(play, thefts, sampled_share, over):
+    stolen = {"fraud": "stolen-details", "channel": "online", "noticed": "2d", "amount": 20_00}
+    genuine = [{"at": f"{n}s", "amount": 1_00} for n in range(thefts, 100)]
+    purchases = [stolen] * thefts + genuine
+    run = play(*purchases, settings={"duration": "30d"}, sampled_share=sampled_share)
     merchant = run.table("merchants").iloc[0]
-    # A fraud report and its chargeback both count: 2 in 100, and 2,000 or 200 a month.
-    assert (merchant.dispute_ratio, merchant.over_threshold) == (0.02, over)
+    # A report and its chargeback both count: 4,000 a month, 400, or too few in the sample to tell.
+    assert (merchant.dispute_ratio, merchant.over_threshold) == (thefts / 50, over)
