@@ -85,8 +85,11 @@ def _body(visit: Visit, regulation: str, percent: float, when: str) -> kit.Node:
             kit.notice(caveat, tone="warning") if (caveat := report.too_short(result)) else None,
             _profit_chart(result),
             _table(report.profit(result.profit_by_programme, "card product")),
-            _table(report.profit(result.profit_by_score, "credit score")),
-            _table(report.break_even(result)),
+            kit.folded(
+                "By credit score, and when a card breaks even",
+                _table(report.profit(result.profit_by_score, "credit score")),
+                _table(report.break_even(result)),
+            ),
         ),
         kit.section(
             "Who pays",
@@ -100,10 +103,10 @@ def _body(visit: Visit, regulation: str, percent: float, when: str) -> kit.Node:
 def _headlines(result: Economics) -> kit.Node:
     totals = result.totals
     figures = [
-        ("Card spending", totals.spending, report.sampling(result.sample_one_in) or "Less refunds"),
-        ("Merchant fees", totals.merchant_fees, "All that merchants pay to take cards"),
-        ("Interchange", totals.interchange, "The part of it that goes to card issuers"),
-        ("Rewards", totals.rewards, "Cash back, points and miles earned"),
+        ("Card spending", totals.spending, report.sampling(result.sample_one_in) or "less refunds"),
+        ("Merchant fees", totals.merchant_fees, "all that merchants pay"),
+        ("Interchange", totals.interchange, "the card issuers' part of it"),
+        ("Rewards", totals.rewards, "cash back, points and miles"),
     ]
     return kit.headlines(*(kit.headline(a, formats.round_money(b), c) for a, b, c in figures))
 

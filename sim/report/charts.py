@@ -40,11 +40,12 @@ class Axis:
         return replace(self, title=title, **changes)
 
     def layout(self) -> Figure:
+        dollar = "$" * (self.prefix == "$")  # d3 knows this one symbol, and puts a minus before it
         return {
             "type": self.kind,
-            "tickformat": self.ticks,
-            "hoverformat": self.hover,
-            "tickprefix": label(self.prefix),
+            "tickformat": dollar + self.ticks,
+            "hoverformat": dollar + self.hover,
+            "tickprefix": "" if dollar else label(self.prefix),
             "ticksuffix": label(self.suffix),
             **({"title": {"text": label(self.title)}} if self.title else {}),
             **({"range": self.range} if self.range else {}),
@@ -62,8 +63,6 @@ class Axis:
 def money_in(currency: str) -> Axis:
     """Amounts in major units."""
     spell = partial(formats.round_money, currency=currency)
-    if currency == "USD":  # d3 knows this one symbol, and puts it after a minus sign
-        return Axis("", spell, "$,~r", "$,.2f")
     return Axis("", spell, ",~r", ",.2f", SYMBOLS.get(currency, f"{currency} "))
 
 

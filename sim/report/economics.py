@@ -81,7 +81,10 @@ def averages(result: Economics) -> Sheet:
         "rewards_to_credit_interchange": "Rewards as a share of credit interchange",
     }
     rows = [(name, result.averages[key]) for key, name in names.items()]
-    note = f"Downgrades added {dollars(result.downgrade_cost)} to the run's interchange."
+    note = (
+        "Downgrades (dearer rates for sales that missed a rule, such as clearing in time) added "
+        f"{dollars(result.downgrade_cost)} to the run's interchange."
+    )
     return Sheet("Averages, with Amex left out", _columns("Figure", rate, "Share"), rows, note)
 
 

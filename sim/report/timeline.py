@@ -58,7 +58,7 @@ class Timeline:
         return charts.shade(figure, self.incidents)
 
     def pooled(self, *columns: Array, enough: int = 2_000) -> tuple[str, list[Array]]:
-        """A width of step, and the time and each column summed over steps of that width.
+        """A width of step, and the middle of each such step with each column's sum over it.
 
         A few payments are mostly noise, so steps widen until a usual one holds `enough` attempts,
         but never so far as to hide an incident or the shape of the run.
@@ -70,4 +70,5 @@ class Timeline:
         size = next((size for size in sizes if size * usual >= enough), sizes[-1])
         starts = np.arange(0, len(self.time), size)
         sums = [np.add.reduceat(column, starts) for column in columns]
-        return formats.duration(size * self.step), [self.time[starts], *sums]
+        middles = self.time[starts] + np.add.reduceat(self["seconds"], starts) / 2
+        return formats.duration(size * self.step), [middles, *sums]
