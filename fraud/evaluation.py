@@ -155,7 +155,7 @@ def _result(model: Any, scores: Array, tested: Array, has_cards: bool) -> Result
         label_of(model),
         ranking.average_precision,
         ranking.roc_auc,
-        cards if has_cards else None,
+        cards if has_cards and is_fraud.any() else None,
     )
 
 

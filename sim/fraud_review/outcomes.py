@@ -16,7 +16,6 @@ THRESHOLDS = [
     *(step / scale for scale in (100_000, 10_000, 1_000) for step in (10, 15, 20, 30, 40, 50, 70)),
     *(percent / 100 for percent in (10, 12, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90, 95)),
 ]
-MOST_COMMON_POINTS = 10
 
 
 @dataclass
@@ -111,10 +110,7 @@ def common_points(attempts: Attempts, frauds: Attempts) -> dict[str, CommonPoint
         FraudType(kind).slug: frauds.take(frauds.fraud_type == kind)
         for kind in np.unique(frauds.fraud_type)
     }
-    return {
-        name: visits.common_points(group.time, group.card).take(slice(MOST_COMMON_POINTS))
-        for name, group in groups.items()
-    }
+    return {name: visits.common_points(group.time, group.card) for name, group in groups.items()}
 
 
 def examples(scored: Scored) -> dict[str, int]:

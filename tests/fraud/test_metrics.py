@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from fourparty.fraud.calibration import Calibration
-from fourparty.fraud.common_points import Visits
+from fourparty.fraud.common_points import Finding, Visits
 from fourparty.fraud.metrics import Confusion, Ranking, card_precision, stability_index
 
 
@@ -89,3 +89,12 @@ def test_support_confidence_and_lift_of_a_common_point():
     assert (points.merchant.tolist(), points.cards[0], points.victims[0]) == ([1], 5, 4)
     assert (points.support[0], points.confidence[0]) == (4 / 20, 4 / 5)
     assert points.lift[0] == pytest.approx((4 / 5) / (5 / 20))
+
+
+def test_the_shop_beside_a_skimmer_is_not_suspected():
+    # Merchant 1 is skimmed. Thirty of its forty victims also use merchant 2, with thirty others.
+    customers = {0: range(1_000), 1: range(50), 2: [*range(30), *range(100, 130)]}
+    visits = [(0, card, merchant) for merchant, cards in customers.items() for card in cards]
+    points = Visits(*np.array(visits).T).common_points(np.ones(40), np.arange(40))
+    assert points.merchant.tolist() == [1, 2]
+    assert points.finding.tolist() == [Finding.SUSPECT, Finding.SHARES_VICTIMS]

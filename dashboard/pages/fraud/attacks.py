@@ -3,13 +3,13 @@
 from dash import Input, Output, callback
 
 from ....core.money import major
+from ....fraud.common_points import Finding
 from ....sim.fraud_review import FraudReview
 from ....sim.report import formats
 from ... import kit
 from ...visit import QUERY, Visit
 from .reviews import review_of
 
-UNLIKELY = 0.05
 ALL_ATTACKS = "All but first-party"
 
 
@@ -90,18 +90,19 @@ def _common_points(review: FraudReview, attack: str) -> kit.Node:
             [review.categories[merchant] for merchant in merchants],
             *(column.tolist() for column in (points.cards, points.victims, points.support)),
             *(column.tolist() for column in (points.confidence, points.lift)),
-            ["Suspect" if chance < UNLIKELY else "Could be chance" for chance in points.chance],
+            [Finding(finding).label for finding in points.finding],
             strict=True,
         )
     )
     terms = kit.element(
         "p.note",
         "Support: its victims as a share of all active cards. Confidence: its victims as a share of"
-        " its own cards. Lift: that confidence against the share of all cards that were defrauded.",
+        " its own cards. Lift: that confidence against the share of all cards that were defrauded."
+        " A merchant that only shares victims with a suspect, as its neighbours do, is cleared.",
     )
     download = kit.csv_button("Common points of purchase", [c.title for c in columns], rows)
     return [kit.bare_table(columns, rows), terms, kit.row(download)]
 
 
 def _verdict(words: str) -> kit.Node:
-    return kit.badge(words, "bad" if words == "Suspect" else "")
+    return kit.badge(words, "bad" if words == Finding.SUSPECT.label else "")
