@@ -59,7 +59,7 @@ def _charts(sweep: "Sweep", measures: list[Measure]) -> list[Node]:
 def _chart(sweep: "Sweep", measure: Measure) -> Node:
     estimates = [sweep.estimate(point, measure) for point in sweep.points]
     if all(estimate.mean is None for estimate in estimates):
-        return parts.chart(measure.label, None, nothing="Not defined at any point")
+        return parts.chart(measure.label, None, nothing="No point has this figure")
     is_grid = len(sweep.varied) > 1
     axis = measure.unit.axis("", spell=measure.unit.spell)
     figure = (_heat_map if is_grid else _line)(sweep, estimates, axis)

@@ -87,9 +87,14 @@ class Sweep:
         ]
 
     @cached_property
+    def whole_points(self) -> list[Point]:
+        """Those whose runs all finished. The others have no mean."""
+        return [point for point in self.points if set(point.keys) <= self.study.rows.keys()]
+
+    @cached_property
     def moved(self) -> list[Measure]:
         """The measures that are not the same at every point."""
-        done = [point for point in self.points if set(point.keys) <= self.study.rows.keys()]
+        done = self.whole_points
         return [m for m in MEASURES.values() if len({self.values(p, m) for p in done}) > 1]
 
     @cached_property

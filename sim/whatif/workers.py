@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -138,6 +138,8 @@ def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
                 outcome = future.result()
             except KilledWorker:
                 outcome = Outcome(keys[future], problem=_KILLED)
+            except CancelledError:
+                outcome = Outcome(keys[future], problem="The scheduler stopped, or dropped it.")
             except Exception as error:
                 outcome = Outcome(keys[future], problem=_explain(error))
             receive(outcome)

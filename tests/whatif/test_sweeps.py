@@ -91,6 +91,7 @@ def test_a_failing_point_stops_no_other_and_is_tried_again(monkeypatch, read_res
     assert result.problems[0] == "fraud.rate = 1%, seed 1: MemoryError: too big"
     assert [row["fraud.rate"] for row in read_results(result.folder)] == ["5%", "5%"]
     assert "2 runs failed" in (result.folder / "report.html").read_text(encoding="utf-8")
+    assert "leaves out 1 point" in findings.sweep_findings(result)[-1]
     again = sweep(runs=2)
     assert (again.study.reused, again.problems, len(again.rows)) == (2, [], 4)
 
