@@ -39,7 +39,7 @@ def explain_score(run: Run, payment_id: int) -> Explanation:
     if not payment:
         last = run.summary["payments"] - 1
         raise InputError(f"There is no payment {payment_id:,}. This run has 0 to {last:,}.")
-    scores = _row(run, "scores", payment_id) if run.path("scores").exists() else {}
+    scores = _row(run, "scores", payment_id)
     models = run.models["models"]
     return Explanation(
         payment_id,

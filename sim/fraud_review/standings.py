@@ -56,7 +56,9 @@ def leaderboard(run: Run, attempts: Attempts, scored: Scored) -> list[Standing]:
     labels, live = {m["name"]: m["label"] for m in run.models["models"]}, run.models["live"]
     challengers = [name for name in labels if name != live]
     rankings = {live: Ranking.of(scored.is_fraud, scored.score)}
-    if challengers and run.path("scores").exists():
+    with run.open("scores") as file:
+        has_scores = file.metadata.num_rows > 0  # with no rows it has no challengers' columns
+    if challengers and has_scores:
         table = run.arrow("scores", ["payment_id", *challengers])
         frauds = attempts.payment_id[attempts.is_fraud]
         is_fraud = np.isin(table["payment_id"].to_numpy(), frauds, kind="table")

@@ -81,7 +81,10 @@ def test_a_rerun_uses_the_chosen_threshold(visit, add_run, dashboard_folder):
         ({"fraud.model": "none"}, "No model judged this run"),
         ({"fraud.rate": "0%", "fraud.warm_up": "5d"}, "had no fraud to catch"),
         ({"fraud.model": "none", "fraud.challengers": ["rules"]}, "Leaderboard"),
-        ({"fraud.model": "rules", "duration": "1s"}, "No payment reached"),
+        (
+            {"fraud.model": "rules", "fraud.challengers": ["svm"], "duration": "1s"},
+            "No payment reached",
+        ),
     ],
 )
 def test_runs_with_little_to_show(visit, add_run, changes, words):

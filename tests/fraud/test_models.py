@@ -225,3 +225,13 @@ def test_a_model_that_cannot_be_loaded_says_why(tmp_path, monkeypatch, source, n
 def test_a_scenario_cannot_name_code():
     with pytest.raises(InputError, match="is not known"):
         DefenceSettings.check({"model": "os:getcwd"})
+
+
+@pytest.mark.parametrize("model", list(Model)[1:], ids=lambda model: model.slug)
+@pytest.mark.parametrize("size", [1, 1e9])
+def test_the_least_that_can_be_learned_from_gives_probabilities(model, size):
+    rows = np.concatenate([np.flatnonzero(PAST.is_fraud)[:2], np.flatnonzero(~PAST.is_fraud)[:10]])
+    few = PAST.take(rows)
+    few.features *= size
+    scores = train(model, few, 1, reported_share=0.85).scores(FUTURE.features[:50])
+    assert ((scores >= 0) & (scores <= 1)).all()
