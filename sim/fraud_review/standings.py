@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
+import pyarrow.parquet as pq
 
 from ...core.columns import Array
 from ...core.units import DAY, HOUR, MINUTE
@@ -57,7 +58,7 @@ def leaderboard(run: Run, attempts: Attempts, scored: Scored) -> list[Standing]:
     challengers = [name for name in labels if name != live]
     rankings = {live: Ranking.of(scored.is_fraud, scored.score)}
     with run.open("scores") as file:
-        has_scores = file.metadata.num_rows > 0  # with no rows it has no challengers' columns
+        has_scores = pq.read_metadata(file).num_rows > 0  # an empty file names no challengers
     if challengers and has_scores:
         table = run.arrow("scores", ["payment_id", *challengers])
         frauds = attempts.payment_id[attempts.is_fraud]
