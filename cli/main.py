@@ -31,26 +31,19 @@ app = typer.Typer(
 fees = typer.Typer(help="Price one sale, or compare merchant plans.", no_args_is_help=True)
 fraud = typer.Typer(help="Write labelled data, or judge a model on some.", no_args_is_help=True)
 
-# A refund's minus sign is not an option.
-fees.command(context_settings={"ignore_unknown_options": True})(quote)
-fees.command()(plans)
-fees.command()(rules)
-fees.command()(economics)
-fees.command()(margins)
-fees.command()(statement)
-
-app.command()(run)
-app.command()(dashboard)
-app.command()(compare)
-app.command()(sweep)
-app.command()(audit)
-app.command()(trace)
+for command in (run, dashboard, compare, sweep, trace, audit):
+    app.command()(command)
 app.add_typer(scenarios.app, name="scenarios")
-fees.command("compare")(compare_fees)
+
 app.add_typer(fees, name="fees")
+fees.command(context_settings={"ignore_unknown_options": True})(quote)  # -5 is a refund
+fees.command("compare")(compare_fees)
+for command in (plans, rules, economics, margins, statement):
+    fees.command()(command)
+
 app.add_typer(fraud, name="fraud")
-fraud.command()(dataset)
-fraud.command()(evaluate)
+for command in (dataset, evaluate):
+    fraud.command()(command)
 
 
 def main() -> None:
