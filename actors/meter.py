@@ -29,8 +29,9 @@ class Intervals:
         self.lengths = np.minimum(self.step, end - self.times)
 
     def of(self, times: Array) -> Array:
-        """The interval of each time. Whatever comes after the end counts in the last."""
-        return np.minimum(((times - self.start) / self.step).astype(np.int64), self.count - 1)
+        """The interval of each time. Whatever comes after the end is in one more, `count`."""
+        within = ((times - self.start) / self.step).astype(np.int64)
+        return np.where(times < self.end, within, self.count)
 
 
 class Histogram:

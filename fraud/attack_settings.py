@@ -96,9 +96,9 @@ class AttackSettings(Tactics):
     """After a decline, the most that a fraudster asks for, as a share of it (assumed)."""
     give_up: Share = 0.25
     """The chance that a decline makes a fraudster drop the card (assumed)."""
-    waves: list[Wave] = Field([], max_length=100)
+    waves: list[Wave] = Field(default=[], max_length=100)
     """Bouts of one attack on top of the usual fraud, each a [[fraud.waves]] table."""
-    changes: list[Change] = Field([], max_length=100)
+    changes: list[Change] = Field(default=[], max_length=100)
     """Lasting changes of tactics, each a [[fraud.changes]] table."""
 
     def eras(self, run_start: float) -> list[tuple[float, Tactics]]:

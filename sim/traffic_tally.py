@@ -35,8 +35,8 @@ _SERIES = [
 class TrafficTally:
     def __init__(self, intervals: Intervals) -> None:
         self.intervals = intervals
-        self.series = {name: np.zeros(intervals.count, np.int64) for name in _SERIES}
-        self.latency = Histogram(intervals.count)
+        self.series = {name: np.zeros(intervals.count + 1, np.int64) for name in _SERIES}
+        self.latency = Histogram(intervals.count + 1)
         self.responses, self.lost, self.lost_minor = np.zeros((3, len(Response)), np.int64)
         self.confusion = self.confusion_minor = Confusion()
         self.counts: Counter[str] = Counter()
@@ -88,7 +88,7 @@ class TrafficTally:
         return {
             "time": moments(self.intervals.times),
             "seconds": self.intervals.lengths,
-            **self.series,
+            **{name: column[:-1] for name, column in self.series.items()},
             **{name: optional(column) for name, column in percentiles.items()},
         }
 
@@ -106,8 +106,8 @@ class TrafficTally:
             },
             "throughput": {
                 "background": total["background"],
-                "mean_per_second": int(everything.sum()) / (intervals.end - intervals.start),
-                "peak_per_second": float((everything / intervals.lengths).max()),
+                "mean_per_second": int(everything[:-1].sum()) / (intervals.end - intervals.start),
+                "peak_per_second": float((everything[:-1] / intervals.lengths).max()),
                 "interval_seconds": intervals.step,
             },
             "latency": overall(self.latency),
@@ -159,7 +159,7 @@ class TrafficTally:
 
     def _count(self, interval: Array, **rows: Array | slice) -> None:
         for name, chosen in rows.items():
-            self.series[name] += np.bincount(interval[chosen], minlength=self.intervals.count)
+            self.series[name] += np.bincount(interval[chosen], minlength=self.intervals.count + 1)
 
     def _add_verdicts(self, records: Records, fraud: Array) -> None:
         scored, flagged = ~np.isnan(records.fraud_score), records.decision != Decision.APPROVE

@@ -54,11 +54,11 @@ class CreditTiers(Mix):
 
 
 class PopulationSettings(Settings):
-    cardholders: Count = Field(10_000, ge=1, le=2_000_000)
+    cardholders: Count = Field(default=10_000, ge=1, le=2_000_000)
     """How many people pay by card."""
-    merchants: Count = Field(1_000, ge=1, le=200_000)
+    merchants: Count = Field(default=1_000, ge=1, le=200_000)
     """How many merchants they pay."""
-    issuers: Count = Field(8, ge=2, le=100)
+    issuers: Count = Field(default=8, ge=2, le=100)
     """Banks that issue Visa and Mastercard cards. The debit cap covers the larger half."""
     credit_share: Share = 0.54
     """The share of payments made by credit card (second-hand: the 2024 US consumer diary)."""
@@ -99,7 +99,7 @@ class GroupDeal(Settings):
 
 
 class TrafficSettings(Settings):
-    payments_a_month: Number = Field(30, ge=0.001, le=1_000)
+    payments_a_month: Number = Field(default=30, ge=0.001, le=1_000)
     """Purchases that the average cardholder sets out to make in 30 days, before any retry."""
     remote_share: Share = 0.28
     """The share made online, by phone or by subscription (assumed; 21% in the 2019 diary)."""
@@ -111,9 +111,9 @@ class TrafficSettings(Settings):
     """The share of remote payments with an old expiry date; a tenth of it in person (assumed)."""
     wrong_code: Share = 0.02
     """The share of typed security codes that are wrong (assumed)."""
-    surges: list[Surge] = Field([], max_length=100)
+    surges: list[Surge] = Field(default=[], max_length=100)
     """Periods of extra shopping, each a [[traffic.surges]] table."""
-    group_deals: list[GroupDeal] = Field([], max_length=100)
+    group_deals: list[GroupDeal] = Field(default=[], max_length=100)
     """Offers that take a card now and charge it later, each a [[traffic.group_deals]] table."""
 
     @model_validator(mode="after")

@@ -5,7 +5,6 @@ capacity leaves the same people making the same purchases.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from math import ceil, floor
 
 import numpy as np
@@ -29,9 +28,15 @@ class World:
         self._society = Society(seed, scenario.population, scenario.traffic)
         self._traffic = Traffic(seed, self._society, scenario.traffic, start)
         self._campaign = Campaign(seed, self._traffic, scenario.fraud, start)
+        self._population: Population | None = None
 
-    @cached_property
+    @property
     def population(self) -> Population:
+        """Drawn on first use, since a data set needs only the purchases."""
+        self._population = self._population or self._draw_population()
+        return self._population
+
+    def _draw_population(self) -> Population:
         people = self._society.people
         cardholders = Cardholders(
             people.home_x_km, people.home_y_km, people.income_minor, people.credit_score

@@ -75,7 +75,7 @@ def test_the_summary_agrees_with_the_tables(small_run):
     }
     assert summary["fraud"]["confusion"] == {name: rows.sum() for name, rows in cells.items()}
     assert summary["latency"]["p50_ms"] == pytest.approx(payments.latency_ms.median(), rel=0.03)
-    assert small_run.table("timeline").attempts.sum() == len(payments)
+    assert small_run.table("timeline").attempts.sum() == (payments.time < summary["end"]).sum()
     fees_minor = small_run.table("movements").merchant_fee_minor.sum()
     assert summary["fees"]["merchant_fees"] == f"{fees_minor / 100:.2f}"
     assert sum(round(float(party["profit"]) * 100) for party in summary["parties"].values()) == 0
