@@ -41,7 +41,8 @@ def layout(visit: Visit) -> kit.Node:
         causes = [problem.partition(" changed: ")[2] or problem for problem in error.problems]
         trouble = kit.element(".trouble", kit.error(causes, "The lesson is shown unchanged"))
     story = play(lesson)
-    return exports.stage(story, _controls(lesson), downloads(story, path.stem), back, trouble)
+    controls = _controls(lesson, visit.query.get("amount") if trouble else None)
+    return exports.stage(story, controls, downloads(story, path.stem), back, trouble)
 
 
 def downloads(story: Story, name: str) -> kit.Node:
@@ -95,10 +96,10 @@ def _find(key: str) -> Path:
     return known[key]
 
 
-def _controls(lesson: Lesson) -> kit.Node:
+def _controls(lesson: Lesson, refused_amount: str | None) -> kit.Node:
     cards = {card.slug: card.label.title() for card in Card}
     plans = {plan.name: plan.label for plan in Tariff(lesson.fees).plans if plan.currency == "USD"}
-    amount = dollars(lesson.purchase.amount_minor)
+    amount = refused_amount or dollars(lesson.purchase.amount_minor)
     return kit.element(
         ".changeable",
         dmc.TextInput(id="learn-amount", label="Amount", value=amount, debounce=True),

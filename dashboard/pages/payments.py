@@ -7,10 +7,10 @@ from dash import ClientsideFunction, Input, Output, callback, clientside_callbac
 
 from ...actors.responses import Response
 from ...core.errors import InputError
+from ...core.money import major
 from ...core.units import seconds_at
 from ...core.vocabulary import Category, Channel
 from ...sim.lessons import exports
-from ...sim.lessons.figures import dollars
 from ...sim.lessons.records import parse_id
 from ...sim.lessons.search import KINDS, ORDERS, Found, Search, search_payments
 from ...sim.lessons.story import Story, tell
@@ -29,7 +29,7 @@ TYPED = {
     "most": "Largest amount",
 }
 CHOSEN = {
-    "show": ("Show", {ANY: "All payments"} | {key: label for key, (label, _) in KINDS.items()}),
+    "show": ("Show", {ANY: "All attempts"} | {key: label for key, (label, _) in KINDS.items()}),
     "response": ("Answer", {ANY: "Any"} | {r.slug: f"{r.code} {r.label}" for r in Response}),
     "category": ("Category", {ANY: "Any"} | {term.slug: term.label for term in Category}),
     "channel": ("Channel", {ANY: "Any"} | {term.slug: term.label for term in Channel}),
@@ -87,37 +87,38 @@ clientside_callback(
 def _results(visit: Visit, query: dict[str, str]) -> kit.Node:
     found = search_payments(visit.run, Search.check(query))
     if not found.total:
-        return kit.card(None, kit.empty("No payment matches", "Try fewer filters."))
+        return kit.card(None, kit.empty("No attempt matches", "Try fewer filters."))
 
     def opener(payment_id: int) -> kit.Node:
         address = visit.address("/payments", **query, id=payment_id)
-        return kit.link(formats.count(payment_id), address)
+        return kit.link(str(payment_id), address)
 
     columns = [
         kit.Column("Payment", opener, numeric=False),
         kit.Column("Time", lambda time: formats.moment(seconds_at(time)), numeric=False),
-        kit.Column("Card", formats.count),
-        kit.Column("Merchant", formats.count),
+        kit.Column("Card", str),
+        kit.Column("Merchant", str),
         kit.Column("Category", formats.words),
         kit.Column("Channel", formats.words),
-        kit.Column("Amount", dollars),
+        kit.Column("Amount", formats.money),
         kit.Column("Answer", _answer, numeric=False),
         kit.Column("Fraud score", lambda score: formats.percent(score, 2)),
         kit.Column("In truth", _truth, numeric=False),
     ]
-    table = kit.bare_table(columns, [list(row.values()) for row in found.rows])
-    title = formats.counted(found.total, "payment")
-    return kit.card(title, table, action=_pager(visit, query, found))
+    rows = [[*(row | {"amount_minor": major(row["amount_minor"])}).values()] for row in found.rows]
+    csv = kit.csv_button(f"Attempts, page {found.page}", [column.title for column in columns], rows)
+    title = formats.counted(found.total, "attempt")
+    return kit.card(title, kit.bare_table(columns, rows), action=_pager(visit, query, found, csv))
 
 
-def _pager(visit: Visit, query: dict[str, Any], found: Found) -> kit.Node:
+def _pager(visit: Visit, query: dict[str, Any], found: Found, csv: kit.Node) -> kit.Node:
     def turn(label: str, page: int) -> kit.Node:
         address = visit.address("/payments", **query | {"page": page})
         return kit.link_button(label, address) if 1 <= page <= found.pages else None
 
     place = f"Page {formats.count(found.page)} of {formats.count(found.pages)}"
     turns = turn("Previous", found.page - 1), turn("Next", found.page + 1)
-    return kit.element(".pager", kit.element("span.note", place), turns)
+    return kit.element(".pager", kit.element("span.note", place), turns, csv)
 
 
 def _answer(code: str) -> kit.Node:

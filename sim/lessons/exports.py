@@ -96,7 +96,7 @@ def _step(story: Story, number: int) -> dict[str, Any]:
     return {
         "stage": step.stage,
         "clock": step.clock,
-        "when": when(step),
+        "when": _when(step),
         "title": step.title,
         "text": step.text,
         "arrows": [] if step.is_ending else step.arrows,
@@ -112,7 +112,7 @@ def _step(story: Story, number: int) -> dict[str, Any]:
     }
 
 
-def when(step: Step) -> str:
+def _when(step: Step) -> str:
     moment = moment_at(step.time)
     exact = f":{moment:%S.%f}"[:-3] if moment.second or moment.microsecond else ""
     return f"{moment:%A} {moment.day} {moment:%B, %H:%M}{exact}"
@@ -121,16 +121,15 @@ def when(step: Step) -> str:
 def _tag(step: Step) -> str:
     """What an arrow carries: money, or a type of message."""
     if step.moved_minor:
-        return dollars(step.moved_minor)
+        return dollars(step.moved_minor) if step.is_one_way else ""
     return step.message["t"] if step.message else ""
 
 
 def _mermaid_arrows(step: Step) -> list[str]:
     tag = _tag(step)
     label = _mermaid_text(step.title if tag in step.title else f"{step.title} ({tag})")
-    is_one_way = len({start for start, _ in step.arrows}) == len(step.arrows)
     shaft = "-x" if step.lost else "->>" if step.moved_minor else "-->>"
-    arrows = [step.ends] if is_one_way else step.arrows
+    arrows = [step.ends] if step.is_one_way else step.arrows
     return [f"{start}{shaft}{end}: {label}" for start, end in arrows]
 
 

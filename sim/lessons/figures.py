@@ -60,8 +60,11 @@ def attempt_figures(attempt: Attempt, scenario: Scenario) -> Figures:
     return _names(attempt, scenario) | _answers(attempt, scenario) | _money(attempt, scenario)
 
 
-def total_figures(totals_minor: Counter[str]) -> Figures:
+def total_figures(attempts: list[Attempt]) -> Figures:
     """What each party gained by the end, and for two of them the same as a loss."""
+    totals_minor = Counter[str]()
+    for line in (line for attempt in attempts for line in attempt.lines):
+        totals_minor[party_of(line.account)] += line.amount_minor
     roles = ("cardholder", "merchant", "acquirer", "facilitator", "network", "issuer", "partner")
     return {
         **{f"{role}_total": dollars(totals_minor[role]) for role in roles},

@@ -38,6 +38,8 @@ def party_of(account: str) -> str:
 def money_beats(attempt: Attempt, disputes: DisputeSettings) -> list[Beat]:
     """Much happens at the same cut-off, and is told in the order of the narration."""
     beats = [*_paperwork(attempt, disputes), *_bookings(attempt)]
+    for beat in beats:  # an attempt that begins just before the cut-off is waited for
+        beat.time = max(beat.time, attempt.finished)
     return sorted(beats, key=lambda beat: list(KINDS).index(beat.kind))
 
 
@@ -75,7 +77,9 @@ def _bookings(attempt: Attempt) -> Iterator[Beat]:
     groups: defaultdict[tuple[str, float], list[Row]] = defaultdict(list)
     for line in attempt.lines:
         reasons = {o.reason for o in attempt.lines if (o.time, o.step) == (line.time, line.step)}
-        groups[_kind(line, reasons), line.time].append(line)
+        kind = _kind(line, reasons)
+        is_direct = kind == "merchant-fee" and attempt.payment.direct
+        groups["merchant-fee-direct" if is_direct else kind, line.time].append(line)
     for (kind, time), lines in groups.items():
         shown = [line for line in lines if line.reason in _UNDOINGS] or lines
         beat = Beat(kind, time, _arrows(attempt, shown), lines=lines)

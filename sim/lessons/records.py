@@ -64,7 +64,7 @@ class Attempt:
 
 
 def parse_id(typed: object) -> int:
-    """An id as the pages show it or people type it: 1234, "1,234" or "#1234"."""
+    """An id as people type it: 1234, "1,234" or "#1234"."""
     try:
         return parse_count(str(typed).strip().removeprefix("#"))
     except ValueError:
@@ -75,7 +75,7 @@ def read_purchase(run: Run, payment_id: int) -> list[Attempt]:
     """Every attempt at the purchase that this payment belongs to, in order."""
     count = run.summary["payments"]
     if not 0 <= payment_id < count:
-        fix = f"Its ids run from 0 to {count - 1:,}." if count else "It has no payments."
+        fix = f"Its ids run from 0 to {count - 1}." if count else "It has no payments."
         raise InputError(f"has no payment {payment_id}. {fix}", source=run.folder)
     payments = _rows_where(run, "payments", "payment_id", [payment_id])
     if payments[0].attempt > 1 or payments[0].retried:

@@ -91,7 +91,7 @@ class Search(Settings):
     response: Response | None = None
     show: Annotated[str, one_of(*KINDS)] | None = None
     order: Annotated[str, one_of(*ORDERS)] = "time"
-    page: Annotated[Count, Field(ge=1)] = 1
+    page: Annotated[Count, Field(ge=1, le=10**9)] = 1
 
     def tests(self) -> list[Test]:
         def within(name: str, low: float, high: float) -> Test:
@@ -124,40 +124,40 @@ class Found:
 
 
 def search_payments(run: Run, search: Search) -> Found:
+    """Each row group gives up only the rows that could reach the page, so little is ever sorted."""
     pieces, sizes = PaymentFile(run).pieces()
     starts, tests = np.cumsum([0, *sizes]), search.tests()
-    matches = np.ones(starts[-1], bool)
-    for piece, start, stop in zip(pieces, starts, starts[1:], strict=False):
+    column, depth = ORDERS[search.order][1], search.page * PAGE_ROWS
+    total, positions, keys = 0, [np.empty(0, np.int64)], [np.empty(0)]
+    for piece, start, size in zip(pieces, starts, sizes, strict=False):
+        matches = np.ones(size, bool)
         for test in tests:
-            matches[start:stop] &= test(piece)
-    positions = np.flatnonzero(matches)
+            matches &= test(piece)
+        rows = np.flatnonzero(matches)
+        if column and len(rows):
+            falling = np.fmin(-piece.numbers(column)[rows], np.inf)  # a missing value comes last
+            kept = _least(falling, depth)
+            keys.append(falling[kept])
+        else:
+            kept = slice(max(depth - total, 0))
+        positions.append(start + rows[kept])
+        total += len(rows)
 
-    pages = max(1, -(-len(positions) // PAGE_ROWS))
-    page = min(search.page, pages)
-    ranks = range(len(positions))[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
-    if (column := ORDERS[search.order][1]) and ranks:
-        values = np.concatenate([piece.numbers(column) for piece in pieces])
-        ranks = _ranked(values[matches] if tests else values, ranks[0], ranks[-1])
-    rows = []
-    for position in positions[ranks].tolist():
+    pages = max(1, -(-total // PAGE_ROWS))
+    page, ordered = min(search.page, pages), np.concatenate(positions)
+    if column:
+        ordered = ordered[np.concatenate(keys).argsort(kind="stable")]
+    shown = []
+    for position in ordered[(page - 1) * PAGE_ROWS : page * PAGE_ROWS].tolist():
         number = int(starts.searchsorted(position, "right")) - 1
-        rows.append({n: pieces[number][n][position - starts[number]].as_py() for n in LISTED})
-    return Found(len(positions), page, pages, rows)
+        shown.append({n: pieces[number][n][position - starts[number]].as_py() for n in LISTED})
+    return Found(total, page, pages, shown)
 
 
-def _ranked(values: Array, first: int, last: int) -> Array:
-    """Where some ranks are, by falling value with missing ones last, without sorting the rest.
-
-    Ties keep their order, so that pages agree.
-    """
-    keys = -values
-    if keys.dtype.kind == "f":
-        keys[np.isnan(keys)] = np.inf
-    leading = np.partition(keys, last)[: last + 1]
-    low, high = np.partition(leading, first)[first], leading[last]
-    near = np.flatnonzero((keys >= low) & (keys <= high))
-    skipped = first - np.count_nonzero(leading < low)
-    return near[keys[near].argsort(kind="stable")][skipped : skipped + last - first + 1]
+def _least(keys: Array, count: int) -> Array:
+    """Positions of the `count` least, with all that tie for last place, so that pages agree."""
+    last = min(count, len(keys)) - 1
+    return np.flatnonzero(keys <= np.partition(keys, last)[last])
 
 
 class PaymentFile:

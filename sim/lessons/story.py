@@ -1,12 +1,14 @@
 """A purchase told as steps, each with its words, its message and everyone's balance."""
 
-from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from ...actors.responses import Response
 from ...core.units import HOUR, moment_at
 from ..report import formats
 from ..results import Run
+from ..scenario import Scenario
 from .beats import Arrow, Beat, along
 from .details import Detail, details
 from .figures import Figures, account_name, attempt_figures, dollars, total_figures
@@ -54,6 +56,11 @@ class Step:
         return first, next((party for party in ends if party not in starts), ends[-1])
 
     @property
+    def is_one_way(self) -> bool:
+        """Its arrows follow on from each other, where those of shared fees fan out."""
+        return all(one[1] == following[0] for one, following in pairwise(self.arrows))
+
+    @property
     def is_ending(self) -> bool:
         return self.kind.startswith("end-")
 
@@ -75,41 +82,44 @@ class Story:
         return sum(self.steps[-1].balances_minor[account] for account in party.accounts)
 
 
+class Scene(NamedTuple):
+    beat: Beat
+    attempt: Attempt
+    figures: Figures
+
+
 def tell(run: Run, payment_id: int, lesson: Lesson | None = None) -> Story:
     """The story of the purchase that this payment was an attempt at."""
-    attempts, scenario = read_purchase(run, payment_id), run.scenario
+    attempts = read_purchase(run, payment_id)
     merchant = lesson.merchant.name if lesson else f"Merchant {attempts[0].payment.merchant_id}"
-    totals_minor = Counter[str]()
-    for line in (line for attempt in attempts for line in attempt.lines):
-        totals_minor[party_of(line.account)] += line.amount_minor
-
-    scenes: list[tuple[Beat, Attempt, Figures]] = []
-    figures = shared = total_figures(totals_minor) | {"merchant": merchant}
-    for previous, attempt in zip([None, *attempts], attempts, strict=False):
-        figures = shared | attempt_figures(attempt, scenario)
-        beats = Messages(attempt, previous, merchant).beats()
-        beats += money_beats(attempt, scenario.disputes)
-        scenes += [(beat, attempt, figures) for beat in beats]
-    scenes.sort(key=lambda scene: round(scene[0].time, 5))
-    ending = Beat(_ending(attempts[-1]), scenes[-1][0].time, along("cardholder"))
-    scenes.append((ending, attempts[-1], figures))
-
+    scenes = _scenes(attempts, run.scenario, merchant)
     steps = _steps(scenes, lesson.narration if lesson else {})
     return Story(
-        title=(lesson.title or lesson.name) if lesson else f"Payment {payment_id:,}",
-        description=" ".join(lesson.description.split())
-        if lesson
-        else _about(attempts[-1], figures),
+        title=(lesson.title or lesson.name) if lesson else f"Payment {payment_id}",
+        description=" ".join(lesson.description.split()) if lesson else _about(scenes[-1]),
         parties=_parties(steps, attempts, merchant),
         steps=steps,
-        questions=_questions(lesson, steps, figures | {"moved": formats.DASH}) if lesson else [],
+        questions=_questions(lesson, scenes) if lesson else [],
         details=details(run, attempts, payment_id),
         attempts=attempts,
     )
 
 
-def _about(attempt: Attempt, figures: Figures) -> str:
-    payment = attempt.payment
+def _scenes(attempts: list[Attempt], scenario: Scenario, merchant: str) -> list[Scene]:
+    shared, scenes = total_figures(attempts) | {"merchant": merchant}, list[Scene]()
+    for previous, attempt in zip([None, *attempts], attempts, strict=False):
+        figures = shared | attempt_figures(attempt, scenario)
+        beats = Messages(attempt, previous, merchant).beats()
+        beats += money_beats(attempt, scenario.disputes)
+        scenes += [Scene(b, attempt, figures | {"moved": dollars(b.moved_minor)}) for b in beats]
+    last = scenes[-1]
+    scenes.sort(key=lambda scene: round(scene.beat.time, 5))
+    ending = Beat(_ending(last.attempt), scenes[-1].beat.time, along("cardholder"))
+    return [*scenes, last._replace(beat=ending)]
+
+
+def _about(scene: Scene) -> str:
+    payment, figures = scene.attempt.payment, scene.figures
     truth = "genuine" if payment.fraud_type == "none" else f"fraud ({payment.fraud_type})"
     facts = f"{payment.channel}, {payment.category}, in truth {truth}".replace("-", " ")
     return f"{figures['amount']} on {figures['card']}, {facts}"
@@ -127,16 +137,15 @@ def _ending(attempt: Attempt) -> str:
     return "end-uncaptured" if attempt.response is Response.APPROVED else "end-unpaid"
 
 
-def _steps(scenes: list[tuple[Beat, Attempt, Figures]], own: dict[str, Narration]) -> list[Step]:
+def _steps(scenes: list[Scene], own: dict[str, Narration]) -> list[Step]:
     accounts = [line.account for beat, _, _ in scenes for line in beat.lines]
-    balances_minor = dict.fromkeys([f"card:{scenes[0][1].payment.card_id}", *accounts], 0)
+    balances_minor = dict.fromkeys([f"card:{scenes[0].attempt.payment.card_id}", *accounts], 0)
     held_minor, steps = 0, []
     for beat, attempt, figures in scenes:
         held_minor += beat.held_minor
         for line in beat.lines:
             balances_minor[line.account] += line.amount_minor
         usual, words = KINDS[beat.kind], own.get(beat.kind, Narration())
-        figures = figures | {"moved": dollars(beat.moved_minor)}
         steps.append(
             Step(
                 kind=beat.kind,
@@ -189,11 +198,9 @@ def _parties(steps: list[Step], attempts: list[Attempt], merchant: str) -> list[
     ]
 
 
-def _questions(lesson: Lesson, steps: list[Step], figures: Figures) -> list[tuple[str, str]]:
+def _questions(lesson: Lesson, scenes: list[Scene]) -> list[tuple[str, str]]:
     """The lesson's own that still apply, or else the usual ones."""
-    kinds = {None, *(step.kind for step in steps)}
-    own = [question for question in lesson.questions if question.when in kinds]
-    usual = [
-        question for question in map(Question.check, USUAL_QUESTIONS) if question.when in kinds
-    ]
-    return [(fill(q.ask, figures), fill(q.answer, figures)) for q in own or usual[:2]]
+    figures = {None: scenes[-1].figures} | {scene.beat.kind: scene.figures for scene in scenes}
+    own = [question for question in lesson.questions if question.when in figures]
+    usual = [q for q in map(Question.check, USUAL_QUESTIONS) if q.when in figures]
+    return [(fill(q.ask, figures[q.when]), fill(q.answer, figures[q.when])) for q in own or usual]

@@ -5,7 +5,7 @@ from fourparty.sim.lessons.files import LESSONS
 
 # Whatever does not fit its place on the projector, or runs into its neighbour.
 CLIPPED = """() => [document.documentElement, ...document.querySelectorAll(
-    '.words, .changes, .parties, .party, .outcome, .sequence b')]
+    'dialog .scroller, .words, .changes, .parties, .party, .outcome, .sequence b')]
   .filter((e) => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)
   .map((e) => e.className + ': ' + e.textContent.slice(0, 40))"""
 
@@ -40,6 +40,7 @@ def test_a_class_uses_the_controls(visit, expect):
     page.get_by_role("button", name="Open the message").click()
     expect(page.locator("dialog pre")).to_contain_text("400000******0002")
     expect(page.locator("dialog")).to_contain_text("Merchant category")
+    assert page.evaluate(CLIPPED) == []
     page.keyboard.press("Escape")
     page.locator(".term", has_text="gateway").click()
     expect(page.locator("dialog")).to_contain_text("holds no money")
@@ -89,16 +90,19 @@ def test_a_payment_is_found_and_opened(visit, small_run, expect):
     frauds = small_run.payments.query("is_fraud and amount_minor >= 1000").payment_id
     page = visit("/payments?run=small&show=fraud")
     page.get_by_label("Smallest amount").fill("$10")
-    expect(page.locator("#payments-found h3")).to_have_text(f"{len(frauds):,} payments")
+    expect(page.locator("#payments-found h3")).to_have_text(f"{len(frauds):,} attempts")
+    with page.expect_download() as saved:
+        page.get_by_text("CSV").click()
+    assert saved.value.path().read_text("utf-8").splitlines()[1].startswith(f"{frauds.iloc[0]},")
     page.get_by_role("link", name="Next").click()
-    page.get_by_role("link", name=f"{frauds.iloc[20]:,}", exact=True).click()
-    expect(page.locator("h1")).to_have_text(f"Payment {frauds.iloc[20]:,}")
+    page.get_by_role("link", name=str(frauds.iloc[20]), exact=True).click()
+    expect(page.locator("h1")).to_have_text(f"Payment {frauds.iloc[20]}")
     for title in ("Timing by hop", "Fraud score", "Fee rules"):
         expect(page.get_by_role("heading", name=title)).to_be_visible()
     page.get_by_role("link", name="All payments").click()
     expect(page.locator(".pager")).to_contain_text("Page 2 of")
 
     page.get_by_label("Card id").fill("999,999")
-    expect(page.locator("#payments-found")).to_contain_text("No payment matches")
+    expect(page.locator("#payments-found")).to_contain_text("No attempt matches")
     page.get_by_label("Day").fill("01/02/2026")
     expect(page.get_by_role("alert")).to_contain_text("day first or month first")

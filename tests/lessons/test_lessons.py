@@ -155,6 +155,15 @@ def test_questions_that_no_longer_apply_give_way_to_the_usual_ones(told):
     assert cost.startswith("$0.48")  # 0.225 + 0.0285 + 0.13 + 0.10
 
 
+def test_a_question_is_about_the_attempt_that_it_names(told):
+    [(_, held_for), _] = told("timeout-reversal", "pos.retries=1").questions
+    assert held_for.startswith("29.9 s")  # from 275 ms until a reversal sent at 30 s arrives
+
+
+def test_a_sale_at_the_cut_off_is_approved_before_it_clears(told):
+    assert kinds(told("purchase", "start=2026-06-01 21:59:59.9")) == kinds(told("purchase"))
+
+
 def test_a_debit_card_earns_no_miles(told):
     assert "rewards" not in kinds(told("rewards", "card.product=visa-debit-exempt"))
 

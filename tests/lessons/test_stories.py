@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 from fourparty.core.errors import InputError
@@ -34,7 +35,10 @@ TROUBLE = {
 
 @pytest.fixture(scope="module")
 def troubled(tmp_path_factory):
-    return run("baseline", tmp_path_factory.mktemp("stories") / "run", overrides=TROUBLE)
+    saved = run("baseline", tmp_path_factory.mktemp("stories") / "run", overrides=TROUBLE)
+    # In many row groups, as a long run's payments are.
+    pq.write_table(saved.arrow("payments"), saved.path("payments"), row_group_size=150)
+    return saved
 
 
 @pytest.fixture(scope="module")
@@ -106,10 +110,12 @@ def test_a_search_finds_what_pandas_finds(troubled, search, query):
 
 
 @pytest.mark.parametrize(
-    ("order", "column"), [("amount", "amount_minor"), ("score", "fraud_score")]
+    ("order", "column"), [("amount", "amount_minor"), ("score", "fraud_score"), ("time", "time")]
 )
 def test_pages_in_any_order_list_each_payment_once(troubled, order, column):
-    expected = troubled.payments.sort_values(column, ascending=False, kind="stable").payment_id
+    expected = troubled.payments.sort_values(
+        column, ascending=order == "time", kind="stable"
+    ).payment_id
     last = search_payments(troubled, Search.check({"page": 10**9}))
     pages = (Search.check({"order": order, "page": page + 1}) for page in range(last.page))
     rows = [row for page in pages for row in search_payments(troubled, page).rows]

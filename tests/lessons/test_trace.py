@@ -50,6 +50,7 @@ def test_mermaid_keeps_a_name_as_text(trace):
     assert lines[0] == "sequenceDiagram"
     assert "    participant merchant as #60;b#62;A#59; B#60;/b#62; #35;1" in lines
     assert "    acquirer->>issuer: The issuer keeps $1.75" in lines
+    assert "    acquirer->>gateway: The suppliers are paid" in lines
     assert "    Note over merchant: +$97.59" in lines
 
 

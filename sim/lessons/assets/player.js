@@ -29,7 +29,7 @@
 
   function table(header, rows) {
     const line = (cell) => (values) => make("tr", values.map((value) => make(cell, value)));
-    return make(".scroller", make("table", [make("thead", line("th")(header)), make("tbody", rows.map(line("td")))]));
+    return make(".scroller", make("table", [make("thead", line("th")(header)), make("tbody", rows.map(line("td.long")))]));
   }
 
   // The parties, each with its balances, and arrows between those that a step involves.
@@ -63,12 +63,13 @@
 
     function show(number) {
       const step = steps[number];
+      const acting = step.arrows.flat().slice(0, step.tone === "lost" ? -1 : undefined);
       for (const [role, box] of Object.entries(boxes)) {
         const before = (steps[number - 1] ?? step).balances[role];
         const lines = Object.entries(step.balances[role]).map(([pocket, amount]) =>
           make(amount === before[pocket] ? "div" : ".changed", [make("dt", pocket), make("dd", amount)]));
         box.lastChild.replaceChildren(...lines);
-        box.classList.toggle("acting", step.arrows.flat().includes(role));
+        box.classList.toggle("acting", acting.includes(role));
       }
       const apart = ([from, to]) => from !== to;
       const arrows = step.arrows.filter(apart);
