@@ -17,7 +17,7 @@ from .units import DAY, HOUR, MINUTE, parse_date, seconds_at
 
 compute: Any = pyarrow.compute  # its functions are made at import, where no type checker sees them
 
-_UNIT = r"(?:[A-Z]{3}|[A-Z]{0,2}\p{Sc}|(?i:usd|eur|gbp|kr\.?|zł|fr\.))?"
+_UNIT = r"(?:[A-Z]{3}|[A-Z]{0,2}\p{Sc}|(?i:usd|eur|gbp|kr\.?|zł|円|fr\.))?"
 _NUMBER = rf"^\(?[-+]?{_UNIT}[-+(]?[\d.,]*\d[.,]?(?:[eE][-+]?\d\d?)?\)?{_UNIT}[-)]?$"
 # Digits that can only be read with this decimal mark, and digits that either mark could explain.
 _DECIMAL = {
@@ -71,6 +71,10 @@ class Cells:
     def codes(self) -> tuple[Array, Any]:
         """A number from 0 for each distinct text, and those texts as an Arrow array."""
         return _array(self._encoded.indices), self._encoded.dictionary
+
+    def holds(self, pattern: str) -> Array:
+        """Whether a regular expression is found in each cell's text."""
+        return _matches(self.text, pattern)
 
     def says(self, pattern: str) -> Array:
         """Whether a regular expression is found in each cell's `key`."""
@@ -184,14 +188,14 @@ class Cells:
         day_first, month_first = (any(int(m[part]) > 12 for m in found) for part in (1, 3))
         if day_first and month_first:
             self.refuse(
-                _matches(self.text, r"^\d\d?\D+(1[3-9]|[23]\d)\D"),
+                self.holds(r"^\d\d?\D+(1[3-9]|[23]\d)\D"),
                 "has the month first, but other rows have the day first. Write them one way.",
             )
         if day_first or month_first:
             return day_first
         if told is None and any(m[2] != "." and int(m[1]) != int(m[3]) for m in found):
             self.refuse(
-                _matches(self.text, r"^\d\d?[/-]"),
+                self.holds(r"^\d\d?[/-]"),
                 "could be day first or month first. Write dates like 2026-11-27.",
                 AmbiguousDatesError,
             )

@@ -18,7 +18,7 @@ from .text import read_bytes
 
 FILE_LIMIT_BYTES = 1_000_000_000
 
-_TOTAL = r"((grand|sub)[ -]?)?(totals?|totaux|totale?s|sum|(zwischen)?summe|gesamt\w*)"
+TOTAL = r"((grand|sub)[ -]?)?(totals?|totaux|totale?s|sum|(zwischen)?summe|gesamt\w*)"
 
 
 class Table:
@@ -115,9 +115,9 @@ def _is_data(columns: list[Cells]) -> Array:
         head = np.asarray(compute.match_substring_regex(column.text[:50], r"^\d+[-/. ]\w+[-/. ]\d"))
         among_dates = head.sum() > 1
         for rows, pattern in [
-            (labelled & has_gaps, rf"(?i)^{_TOTAL}\W*$"),
-            (labelled & is_last, rf"(?i)^{_TOTAL}\b"),
-            (labelled & among_dates, rf"(?i)\b{_TOTAL}\b"),
+            (labelled & has_gaps, rf"(?i)^{TOTAL}\W*$"),
+            (labelled & is_last, rf"(?i)^{TOTAL}\b"),
+            (labelled & among_dates, rf"(?i)\b{TOTAL}\b"),
         ]:
             data[rows] &= ~np.asarray(
                 compute.match_substring_regex(column.text.filter(rows), pattern)

@@ -39,6 +39,8 @@ class Layout(Settings):
     """Column names that give the layout away. A bar separates spellings of one mark."""
     marks_needed: int = 3
     """How many of the marks a file must have."""
+    home_made: bool = False
+    """People laid it out, so its names may carry a unit and any row may be labelled a total."""
     refusal: str | None = None
     """Why such a file cannot be priced, and what to export instead."""
     note: str | None = None

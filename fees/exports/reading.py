@@ -16,6 +16,7 @@ from ..takings import UNKNOWN, Fit, Takings, Tickets
 from .layouts import known_layouts
 from .period import Period
 from .rows import Rows, currency_code
+from .totals import find_totals
 
 FILE_LIMIT_BYTES = 500_000_000
 EXAMPLE_ROWS = 5
@@ -90,18 +91,19 @@ def read_sales(
     for role, values in (("fee", rows.fee), ("refunded", rows.refunded)):
         if (cells := rows.column(role)) is not None:
             cells.refuse(is_sale & np.isnan(values), "is not an amount. Correct it or empty it.")
-    notes = [*table.notes, *_caveats(rows, is_sale)]
+    notes = [*table.notes]
+    period = Period.of(rows.column("date"), day_first, notes)
+    notes += _caveats(rows, is_sale, period)
     by_currency = _by_currency(rows, is_sale | is_refund, currency, notes)
     traits = _traits(rows)
     takings = [_takings(rows, traits, *each, is_sale, is_refund) for each in by_currency.items()]
     takings.sort(key=lambda each: -each.count)
-    period = Period.of(rows.column("date"), day_first, notes)
     return Export(
         layout.name, rows.names, table.names, takings, skipped, period, layout.online_share, notes
     )
 
 
-def _caveats(rows: Rows, is_sale: Array) -> Iterator[str]:
+def _caveats(rows: Rows, is_sale: Array, period: Period) -> Iterator[str]:
     layout, dates = rows.layout, rows.column("date")
     if layout.note:
         yield layout.note
@@ -110,15 +112,21 @@ def _caveats(rows: Rows, is_sale: Array) -> Iterator[str]:
     if dates and 0 < (undated := is_sale & dates.blank).sum() < is_sale.sum():
         first = rows.numbers[undated][0]
         yield f"Rows with no date, such as row {first}, count as sales. Remove any that are totals."
+    if layout.home_made and max(7, period.days * 0.7) <= is_sale.sum() <= period.days:
+        yield (
+            "There is about one row a day, and each is priced as one sale. If they are a day's "
+            "takings, give your monthly card sales and average sale in place of the file."
+        )
 
 
 def _sort_rows(rows: Rows) -> tuple[Array, Array, list[Skipped]]:
     rules = rows.layout.rows
     verdicts = [rule.then or rule.skip for rule in rules]
-    verdicts += ["Neither a sale nor a refund", "The amount cannot be read", "Total of other rows"]
+    verdicts += ["Neither a sale nor a refund", "The amount cannot be read", "A total, or a note"]
     verdict = rows.first_fit(rules)
     verdict[np.isnan(rows.amount)] = len(rules) + 1
-    verdict[_totals(rows)] = len(rules) + 2
+    is_card = np.isin(verdicts, ["sale", "refund"])[verdict]
+    verdict[find_totals(rows, is_card)] = len(rules) + 2
     masks = {name: (np.array(verdicts) == name)[verdict] for name in dict.fromkeys(verdicts)}
     is_sale, is_refund = (masks.pop(name, np.zeros(len(rows), bool)) for name in ("sale", "refund"))
     skipped = [
@@ -127,17 +135,6 @@ def _sort_rows(rows: Rows) -> tuple[Array, Array, list[Skipped]]:
         if mask.any()
     ]
     return is_sale, is_refund, sorted(skipped, key=lambda each: -each.count)
-
-
-def _totals(rows: Rows) -> Array:
-    """The undated rows that add up those above them, as a spreadsheet's AutoSum leaves."""
-    dates = rows.column("date")
-    # With no dates to go by, only the last of a fair number of rows is suspected.
-    undated = np.arange(len(rows)) == max(len(rows) - 1, 5) if dates is None else dates.blank
-    running = np.nancumsum(np.where(undated, 0, rows.amount))
-    at = np.flatnonzero(undated)
-    sums = np.array([running[at], np.diff(running[at], prepend=0)])
-    return at[(abs(sums - rows.amount[at]) < 0.005).any(axis=0) & (rows.amount[at] != 0)]
 
 
 def _explain_no_sales(skipped: list[Skipped], is_refund: Array) -> str:

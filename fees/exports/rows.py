@@ -32,8 +32,11 @@ AMOUNT_LIMIT = 1e9
 _CURRENCY_OF = {symbol: code for code, symbol in SYMBOLS.items()} | {
     **{"US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD"},
     **{"R$": "BRL", "MX$": "MXN", "HK$": "HKD", "S$": "SGD", "₹": "INR", "₩": "KRW"},
-    **{"ZŁ": "PLN", "FR": "CHF", "EURO": "EUR", "US DOLLAR": "USD"},
+    **{"ZŁ": "PLN", "円": "JPY", "FR": "CHF", "EURO": "EUR", "US DOLLAR": "USD"},
 }
+# Three capitals in a column's name are as often VAT or AMT, so only these count as its currency.
+_CODES = "|".join({*_CURRENCY_OF.values(), "CZK", "DKK", "HUF", "NOK", "SEK", "THB", "ZAR", "CNY"})
+_LABEL_COLUMNS = 3
 _SIGNS = {"positive": np.greater, "negative": np.less, "zero": np.equal}
 
 
@@ -42,9 +45,10 @@ class MissingColumnError(InputError):
 
     def __init__(self, role: str, layout: Layout, table: Table) -> None:
         known = f'looks like a {layout.name} file but has no "{layout.columns[role][0]}" column'
+        lack = f"has no column that is clearly the {role}" if layout.home_made else known
         super().__init__(
-            f"{known if layout.marks else f'has no column that is clearly the {role}'}. "
-            f"Its columns are: {', '.join(table.names)}. Choose the one that holds the {role}.",
+            f"{' '.join([f'{lack}.', *table.notes])} Its columns are: {', '.join(table.names)}. "
+            f"Choose the one that holds the {role}.",
             source=table.source,
         )
         self.role = role
@@ -68,7 +72,11 @@ class Rows:
             + [(-1, n) for n in layout.minus.get(role, []) if table.find(n)]
             for role, name in self.names.items()
         }
-        self._cells = table.read(name for terms in self._terms.values() for _, name in terms)
+        labels = table.names[:_LABEL_COLUMNS] if layout.home_made else []
+        self._cells = table.read(
+            [*labels, *(n for terms in self._terms.values() for _, n in terms)]
+        )
+        self.labels = [self._cells[name] for name in labels]
         self.numbers = self._cells[self.names["amount"]].rows
         money = [cells for role in ("amount", "fee") if (cells := self.column(role)) is not None]
         self._mark = next(filter(None, (cells.decimal_mark() for cells in money)), None)
@@ -102,7 +110,7 @@ class Rows:
                 default if default and unit == "$" else currency_code(unit)
                 for unit in texts.to_pylist()
             ]
-        heading = re.search(r"[€£¥]|(?<=[( _])[A-Z]{3}(?=\)?$)", self.names["amount"])
+        heading = re.search(rf"[€£¥]|(?<![A-Z])({_CODES})(?![A-Z])", self.names["amount"].upper())
         unsaid = currency_code(heading[0]) if heading else default or ""
         found = sorted({code or unsaid for code in named})
         return found, np.array([found.index(code or unsaid) for code in named], int)[codes]
@@ -113,10 +121,11 @@ class Rows:
         for sign, name in self._terms.get(role, []):
             cells = self._cells[name]
             values = cells.numbers(self._mark)
+            if re.search(r"\b(cents|pence)\b", key(name)):
+                values = values / 100
             cells.refuse(abs(values) > AMOUNT_LIMIT, "is too large to be one payment.")
             if np.isnan(values).any():
-                nothing = compute.match_substring_regex(cells.text, r"^(\p{Sc}? ?[-–—]*|\.\.\.)$")
-                values = np.where(np.asarray(nothing), 0, values)
+                values = np.where(cells.holds(r"^(\p{Sc}? ?[-–—]*|\.\.\.)$"), 0, values)
             total += sign * values
         return np.where(abs(total) < 0.005, 0, total)
 
@@ -141,12 +150,13 @@ class Rows:
 def _choose_columns(table: Table, layout: Layout, chosen: Mapping[str, str]) -> dict[str, str]:
     """The column for each role that has one. Choosing "" leaves a role without."""
     # People write the unit beside a name, as in "Amount (EUR)".
-    bare = {key(re.sub(r"\(.*\)|[ _][A-Z]{3}$", "", name)): name for name in table.names[::-1]}
-    found = {
-        role: table.find(*names)
-        or (None if layout.marks else next(filter(None, map(bare.get, map(key, names))), None))
-        for role, names in layout.columns.items()
-    }
+    unit = re.compile(rf"(?i)\(.*\)|[ _](in[ _])?({_CODES}|cents|pence)$")
+    bare = {key(unit.sub("", name)): name for name in table.names[::-1] if layout.home_made}
+    usable = [name for name in table.names if "%" not in name]  # "Fee %" is a rate, not a sum
+    found = {}
+    for role, names in layout.columns.items():
+        spellings = (*map(table.find, names), *(bare.get(key(name)) for name in names))
+        found[role] = next((name for name in spellings if name in usable), None)
     for role, name in chosen.items():
         if key(role) not in ROLES:
             raise InputError(f'"{role}" is not a role for a column. {suggest(role, ROLES)}')

@@ -78,6 +78,7 @@ PAYPAL_SPANISH = """\
 Fecha,Hora,Zona horaria,Descripción,Divisa,Bruto,Comisión,Neto,,
 2/1/2020,11:05:56,Europe/Berlin,Pago estándar,EUR,"49,37","-1,78","47,59"
 3/1/2020,11:05:56,Europe/Berlin,Reembolso de pago,EUR,"-9,37","0,00","-9,37"
+3/1/2020,11:05:56,Europe/Berlin,Devolución de cargo,EUR,"-40,00","0,00","-40,00"
 """
 SHOPIFY = """\
 Transaction Date,Type,Card Brand,Card Source,Payout Status,Amount,Fee,Payment Method Name,Presentment Amount,Currency
@@ -133,7 +134,7 @@ TOTALS = {
     PAYPAL: ["USD 2 1610.00 1 60.00 57.17 7"],
     PAYPAL_GERMAN: ["EUR 1 1560.00 1 30.00 47.03 1"],
     PAYPAL_FRENCH: ["EUR 1 1200.00 1 9.99 35.15 1"],
-    PAYPAL_SPANISH: ["EUR 1 49.37 1 9.37 1.78 0"],
+    PAYPAL_SPANISH: ["EUR 1 49.37 1 9.37 1.78 1"],
     SHOPIFY: ["USD 2 47.50 1 45.00 1.14 1"],
     ADYEN: ["GBP 1 5.00 1 2.50 0.12 2"],
     TOAST: ["USD 1 48.00 1 10.00 1.35 2"],
@@ -214,7 +215,7 @@ def test_the_period(first, last, months):
 def test_an_assumed_date_order_is_named_and_can_be_set():
     export = read(PAYPAL_SPANISH)
     assert export.period.last_day == date(2020, 1, 3)
-    assert "day first" in export.notes[1]
+    assert "day first" in export.notes[0]
     assert read(PAYPAL_SPANISH, day_first=False).period.last_day == date(2020, 3, 1)
 
 
