@@ -7,7 +7,7 @@ import numpy as np
 from ..core.columns import Array, Columns, total_by
 from ..core.money import MICRO_PER_CENT, MILLION, divide_half_up
 from ..core.units import DAY
-from ..core.vocabulary import BRAND_OF, Brand
+from ..core.vocabulary import BRAND_OF, CARD_PRESENT, Brand
 from ..core.world import Population
 from ..fees.batches import Fees, Sales
 from ..fees.rewards import Portfolio, Rewards
@@ -57,6 +57,7 @@ class Pricing:
         self._network_of = networks[BRAND_OF[self.cards.product]]
         self._provider_of = chart.numbers(sellers)[self.merchants.plan]
         self._unbilled_fees_minor = np.zeros(len(self.merchants), np.int64)
+        self._sells_in_person = np.zeros(len(self.merchants), bool)
 
     def price(self, kind: Kind, items: Items) -> tuple[Movements, Fees]:
         """Sales, refunds or bare authorizations: all that passes through the whole chain."""
@@ -80,6 +81,7 @@ class Pricing:
         self._unbilled_fees_minor += total_by(
             items.merchant, fees.merchant_fee_minor, len(self.merchants)
         )
+        self._sells_in_person[items.merchant[CARD_PRESENT[items.channel]]] = True
         return moved, fees
 
     def write_offs(self, items: Items) -> Movements:
@@ -102,7 +104,7 @@ class Pricing:
         paid_minor = self._unbilled_fees_minor * MILLION // np.maximum(share_ppm, 1)
         self._unbilled_fees_minor[:] = 0
         whole_minor = self.tariff.monthly_fees(
-            merchants.plan, merchants.monthly_volume_minor, paid_minor
+            merchants.plan, merchants.monthly_volume_minor, paid_minor, self._sells_in_person
         )
         fee_minor = divide_half_up(whole_minor * share_ppm, MILLION)
 

@@ -95,12 +95,12 @@ class Entry:
 
 
 def entries_of(rules: Sequence[Rule], currency: str = "USD") -> list[Entry]:
-    """One file's rules in the order in which they win: by priority, then the narrower."""
+    """One file's rules in the order in which they win: by rank, then the narrower."""
     entries = [Entry(r, r.box(currency), currency) for rule in rules for r in rule.by_card()]
     breadth = np.zeros(len(entries))
     for axis in axes_of([entry.box for entry in entries]):
         breadth += axis.accepts.sum(axis=0)
-    order = sorted(range(len(entries)), key=lambda i: (-entries[i].rule.priority, breadth[i]))
+    order = sorted(range(len(entries)), key=lambda i: (entries[i].rule.rank, breadth[i]))
     return [entries[i] for i in order]
 
 

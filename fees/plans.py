@@ -227,10 +227,6 @@ class Plan(Sourced):
             lines["Top-up to the monthly minimum"] = np.clip(minimum - fees_paid_minor, 0, minimum)
         return lines
 
-    def monthly_minor(self, volume_minor: Array | int, fees_paid_minor: Array | int) -> Array:
-        lines = self.monthly_lines(volume_minor, fees_paid_minor).values()
-        return sum(lines, np.zeros(np.shape(volume_minor), np.int64))
-
     def fixed_charges(self) -> list[tuple[str, str]]:
         """The charges that are not on a payment, in words."""
         keys = [

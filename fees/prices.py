@@ -21,7 +21,9 @@ _MARK = r"us\$|[$€£¥]|[a-z]{3}"
 _MONEY = re.compile(rf"([-+]?)\s*({_MARK})?\s*([-+]?[\d.,' ]+)(?:(c|¢|cents?|p|pence)|({_MARK}))?")
 _PERCENT = re.compile(r"%|per ?cent|pct|bps?$|basis")
 _BOUND = re.compile(r"[,;(\s]*\b(min|cap|max)(?:imum|ped)?\b\.?\s*(?:of|at|:)?")
-_FILLER = re.compile(r"(\b(per|a|each)\s+|/\s*)(transaction|txn|sale|payment|item|month|mo)\b|\)")
+_EACH = r"(?:\b(?:per|a|each)\s+|/\s*)"
+_FILLER = re.compile(rf"{_EACH}(transaction|txn|sale|payment|item|charge|swipe|tap)\b|\bflat\b|\)")
+A_MONTH = re.compile(rf"{_EACH}mo(?:nth)?\b|\bmonthly$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,10 @@ class Price:
         if isinstance(value, cls):
             return value
         text = " ".join(str(value).lower().replace("−", "-").split())
+        if A_MONTH.search(text):
+            raise ValueError(f'"{value}" is not a price for one sale. Give a monthly fee apart.')
         sum_text, *bounds = _BOUND.split(_FILLER.sub("", text[:_LONGEST_TEXT]))
-        terms = re.split(r"\+|plus|and|(?=-)|(?<=%)[,;]?", sum_text)
+        terms = re.split(r"[+&]|plus|and|(?=-)|(?<=%)[,;]?", sum_text)
         terms = [term.strip() for term in terms if term.strip()]
         rates = [term for term in terms if _PERCENT.search(term)]
         fixed = [term for term in terms if term not in rates and term != "0"]
@@ -118,7 +122,7 @@ def parse_money(value: object) -> Price:
     """A fixed sum in any currency, such as "$49", "30c", "0,25 €" or "CHF 12"."""
     if isinstance(value, Price):
         return value
-    text = _FILLER.sub("", str(value)[:_LONGEST_TEXT].lower()).strip().rstrip(",;")
+    text = A_MONTH.sub("", _FILLER.sub("", str(value)[:_LONGEST_TEXT].lower())).strip().rstrip(",;")
     if not (match := _MONEY.fullmatch(re.sub(r"\s+", " ", text))):
         raise ValueError(f'"{value}" is not an amount of money. Write it like "$0.30" or "30c".')
     sign, before, number, cents, after = match.groups()

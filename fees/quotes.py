@@ -20,7 +20,10 @@ from .prices import LARGEST_AMOUNT_MINOR, Price, Sum, parse_amount, parse_curren
 from .rules import Event, Rule
 from .tariff import Tariff
 
-PLUS_COSTS = re.compile(r"^\s*(interchange|ic|cost)\s*(\++|plus)\s*", re.IGNORECASE)
+_COSTS = r"(?:interchange|ic|costs?)"
+_PLUS_COSTS = re.compile(
+    rf"(?i)^\s*{_COSTS}[\s-]*(\++|plus|$)|(\+|plus|over|above|on top of)\s*{_COSTS}\s*$"
+)
 _MOST_ROUNDS = 500
 _SEARCH_BELOW = 50_000
 
@@ -140,10 +143,16 @@ def quote(
     return _quote(tariff, plan, facts, amount_minor)
 
 
+def kind_and_price(rate: str) -> tuple[str, str]:
+    """Reads "interchange + 0.3%" or "0.3% over cost" as a markup, and all else as a flat price."""
+    markup, passed = _PLUS_COSTS.subn("", rate)
+    return ("interchange-plus", markup.strip() or "0%") if passed else ("flat", rate)
+
+
 def _plan_for(rate: str, currency: str | None, amount: Price) -> Plan:
     """A typed rate as a plan. It says nothing of refunds, so one shows the fee given back."""
-    kind = "interchange-plus" if PLUS_COSTS.match(rate) else "flat"
-    price = Price.parse(PLUS_COSTS.sub("", rate))
+    kind, price_text = kind_and_price(rate)
+    price = Price.parse(price_text)
     if amount.is_negative:
         price = replace(price, fixed_micro=abs(price.fixed_micro))
     currency = currency or parse_currency(price.symbol or amount.symbol or "USD")

@@ -121,11 +121,12 @@ class RateBook:
         return {item.name: item for layer in self._layers(section) for item in layer}
 
     def _entries(self, section: str) -> list[Entry]:
+        """Downgrades come first. Then a later file's new rules come before an earlier file's."""
         entries: dict[str, Entry] = {}
-        for layer in reversed(self._layers(section)):
-            for entry in entries_of(layer):
-                entries.setdefault(entry.rule.name, entry)
-        return list(entries.values())
+        for layer in self._layers(section):
+            later = {entry.rule.name: entry for entry in entries_of(layer)}
+            entries = {name: later[name] for name in later if name not in entries} | entries | later
+        return sorted(entries.values(), key=lambda entry: not entry.rule.is_downgrade)
 
     def check_complete(self) -> None:
         if missing := gap(self.interchange):

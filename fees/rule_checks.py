@@ -23,8 +23,8 @@ def overlaps(entries: Sequence[Entry]) -> list[str]:
 
 def _overlaps(entries: list[Entry]) -> Iterator[str]:
     axes = axes_of([entry.box for entry in entries])
-    priority = np.array([entry.rule.priority for entry in entries])
-    meet, inside = priority[:, None] == priority, np.ones((len(entries),) * 2, bool)
+    rank = np.array([entry.rule.rank for entry in entries])
+    meet, inside = (rank[:, None] == rank).all(axis=2), np.ones((len(entries),) * 2, bool)
     for axis in axes:
         accepts = axis.accepts.astype(np.float32)
         shared = accepts.T @ accepts

@@ -175,6 +175,15 @@ class Rule(Sourced, Payments):
         yield from self.prices.values()
 
     @property
+    def is_downgrade(self) -> bool:
+        return self.days_to_clear_over is not None or self.address_checked is False
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        """Of two rules that match, the one of lower rank wins."""
+        return not self.is_downgrade, -self.priority
+
+    @property
     def terms(self) -> str:
         return str(self.price)
 

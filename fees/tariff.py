@@ -133,8 +133,13 @@ class Tariff:
             nothing = np.zeros(len(sales), np.int64)
             costs = Costs(nothing, nothing, nothing - 1)
         known = self.costs(sales, event) if costs is None else costs
-        billing = Billing([plan], self.book.amex_direct, event)
+        billing = self._billing_under(plan, event)
         return _in_blocks(lambda rows: billing.fees(sales.take(rows), known.take(rows)), len(sales))
+
+    def _billing_under(self, plan: Plan, event: Event) -> Billing:
+        if self.book.plans.get(plan.name) is plan:
+            return _billing(self.book, event, plan.name)
+        return Billing([plan], self.book.amex_direct, event)
 
     def passed_micro(self, sales: Sales, costs: Costs, event: Event = Event.SALE) -> Array:
         """The part of each row's costs that its own plan puts on the merchant's bill."""
@@ -143,7 +148,7 @@ class Tariff:
     def explain(self, plan: Plan, sale: Sales, event: Event = Event.SALE) -> Working:
         """The working of `price_plan` for a batch of one."""
         fees = self.price_plan(plan, sale, event=event)
-        billing, direct = Billing([plan], self.book.amex_direct, event), bool(fees.direct[0])
+        billing, direct = self._billing_under(plan, event), bool(fees.direct[0])
         tables, adjusters = _cost_tables(self.book, event), [*self._adjusters[event].values()]
         interchange, network = (
             [] if direct or plan.currency != "USD" else tables.explain(sale, adjusters, charge)
@@ -157,15 +162,14 @@ class Tariff:
         return fees[plan, np.asarray(won, np.intp)]
 
     def monthly_fees(
-        self, plan: Array, monthly_volume_minor: Array, fees_paid_minor: Array
+        self, plan: Array, monthly_volume_minor: Array, fees_paid_minor: Array, in_person: Array
     ) -> Array:
         """A whole month's fixed charges for each merchant, with any top-up to the minimum."""
         due = np.zeros(len(plan), np.int64)
         for position in np.flatnonzero(np.bincount(plan)):
             rows = plan == position
-            due[rows] = self.plans[position].monthly_minor(
-                monthly_volume_minor[rows], fees_paid_minor[rows]
-            )
+            facts = (monthly_volume_minor[rows], fees_paid_minor[rows], in_person[rows])
+            due[rows] = sum(self.plans[position].monthly_lines(*facts).values())
         return due
 
 
@@ -186,9 +190,10 @@ def _cost_tables(book: RateBook, event: Event) -> CostTables:
     return CostTables(book, event)
 
 
-@lru_cache(maxsize=16)
-def _billing(book: RateBook, event: Event) -> Billing:
-    return Billing(list(book.plans.values()), book.amex_direct, event)
+@lru_cache(maxsize=256)
+def _billing(book: RateBook, event: Event, only: str | None = None) -> Billing:
+    plans = [book.plans[only]] if only else list(book.plans.values())
+    return Billing(plans, book.amex_direct, event)
 
 
 @lru_cache(maxsize=4)

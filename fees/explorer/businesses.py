@@ -1,6 +1,6 @@
 """Kinds of business, and the mix of cards and ways of paying that each is assumed to see."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +16,11 @@ from ...core.vocabulary import Card, Category, Channel
 
 DEFAULT_BUSINESS = "retail"
 _SLACK = 1e-9  # shares are floats, so ones that make exactly 100% may add up to a hair more
+_CARDS = ("debit", "premium", "commercial", "amex")
+_GROUPS = {
+    "Debit, premium, business and American Express cards": _CARDS,
+    "Online and typed-in sales": ("online", "keyed"),
+}
 
 
 class Mix(Settings):
@@ -44,28 +49,33 @@ class Mix(Settings):
 
     @model_validator(mode="after")
     def _within_the_whole(self) -> Self:
-        for what, total in [
-            ("Debit, premium, business and American Express cards", sum(self._cards().values())),
-            ("Online and typed-in sales", self.online + self.keyed),
-        ]:
-            if total > 1 + _SLACK:
+        for what, group in _GROUPS.items():
+            if (total := self._total(group)) > 1 + _SLACK:
                 raise ValueError(f"{what} add up to {total:.1%}. Lower them to 100% or less.")
         return self
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        return self.check(self.model_dump() | {slug(name): v for name, v in changes.items()})
+        """The shares that are not named shrink in proportion, if the named ones need the room."""
+        typed = self.check(dict(changes))
+        update = {name: getattr(typed, name) for name in typed.model_fields_set}
+        for group in _GROUPS.values():
+            others = [name for name in group if name not in update]
+            room, wanted = max(0, 1 - typed._total(group)), self._total(others)
+            if wanted > room:
+                update |= {name: getattr(self, name) * room / wanted for name in others}
+        return self.model_copy(update=update)
 
     def for_file(self, online_share: float | None) -> Self:
         """A file's own rows give its refunds, and say so if a card was foreign."""
         channels = {} if online_share is None else {"online": online_share, "keyed": 0.0}
         return self.model_copy(update={"refunds": 0.0, "foreign": 0.0, **channels})
 
-    def _cards(self) -> dict[str, float]:
-        return {group: getattr(self, group) for group in ("debit", "premium", "commercial", "amex")}
+    def _total(self, names: Iterable[str]) -> float:
+        return sum(getattr(self, name) for name in names)
 
     def card_shares(self) -> Array:
         """By `Card`. None is quite zero, so a card that a file names can always be priced."""
-        groups = self._cards() | {"ordinary": 1 - sum(self._cards().values())}
+        groups = vars(self) | {"ordinary": 1 - self._total(_CARDS)}
         shares = np.zeros(len(Card))
         for group, cards in presets().cards.items():
             shares[list(cards)] = max(groups[group], _SLACK) * np.array(list(cards.values()))

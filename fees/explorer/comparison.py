@@ -129,8 +129,15 @@ class Comparison:
 
     @property
     def caveat(self) -> str | None:
-        """Whether the winner depends on the assumed mix of cards."""
-        if not self.winners or not (best := self.cheapest):
+        """Whether the winner is too good to be true, or depends on the assumed mix of cards."""
+        if not (best := self.cheapest):
+            return None
+        if best.provider < 0 and best.plan not in self.tariff.plans:
+            return (
+                f"{best.plan.label} would lose {self.money(-best.provider)} a month at this price, "
+                "so ask whether it has a fee for each sale, or others that are not in the quote."
+            )
+        if not self.winners:
             return None
         upsets = [
             f"with {cards}, {plan.label} would be cheapest"

@@ -1,14 +1,18 @@
 """Quotes that a merchant has been given, typed in as plans."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...core.errors import InputError
 from ...core.settings import slug
 from ..plans import Plan
-from ..quotes import PLUS_COSTS
+from ..prices import A_MONTH
+from ..quotes import kind_and_price
 
 OFFER_LIMIT = 10
+
+_MONTHLY_FEE = re.compile(rf"(?i)(?:[+;]|, |plus|and)\s*([$€£¥]?\d[\d,. €]*)(?:{A_MONTH.pattern})")
 
 Offer = Plan | Mapping[str, Any] | str
 
@@ -27,11 +31,12 @@ def offered_plan(offer: Mapping[str, Any] | str, number: int, currencies: Sequen
     typed = _keys_in(offer) if isinstance(offer, str) else offer
     keys = {slug(key): value for key, value in typed.items() if value not in (None, "")}
     keys["title"] = str(keys.pop("name", keys.get("title", f"Quote {number}")))[:60]
-    price = str(keys.get("price", ""))
-    if passed := PLUS_COSTS.match(price):
-        keys = {"kind": "interchange-plus"} | keys | {"price": price[passed.end() :]}
-    if keys.keys() & {"mid-qualified", "non-qualified"}:
-        keys.setdefault("kind", "tiered")
+    if "price" in keys:
+        # A monthly fee may be typed into the price, and the price may say what kind it is.
+        keys = _keys_in(str(keys["price"])) | {k: v for k, v in keys.items() if k != "price"}
+        kind, keys["price"] = kind_and_price(keys.get("price", "0%"))
+        if keys.get("kind", "flat") == "flat":
+            keys["kind"] = "tiered" if keys.keys() & {"mid-qualified", "non-qualified"} else kind
     errors = []
     for currency in currencies:
         try:
@@ -46,7 +51,9 @@ def offered_plan(offer: Mapping[str, Any] | str, number: int, currencies: Sequen
 def _keys_in(text: str) -> dict[str, str]:
     """Reads "2.5% + $0.10; monthly fee = $15": a price, and any of a plan's keys."""
     keys = {}
-    for part in filter(str.strip, text.split(";")):
+    for part in filter(
+        str.strip, re.split(r";|,(?=[a-z_ ]+=)", _MONTHLY_FEE.sub(r";monthly_fee=\1", text))
+    ):
         key, _, value = part.rpartition("=")
         if slug(key or "price") in keys:
             raise InputError(

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.vocabulary import Category
-from ..prices import parse_amount, parse_currency
+from ..prices import A_MONTH, parse_amount, parse_currency
 from ..takings import Takings, Tickets
 from .businesses import DEFAULT_BUSINESS, Mix, presets
 
@@ -118,7 +118,7 @@ class Trade:
 def _amount(what: str, value: object, currency: str) -> int | None:
     if value is None:
         return None
-    text = str(value).strip()
+    text = A_MONTH.sub("", str(value)).strip()
     if isinstance(value, str) and re.search(r"(?<![\d.,])[1-9]\d{0,2}(\.\d{3})+(?![\d,])", text):
         raise InputError(
             f'{what}: "{value}" could be thousands or a fraction. Leave the point out.'

@@ -161,6 +161,13 @@ def test_monthly_fees_are_prorated_to_the_sample_and_the_period(play):
     assert run.summary["parties"]["merchants"]["lines"]["monthly-fee"] == "-2.45"  # $49 x 0.1 x 0.5
 
 
+@pytest.mark.parametrize(("channel", "fees"), [("chip", "-4.00"), ("online", "-2.50")])
+def test_only_a_merchant_who_sells_in_person_rents_a_terminal(play, channel, fees):
+    shop = {"plan": "merchant-account", "sampled_share": 0.1}
+    run = play({"channel": channel}, settings={"duration": "15d"}, **shop)
+    assert run.summary["parties"]["merchants"]["lines"]["monthly-fee"] == fees  # $80 or $50 x 0.05
+
+
 @pytest.mark.parametrize(
     ("purchase", "shop", "loser"),
     [

@@ -168,7 +168,7 @@ def test_a_quote_named_like_a_formula_downloads_as_text():
         ({"volume": "lots"}, "Monthly card sales"),
         ({"volume": "€900"}, "not in USD"),
         ({"ticket": "30k"}, "more than a whole month"),
-        ({"mix": {"debit": "95%"}}, "add up to 116.0%"),
+        ({"mix": {"debit": "95%", "amex": "6%"}}, "add up to 101.0%"),
         ({"mix": {"debt": "5%"}}, 'Did you mean "debit"'),
     ],
 )
@@ -212,3 +212,30 @@ def test_a_plan_never_wins_past_the_volume_that_it_lists_prices_for():
     growing = volume_curve(compare_plans(Trade.typical("cafe", volume="$100,000", ticket=120)))
     (stax,) = (stretch for stretch in growing.cheapest() if stretch.plan.name == "stax")
     assert stax.end == 250_000
+
+
+def test_assumed_shares_make_room_for_a_typed_one():
+    mix = Trade.typical("cafe", mix={"premium": "67%"}).mix  # 33% is left of the others' 66%
+    assert (mix.debit, mix.commercial, mix.amex) == pytest.approx((0.29, 0.01, 0.03))
+    assert Trade.typical("trades", mix={"online": "100%"}).mix.keyed == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "kind", "monthly_fee"),
+    [
+        ("2.6% + $15/month", "flat", 15),
+        ("2.6% & 10c per swipe + $15 a month", "flat", 15),
+        ("2.6% + 10c, monthly_fee=15", "flat", 15),
+        ("Interchange-plus 0.3% + 8c", "interchange-plus", None),
+        ("0.3% + 8c over interchange", "interchange-plus", None),
+        ("interchange; $99 monthly", "interchange-plus", 99),
+        ({"kind": "flat", "price": "cost + 8c + $99/mo"}, "interchange-plus", 99),
+    ],
+)
+def test_a_quote_in_a_salespersons_words(typed, kind, monthly_fee):
+    cost = compare_plans(Trade.typical(volume="$20K/month"), [typed], current="quote-1").current
+    assert (cost.plan.kind.slug, cost.lines.get("Monthly fee")) == (kind, monthly_fee)
+
+
+def test_a_quote_below_cost_is_doubted():
+    assert "Quote 1 would lose $" in compare_plans(Trade.typical("cafe"), ["1.5%"]).caveat

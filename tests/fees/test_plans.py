@@ -156,7 +156,8 @@ def test_amex_keeps_the_whole_fee_when_dealt_with_directly():
     ],
 )
 def test_monthly_fees(plan, volume, paid, expected):
-    due = Tariff().monthly_fees(positions(plan), np.array([volume * 100]), np.array([paid * 100]))
+    facts = (np.array([fact]) for fact in (volume * 100, paid * 100, True))
+    due = Tariff().monthly_fees(positions(plan), *facts)
     assert due.tolist() == [expected * 100]
 
 
@@ -191,7 +192,7 @@ def test_a_typed_quote_in_yen_has_its_own_minimum():
         {"name": "x", "currency": "jpy", "price": "3.6% + 40", "monthly_minimum": "¥3,000"}
     )
     assert quote(4800, plan).merchant_fee == 213
-    assert plan.monthly_minor(4800, 213) == 2787
+    assert sum(plan.monthly_lines(4800, 213).values()) == 2787
 
 
 @pytest.mark.parametrize(

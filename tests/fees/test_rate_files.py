@@ -142,3 +142,29 @@ def test_a_priority_settles_an_overlap(saved):
     text = rule("A", 'cards = "amex"') + rule("B", 'categories = "fuel"', "priority = 1")
     result = quote(9, "square", tariff=Tariff.of(files=saved(text)), card="amex", category="fuel")
     assert result.working["interchange"][0].rule == "B"
+
+
+def test_an_own_rate_is_still_downgraded(saved):
+    tariff = Tariff.of(files=saved(OWN))
+    assert quote(100, "square", tariff=tariff).interchange == 2
+    assert quote(100, "square", tariff=tariff, days_to_clear=3).interchange == Decimal("3.25")
+    late = '[[interchange]]\nname = "Late"\ndays_to_clear_over = 2\nprice = "4%"'
+    tariff = Tariff.of(files=saved(OWN + late))
+    assert quote(100, "square", tariff=tariff, days_to_clear=3).interchange == 4
+
+
+def test_a_rule_of_the_same_name_keeps_its_place_among_the_others(saved):
+    own = """
+    [[interchange]]
+    name = "Visa retail (Product 2)"
+    channels = "present"
+    prices.visa-signature = "1.9% + $0.10"
+    """
+    tariff = Tariff.of(files=saved(own))
+    assert quote(100, "square", tariff=tariff).interchange == 2
+    assert quote(100, "square", tariff=tariff, category="restaurant").interchange == Decimal("2.6")
+
+
+def test_a_monthly_fee_is_never_charged_on_each_sale(saved):
+    with pytest.raises(InputError, match="not a price for one sale"):
+        Tariff.of(files=saved('[[plans]]\nname = "x"\nprice = "2.6% + $15/month"'))
