@@ -5,6 +5,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, dcc
 
+from ....core.errors import InputError
 from ....core.money import format_money, major
 from ....core.units import format_percent
 from ....fees.explorer.businesses import presets
@@ -53,18 +54,24 @@ def layout(visit: Visit) -> kit.Node:
     )
 
 
-def _question(sales: Any, search: str) -> Question:
+@callback(
+    *(Output(f"fees-{part}", "children") for part in ("answer", "switching", "bill", "sale")),
+    *(TRADE, SALE, SALES_FILE, QUERY),
+)
+def redraw(_: list[Any], __: list[Any], sales: Any, search: str) -> tuple[Any, ...]:
+    """One callback fills the page, so that a change prices the trade once."""
     controls = [item for group in ctx.inputs_list if isinstance(group, list) for item in group]
     values = {control["id"]["name"]: control.get("value") for control in controls}
-    return Question(values, sales, Visit(search))
-
-
-@callback(Output("fees-answer", "children"), TRADE, SALES_FILE, QUERY)
-@kit.shows_errors
-def answer(_: list[Any], sales: Any, search: str) -> kit.Node:
-    question = _question(sales, search)
+    question = Question(values, sales, Visit(search))
     if not question.has_sales:
-        return _nothing_yet(question.source, Visit(search))
+        return _nothing_yet(question.source, Visit(search)), None, None, None
+    try:
+        return _answer(question), switching.section(question.comparison), *_up_close(question)
+    except InputError as error:
+        return kit.error(error.problems), None, None, None
+
+
+def _answer(question: Question) -> kit.Node:
     verdict = ranking.verdict(question.comparison, question.with_usual_mix)
     left_out = kit.error(question.problems, "A quote is left out") if question.problems else None
     return [left_out, verdict, ranking.table(question.comparison)]
@@ -81,20 +88,9 @@ def _nothing_yet(source: str, visit: Visit) -> kit.Node:
     return kit.card(None, why)
 
 
-@callback(Output("fees-switching", "children"), TRADE, SALES_FILE, QUERY)
-def when_to_switch(_: list[Any], sales: Any, search: str) -> kit.Node:
-    question = _question(sales, search)
-    return switching.section(question.comparison) if question.is_answered else None
-
-
-@callback(
-    Output("fees-bill", "children"), Output("fees-sale", "children"), TRADE, SALE, SALES_FILE, QUERY
-)
-def up_close(_: list[Any], __: list[Any], sales: Any, search: str) -> tuple[kit.Node, kit.Node]:
-    question = _question(sales, search)
-    if not question.is_answered:
+def _up_close(question: Question) -> tuple[kit.Node, kit.Node]:
+    if not (comparison := question.comparison).costs:
         return None, None
-    comparison = question.comparison
     name = question.typed.get("plan", comparison.costs[0].plan.name)
     if not (cost := next((cost for cost in comparison.costs if cost.plan.name == name), None)):
         advice = "Give the quote a price above, or choose a plan in your currency."

@@ -33,14 +33,6 @@ class Question:
     def has_sales(self) -> bool:
         return bool({"file": self._sales, "run": self.typed.get("merchant")}.get(self.source, True))
 
-    @property
-    def is_answered(self) -> bool:
-        """For the parts of the page that stay empty while the top of it explains a problem."""
-        try:
-            return self.has_sales and bool(self.comparison.costs)
-        except InputError:
-            return False
-
     @cached_property
     def comparison(self) -> Comparison:
         return self._compare(self.trade(self._changes))

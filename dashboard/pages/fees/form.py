@@ -121,7 +121,8 @@ class Form:
         currency = self.choice("currency", "Currency", {code: code for code in CURRENCIES})
         advice = (
             "Grey figures are assumed for your kind of business: type over any that you know."
-            " Other cards are ordinary credit cards, and other sales are in person."
+            " They shrink if yours need the room. Other cards are ordinary credit cards, and"
+            " other sales are in person."
         )
         return kit.folded(
             "Change the cards, online share, refunds and disputes",
