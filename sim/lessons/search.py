@@ -54,9 +54,9 @@ _STOPPED = (Decision.CHALLENGE.slug, Decision.DECLINE.slug)
 KINDS: dict[str, tuple[str, Test]] = {
     "approved": ("Approved", lambda rows: rows.numbers("approved")),
     "declined": ("Not approved", lambda rows: ~rows.numbers("approved")),
-    "retried": ("Followed by another attempt", lambda rows: rows.numbers("retried")),
-    "stand-in": ("Approved by stand-in", lambda rows: rows.numbers("stand_in")),
-    "voided": ("Cancelled by the merchant", lambda rows: rows.among("fate", "voided")),
+    "retried": ("Tried again", lambda rows: rows.numbers("retried")),
+    "stand-in": ("Stand-in approvals", lambda rows: rows.numbers("stand_in")),
+    "voided": ("Cancelled", lambda rows: rows.among("fate", "voided")),
     "never-captured": ("Never captured", lambda rows: rows.among("fate", "never-captured")),
     "refunded": ("Refunded", lambda rows: rows.numbers("refunded_minor") > 0),
     "disputed": ("Disputed", lambda rows: ~rows.among("dispute", "none")),
@@ -72,7 +72,7 @@ KINDS: dict[str, tuple[str, Test]] = {
 ORDERS = {
     "time": ("Earliest first", None),
     "amount": ("Largest first", "amount_minor"),
-    "score": ("Highest fraud score first", "fraud_score"),
+    "score": ("Riskiest first", "fraud_score"),
     "latency": ("Slowest first", "latency_ms"),
 }
 
