@@ -12,6 +12,7 @@ from fourparty.core.units import DAY
 from fourparty.core.vocabulary import Category, Channel, Decision
 from fourparty.fraud import model_detector
 from fourparty.fraud.features import POSITIONS
+from fourparty.fraud.history import History
 from fourparty.sim import defence
 from fourparty.sim.defence import build_detector
 from fourparty.sim.scenario_files import load_scenario
@@ -179,3 +180,14 @@ def test_the_first_run_says_that_it_compiles_and_no_cache_is_no_obstacle(tmp_pat
     assert "Compiling" in first.stderr and second.stderr == ""
     nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
     assert python(code, **nowhere).stdout.strip() == "1.5"
+
+
+def test_a_report_counts_from_the_night_after_it_arrives_and_no_sooner():
+    scenario = load_scenario(overrides={"population.cardholders": 50, "fraud.rate": 0})
+    world, start = World(scenario), scenario.start_time
+    (purchases,) = world.purchases(start, start + DAY)
+    purchases.report_time[0] = start + 3.5 * DAY
+    history = History(world.population, maturity=14 * DAY, first_id=0)
+    history.replay(history.attempts_of(purchases))
+    reported = [history.close_day(start + night * DAY).reported.tolist() for night in range(1, 6)]
+    assert reported == [[], [], [], [0], []]
