@@ -15,15 +15,16 @@ if TYPE_CHECKING:
     from ..sim.report.economics import Sheet
 
 RunArgument = Annotated[Path, typer.Argument(metavar="RUN_DIR", help="The folder of a run.")]
+OtherRegulation = Annotated[
+    str | None, typer.Option(help="Price the same payments under this regulation.")
+]
 
 _WIDEST_TABLE = 112
 
 
 def economics(
     folder: RunArgument,
-    regulation: Annotated[
-        str | None, typer.Option(help="Price the same payments under this regulation.")
-    ] = None,
+    regulation: OtherRegulation = None,
     earn_scale: Annotated[
         str | None, typer.Option(help='Multiply every earn rate, as in "150%".')
     ] = None,
@@ -50,6 +51,7 @@ def margins(
     plan: Annotated[
         str | None, typer.Option(help="Put every sale on this flat or tiered plan.")
     ] = None,
+    regulation: OtherRegulation = None,
     json: JsonOption = False,
 ) -> None:
     """Show which sales subsidise which under one price, and when it undercuts Amex's own."""
@@ -57,7 +59,7 @@ def margins(
     from ..sim.report import economics as report
     from ..sim.results import Run
 
-    result = flat_plans.margins(Run(folder), plan)
+    result = flat_plans.margins(Run(folder), plan, regulation)
     if json:
         print_json(asdict(result))
         return

@@ -65,6 +65,11 @@ class FeeSettings(Settings):
             raise ValueError(f'"{name}" is not in US dollars, as a run is. Choose another plan.')
         return name
 
+    def under(self, regulation: str | None) -> Self:
+        """The same settings under another regulation, if one is named."""
+        name = rate_book(self.rates).regulation(regulation or self.regulation).name
+        return self.model_copy(update={"regulation": name})
+
     def as_today(self) -> Self:
         """The same tables under today's law, with no shift: what a change is measured from."""
         return self.model_copy(update={"regulation": "us", "shifts": {}})

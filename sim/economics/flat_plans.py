@@ -63,6 +63,7 @@ class Margins:
     by_card: list[Margin]
     by_ticket: list[Margin]
     by_category: list[Margin]
+    by_plan: list[Margin]  # empty when every sale is put on one
     amex: list[AmexChoice]
 
 
@@ -80,9 +81,12 @@ def payment_margins(run: Run, plan: str | None = None) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def margins(run: Run, plan: str | None = None) -> Margins:
-    """For the merchants on flat and tiered plans, or with every merchant on `plan`."""
-    tariff = Tariff(run.scenario.fees)
+def margins(run: Run, plan: str | None = None, regulation: str | None = None) -> Margins:
+    """For the merchants on flat and tiered plans, or with every merchant on `plan`.
+
+    With a `regulation`, the same sales are priced under it.
+    """
+    tariff = Tariff(run.scenario.fees.under(regulation))
     sold = read_sales(run, tariff)
     rows, fees = _all_in(tariff, sold.sales, plan)
     if not len(sales := sold.sales.take(rows)):
@@ -96,7 +100,7 @@ def margins(run: Run, plan: str | None = None) -> Margins:
 
     ticket = np.searchsorted(list(_TICKETS.values()), sales.amount_minor)
     cards = [np.isin(sales.card, list(members(Card, names))) for names in _CARDS.values()]
-    amex = sales.card == Card.AMEX
+    amex, plans = sales.card == Card.AMEX, [] if plan else tariff.plans
     return Margins(
         plan=tariff.plan(plan).label if plan else None,
         sample_one_in=sold.one_in,
@@ -104,6 +108,7 @@ def margins(run: Run, plan: str | None = None) -> Margins:
         by_card=by(list(_CARDS), cards),
         by_ticket=by([*_TICKETS, "Over $200"], [ticket == b for b in range(len(_TICKETS) + 1)]),
         by_category=by([c.label for c in Category], [sales.category == c for c in Category]),
+        by_plan=by([p.label for p in plans], [sales.plan == p for p in range(len(plans))]),
         amex=_amex_choices(tariff, sales.take(amex), fees.take(amex)),
     )
 

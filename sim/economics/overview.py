@@ -10,7 +10,6 @@ from ...core.columns import Array
 from ...core.units import DAY
 from ...core.vocabulary import FUNDING_OF, Card, Funding
 from ...fees.groups import members
-from ...fees.rate_files import rate_book
 from ...fees.settings import FeeSettings, RewardsSettings
 from ..results import Run
 from .profit import BreakEven, Profit
@@ -86,10 +85,7 @@ def economics(
     """
     repricer = run if isinstance(run, Repricer) else Repricer(run)
     scenario, programmes = repricer.scenario, repricer.rewards.programmes
-    fees, rewards = scenario.fees, scenario.rewards
-    if regulation is not None:
-        name = rate_book(fees.rates).regulation(regulation).name
-        fees = fees.model_copy(update={"regulation": name})
+    fees, rewards = scenario.fees.under(regulation), scenario.rewards
     if earn_scale is not None:
         rewards = RewardsSettings.check(rewards.model_dump() | {"earn_scale": earn_scale})
 

@@ -217,6 +217,7 @@ def margin_sheets(result: Margins) -> list[Sheet]:
         sheet("card", [*result.by_card, result.total]),
         sheet("size of sale", result.by_ticket),
         sheet("category", result.by_category),
+        sheet("plan", result.by_plan),
         Sheet(
             "Taking Amex through the plan, or directly",
             amex,

@@ -152,6 +152,15 @@ def test_each_payments_margin_is_its_fee_less_its_costs(usual):
         margins(usual, "helcim")
 
 
+def test_a_lower_debit_cap_widens_only_the_margin_on_regulated_debit(usual):
+    before, after = margins(usual), margins(usual, regulation="us-debit-proposal")
+    debit = before.by_card[0]
+    saved = debit.count * Decimal("0.063") + debit.sales / 10_000  # 22c to 15.7c, 0.05% to 0.04%
+    assert near(after.total.margin - before.total.margin, saved)
+    assert after.by_card[1:] == before.by_card[1:]
+    assert sum(row.sales for row in after.by_plan) == after.total.sales
+
+
 def test_statements_add_up_to_what_the_merchant_was_paid(usual):
     busiest = usual.table("merchants").nlargest(5, "sales")
     for merchant in busiest.itertuples():
