@@ -35,7 +35,9 @@ def print_comparison(comparison: Comparison, curves: Mapping[str, Curve]) -> Non
     trade = comparison.trade
     console.print(" ".join(filter(None, [comparison.caveat, wording.describe_month(trade)])))
     console.print(_ranking(comparison))
+    billed = [c for c in comparison.costs if c is comparison.cheapest or c is comparison.current]
     notes = [
+        *(wording.describe_bill(cost, trade.currency) for cost in billed if len(cost.lines) > 1),
         *(f"{_AXES[axis]}. {wording.describe_curve(curve)}" for axis, curve in curves.items()),
         *(
             f"{c.plan.label}: {wording.describe_tiers(c.tiers)}"

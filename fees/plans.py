@@ -7,11 +7,12 @@ from pydantic import Field, model_validator
 
 from ..core.columns import Array
 from ..core.money import MILLION, minor_digits
+from ..core.settings import slug
 from ..core.units import Number
 from ..core.vocabulary import Term
 from .groups import CardNames
 from .matching import Entry, entries_of
-from .prices import Currency, Price, Sum, TypedPrice
+from .prices import Currency, Price, Sum, TypedPrice, markup_in
 from .rule_checks import gap, overlaps
 from .rules import Event, Merchants, Name, Rule, Sourced
 
@@ -139,6 +140,20 @@ class Plan(Sourced):
     """Charged on top for a dispute that is lost."""
     sold_to: Annotated[list[Market], Field(max_length=RULE_LIMIT)] = []
     """The simulated merchants who take it. Left out, none do."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _let_prices_tell_the_kind(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        spelled = {slug(str(key)): key for key in data}
+        kind, price = spelled.get("kind", "kind"), spelled.get("price", "price")
+        if markup := markup_in(data.get(price)):
+            data = data | {price: markup}
+        tiers = any(data.get(spelled.get(key)) for key in ("mid-qualified", "non-qualified"))
+        if (markup or tiers) and slug(str(data.get(kind, "flat"))) == "flat":
+            return data | {kind: "interchange-plus" if markup else "tiered"}
+        return data
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

@@ -23,6 +23,10 @@ _PERCENT = re.compile(r"%|per ?cent|pct|bps?$|basis")
 _BOUND = re.compile(r"[,;(\s]*\b(min|cap|max)(?:imum|ped)?\b\.?\s*(?:of|at|:)?")
 _EACH = r"(?:\b(?:per|a|each)\s+|/\s*)"
 _FILLER = re.compile(rf"{_EACH}(transaction|txn|sale|payment|item|charge|swipe|tap)\b|\bflat\b|\)")
+_COSTS = r"(?:interchange|ic|costs?)"
+_PLUS_COSTS = re.compile(
+    rf"(?i)^\s*{_COSTS}[\s-]*(\++|plus|$)|(\+|plus|over|above|on top of)\s*{_COSTS}\s*$"
+)
 A_MONTH = re.compile(rf"{_EACH}mo(?:nth)?\b|\bmonthly$", re.IGNORECASE)
 
 
@@ -116,6 +120,12 @@ class Price:
         return " + ".join(parts).replace("+ -", "- ") + "".join(
             f", {name} {self.money(bound)}" for name, bound in bounds.items() if bound is not None
         )
+
+
+def markup_in(price: object) -> str | None:
+    """The "0.3%" of "interchange + 0.3%" or "0.3% over cost". None for an all-in price."""
+    markup, passes_costs = _PLUS_COSTS.subn("", str(price)[: _LONGEST_TEXT * 2])
+    return (markup.strip() or "0%") if passes_costs else None
 
 
 def parse_money(value: object) -> Price:

@@ -1,6 +1,5 @@
 """One payment's fees, with the rules and the arithmetic behind them."""
 
-import re
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -16,14 +15,18 @@ from ..core.vocabulary import Card, Category, Channel
 from .batches import UNDATED, Sales
 from .costs import Line
 from .plans import Plan
-from .prices import LARGEST_AMOUNT_MINOR, Price, Sum, parse_amount, parse_currency, parse_money
+from .prices import (
+    LARGEST_AMOUNT_MINOR,
+    Price,
+    Sum,
+    markup_in,
+    parse_amount,
+    parse_currency,
+    parse_money,
+)
 from .rules import Event, Rule
 from .tariff import Tariff
 
-_COSTS = r"(?:interchange|ic|costs?)"
-_PLUS_COSTS = re.compile(
-    rf"(?i)^\s*{_COSTS}[\s-]*(\++|plus|$)|(\+|plus|over|above|on top of)\s*{_COSTS}\s*$"
-)
 _MOST_ROUNDS = 500
 _SEARCH_BELOW = 50_000
 
@@ -143,16 +146,10 @@ def quote(
     return _quote(tariff, plan, facts, amount_minor)
 
 
-def kind_and_price(rate: str) -> tuple[str, str]:
-    """Reads "interchange + 0.3%" or "0.3% over cost" as a markup, and all else as a flat price."""
-    markup, passed = _PLUS_COSTS.subn("", rate)
-    return ("interchange-plus", markup.strip() or "0%") if passed else ("flat", rate)
-
-
 def _plan_for(rate: str, currency: str | None, amount: Price) -> Plan:
     """A typed rate as a plan. It says nothing of refunds, so one shows the fee given back."""
-    kind, price_text = kind_and_price(rate)
-    price = Price.parse(price_text)
+    markup = markup_in(rate)
+    kind, price = "interchange-plus" if markup else "flat", Price.parse(markup or rate)
     if amount.is_negative:
         price = replace(price, fixed_micro=abs(price.fixed_micro))
     currency = currency or parse_currency(price.symbol or amount.symbol or "USD")

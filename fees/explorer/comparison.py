@@ -1,7 +1,7 @@
 """Every plan's all-in cost on one trade, cheapest first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -9,10 +9,11 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.errors import InputError, suggest
-from ...core.money import format_money, major
+from ...core.money import SYMBOLS, format_money, major
 from ...core.settings import slug
 from ..matching import tables_of
 from ..plans import Kind, Plan
+from ..prices import Price
 from ..rules import Event, Status
 from ..takings import UNKNOWN
 from ..tariff import Tariff
@@ -252,9 +253,9 @@ def _tiers(plan: Plan, trade: Trade) -> dict[str, float]:
     table = tables_of([entry for entry in plan.entries if not entry.rule.fee], Event.SALE)
     (prices,) = table.values()
     counts = np.bincount(prices.price(vars(sales))[0], basket.weights[:, 0], len(prices.entries))
-    shares: dict[str, float] = {}
-    for entry, count in sorted(
-        zip(prices.entries, counts, strict=True), key=lambda e: e[0].price.rate_ppm
-    ):
-        shares[str(entry.price)] = shares.get(str(entry.price), 0) + count / counts.sum()
-    return {price: round(float(share), 4) for price, share in shares.items() if share > 5e-5}
+    shares: dict[Price, float] = {}
+    for entry, count in zip(prices.entries, counts, strict=True):
+        price = replace(entry.price, symbol=SYMBOLS.get(plan.currency, plan.currency))
+        shares[price] = shares.get(price, 0) + float(count / counts.sum())
+    # A tier that no sale reaches stays in, above all if it is the advertised one.
+    return {str(p): round(shares[p], 4) for p in sorted(shares, key=lambda p: p.rate_ppm)}

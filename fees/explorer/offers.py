@@ -8,7 +8,6 @@ from ...core.errors import InputError
 from ...core.settings import slug
 from ..plans import Plan
 from ..prices import A_MONTH
-from ..quotes import kind_and_price
 
 OFFER_LIMIT = 10
 
@@ -31,12 +30,7 @@ def offered_plan(offer: Mapping[str, Any] | str, number: int, currencies: Sequen
     typed = _keys_in(offer) if isinstance(offer, str) else offer
     keys = {slug(key): value for key, value in typed.items() if value not in (None, "")}
     keys["title"] = str(keys.pop("name", keys.get("title", f"Quote {number}")))[:60]
-    if "price" in keys:
-        # A monthly fee may be typed into the price, and the price may say what kind it is.
-        keys = _keys_in(str(keys["price"])) | {k: v for k, v in keys.items() if k != "price"}
-        kind, keys["price"] = kind_and_price(keys.get("price", "0%"))
-        if keys.get("kind", "flat") == "flat":
-            keys["kind"] = "tiered" if keys.keys() & {"mid-qualified", "non-qualified"} else kind
+    keys = _keys_in(str(keys.pop("price", ""))) | keys  # a price may hold a monthly fee
     errors = []
     for currency in currencies:
         try:

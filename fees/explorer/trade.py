@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ...core.errors import InputError
-from ...core.vocabulary import Category
+from ...core.vocabulary import Category, Channel
 from ..prices import A_MONTH, parse_amount, parse_currency
-from ..takings import Takings, Tickets
+from ..takings import UNKNOWN, Takings, Tickets
 from .businesses import DEFAULT_BUSINESS, Mix, presets
 
 if TYPE_CHECKING:
@@ -104,6 +104,13 @@ class Trade:
     @property
     def currency(self) -> str:
         return self.takings.currency
+
+    @property
+    def usual_channel(self) -> Channel:
+        sales = self.takings.sales
+        known = sales.channel != UNKNOWN
+        counts = np.bincount(sales.channel[known], sales.count[known], len(Channel))
+        return Channel(np.argmax(counts + sales.count[~known].sum() * self.mix.channel_shares()))
 
     @property
     def volume_minor(self) -> float:

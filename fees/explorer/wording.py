@@ -130,6 +130,11 @@ def describe_curve(curve: Curve) -> str:
     return f"{stretches[0].plan.label} is never beaten between {low} and {high}."
 
 
+def describe_bill(cost: PlanCost, currency: str) -> str:
+    lines = (f"{name.lower()} {format_money(fee, currency)}" for name, fee in cost.lines.items())
+    return f"A month on {cost.plan.label}: {'; '.join(lines)}."
+
+
 def describe_tiers(tiers: dict[str, float]) -> str:
     return f"{', '.join(f'{share:.0%} of sales at {price}' for price, share in tiers.items())}."
 

@@ -16,14 +16,14 @@ def find_totals(rows: Rows, is_card: Array) -> Array:
     """A mask. Lacking a date or being called a total makes a row a suspect, and sums convict it."""
     labelled = np.any([np.zeros(len(rows)), *(cells.holds(_LABEL) for cells in rows.labels)], 0)
     amounts = np.rint(np.nan_to_num(rows.amount) * 1000).astype(np.int64)
-    if (dates := rows.column("date")) is None:
-        totals = np.zeros(len(rows), bool)
-        suspects = labelled | (np.arange(len(rows)) == max(len(rows) - 1, _FEWEST_ROWS))
-    else:
-        undated = _undated(dates) & (amounts != 0)
-        totals, suspects = (labelled & undated) | _footer(undated), labelled | undated
+    dates, totals = rows.column("date"), np.zeros(len(rows), bool)
+    undated = totals.copy() if dates is None else _undated(dates) & (amounts != 0)
+    suspects = labelled | undated
     if _are_subtotals(amounts, suspects) or _are_subtotals(amounts * is_card, suspects):
-        return totals | suspects
+        totals |= suspects
+    totals |= (labelled & undated) | _footer(undated)
+    if dates is None and len(rows) > _FEWEST_ROWS:
+        suspects[-1] = True
     totals[_sums_of_rows_above(amounts * ~totals, suspects)] = True
     return totals
 
@@ -41,7 +41,7 @@ def _undated(dates: Cells) -> Array:
 
 
 def _are_subtotals(amounts: Array, suspects: Array) -> bool:
-    """Whether most runs of suspects open with the sum of the rows above them, or of those below."""
+    """Whether half the runs of suspects open with the sum of the rows above, or of those below."""
     gaps = np.flatnonzero(suspects & ~np.r_[False, suspects[:-1]])
     edges = np.r_[0, gaps, len(amounts)]
     sums = np.diff(np.r_[0, np.cumsum(amounts * ~suspects)][edges])
@@ -49,7 +49,7 @@ def _are_subtotals(amounts: Array, suspects: Array) -> bool:
     for side in (slice(None, -1), slice(1, None)):
         adds_up = sums[side] == amounts[gaps]
         # Two sales in a row at one price are no sign of a total.
-        if adds_up.sum() * 2 > len(gaps) and (counts[side][adds_up] > 1).any():
+        if adds_up.sum() * 2 >= len(gaps) and (counts[side][adds_up] > 1).any():
             return True
     return False
 

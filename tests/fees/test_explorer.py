@@ -239,3 +239,10 @@ def test_a_quote_in_a_salespersons_words(typed, kind, monthly_fee):
 
 def test_a_quote_below_cost_is_doubted():
     assert "Quote 1 would lose $" in compare_plans(Trade.typical("cafe"), ["1.5%"]).caveat
+
+
+def test_an_advertised_tier_that_no_sale_reaches_is_still_shown():
+    shop = Trade.typical("online-shop")
+    cost = compare_plans(shop, ["1.5% + 20c; mid_qualified=2.4%"], current="quote-1").current
+    assert cost.tiers == {"1.5% + $0.20": 0, "2.4%": 1}
+    assert shop.usual_channel.slug == "online"

@@ -18,6 +18,9 @@ SHEETS = {
     "totals with dates": BY_CUSTOMER
     + "3.1.26,A,10/3.1.26,B,20/3.1.26,Daily total,30/4.1.26,C,30/4.1.26,D,40/4.1.26,Day total,70",
     "totals and no dates": "Customer,Amount/A,10/B,20/Week 1 total,30/C,30/D,40/Week 2 total,70",
+    "sales after the last total": "Customer,Amount/A,10/B,20/Total,30/C,15/Total,15/D,55",
+    "a subtotal that is out of date": BY_CUSTOMER
+    + "3.1.26,A,10/4.1.26,B,20/,,25/20.1.26,C,30/21.1.26,D,40/,,70",
     "figures below the table": BY_CUSTOMER
     + "3.1.26,A,10/4.1.26,B,20/20.1.26,C,30/21.1.26,D,40//,Total,100/,Average,25/,Tax due,8.25",
     "a date on each day's first row": BY_CUSTOMER + "3.1.26,A,10/,B,10/20.1.26,C,40/,D,40",

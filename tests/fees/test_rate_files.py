@@ -168,3 +168,15 @@ def test_a_rule_of_the_same_name_keeps_its_place_among_the_others(saved):
 def test_a_monthly_fee_is_never_charged_on_each_sale(saved):
     with pytest.raises(InputError, match="not a price for one sale"):
         Tariff.of(files=saved('[[plans]]\nname = "x"\nprice = "2.6% + $15/month"'))
+
+
+def test_a_plans_prices_tell_its_kind(saved):
+    own = """
+    plans = [
+        { name = "bank", Price = "interchange + 0.3% + 8c" },
+        { name = "agent", price = "1.5%", mid_qualified = "2.4%" },
+    ]
+    """
+    tariff = Tariff.of(files=saved(own))
+    assert quote(100, "bank", tariff=tariff).merchant_fee == Decimal("2.29")  # 1.75 + 0.1595 + 0.38
+    assert tariff.plan("agent").kind.slug == "tiered"

@@ -5,7 +5,7 @@ from typing import Any
 
 import dash_mantine_components as dmc
 
-from ....core.vocabulary import Card, Channel
+from ....core.vocabulary import Card
 from ....fees.explorer.businesses import DEFAULT_BUSINESS, presets
 from ....fees.explorer.wording import KINDS
 from ....fees.tariff import Tariff
@@ -19,7 +19,6 @@ DEFAULTS = {
     "currency": "USD",
     "way": "charge",
     "card": Card.VISA_SIGNATURE.slug,
-    "channel": Channel.CHIP.slug,
     **{f"quote{number}.kind": "flat" for number in QUOTES},
 }
 SHARES = {
@@ -150,7 +149,9 @@ class Form:
         kind = self.choice(f"quote{number}.kind", "Kind of plan", kinds)
         advice = (
             "For interchange-plus or a subscription, the price is only what the provider adds."
-            " For a tiered plan it is the advertised, or qualified, price."
+            " For a tiered plan it is the advertised, or qualified, price. Rewards cards and sales"
+            " that are not in person are taken as mid-qualified, and business and foreign cards as"
+            " non-qualified."
         )
         return kit.element(
             ".stack.quote",
@@ -169,7 +170,7 @@ class Form:
             self.text("amount", "Amount", "Your average sale", "sale"),
             self.choice("way", "The amount is", _WAYS, "sale"),
             self.choice("card", "Card", {card.slug: _card_label(card) for card in Card}, "sale"),
-            self.choice("channel", "How it is paid", _CHANNELS, "sale"),
+            self.choice("channel", "How it is paid", _CHANNELS, "sale", placeholder="As most are"),
         )
 
 

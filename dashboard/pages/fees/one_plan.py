@@ -50,7 +50,7 @@ def sale(comparison: Comparison, cost: PlanCost, typed: Mapping[str, str]) -> ki
         net=is_net,
         tariff=comparison.tariff,
         card=typed["card"],
-        channel=typed["channel"],
+        channel=typed.get("channel", trade.usual_channel),
         category=trade.category,
         volume=major(round(trade.volume_minor), trade.currency),
     )
