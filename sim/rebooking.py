@@ -24,7 +24,7 @@ def ledger_of(run: Run, payment_id: int) -> "pd.DataFrame":
     """Lines like those of `run.ledger`, as they would be had this been the run's only payment."""
     rows = run.arrow("movements", filters=[("payment_id", "==", payment_id)])
     if not len(rows):
-        return run.table("ledger", filters=[("entry_id", "<", 0)])
+        return run.table("ledger", filters=[("payment_id", "<", -1)])
     parties = {party: rows[party].to_pylist() for party in run_tables.PARTIES}
     owed = [f"{issuer}:rewards" for issuer in parties["issuer"]]
     named = [name for names in parties.values() for name in names]
