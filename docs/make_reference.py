@@ -78,10 +78,10 @@ def command_sections(command: Any, name: str) -> Iterator[str]:
 
 
 def commands_page() -> Iterator[str]:
-    yield from ("# Commands", "")
-    yield "Generated from the command line's own help. The exit status is 0 when done, 1 for a failed"
-    yield "run or audit, and 2 for bad input. With `--json`, standard output holds one JSON document"
-    yield from ("and nothing else, and money in it is a decimal string in major units.", "")
+    yield "# Commands\n"
+    yield "Generated from the command line's own help. The exit status is 0 when done, 1 for a"
+    yield "failed run or audit, and 2 for bad input. With `--json`, standard output holds one JSON"
+    yield "document and nothing else, and money in it is a decimal string in major units.\n"
     yield from command_sections(get_command(app), "fourparty")
 
 
