@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 
 import typer
@@ -53,6 +54,8 @@ def main() -> None:
     # The large libraries load, and the process ends, a third sooner with less garbage collection.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    if sys.getfilesystemencoding() == "ascii":  # in which no accented name or path would work
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console that lacks a symbol still prints
     try:

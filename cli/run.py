@@ -1,5 +1,7 @@
 """`fourparty run`: simulate a scenario and save its run folder."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -34,8 +36,8 @@ def run(
     from ..sim import running
     from .summary import print_summary
 
-    estimator = load_model(model) if model else None
-    with progress_bar() as progress:
+    with redirect_stdout(sys.stderr), progress_bar() as progress:  # a user's model may print
+        estimator = load_model(model) if model else None
         result = running.run(settings, out, estimator=estimator, progress=progress)
     if as_json:
         print_json(result.summary | {"folder": result.folder})

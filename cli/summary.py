@@ -1,12 +1,16 @@
 """A run's summary, on one screen."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from rich.table import Table
 
 from ..sim.report import formats
+from ..sim.report.assumptions import regulation_label, scope
 from ..sim.report.formats import count, counted, milliseconds, percent, round_money
+from ..sim.report.overview import model_label
+from ..sim.report.timeline import rate_unit, seconds_of
 from ..sim.results import Run
 from .output import console
 
@@ -15,16 +19,14 @@ Rows = Iterator[tuple[str, str]]
 
 
 def print_summary(run: Run) -> None:
-    summary, scenario = run.summary, run.scenario
-    people = counted(summary["cardholders"], "cardholder")
-    period = f"{formats.duration(scenario.duration)} from {formats.date(scenario.start_time)}"
+    summary = run.summary
     console.print(summary["name"], style="bold", end=": ")
-    console.print(f"{people}, {period}, seed {summary['seed']}\n")
+    console.print(scope(run).replace(" ·", ","), end="\n\n")
     table = Table(box=None, show_header=False, pad_edge=False)
     table.add_column(style="bold", no_wrap=True)
-    for section in (_traffic, _trouble, _money, _fraud, _audit):
-        for row in section(summary):
-            table.add_row(*row)
+    sections = _traffic(summary), _trouble(summary), _money(summary), _rates(run), _fraud(summary)
+    for row in chain(*sections, _audit(summary)):
+        table.add_row(*row)
     console.print(table)
     console.print(
         f"\nSaved in {run.folder}. Next: fourparty dashboard {run.folder}", soft_wrap=True
@@ -33,21 +35,26 @@ def print_summary(run: Run) -> None:
 
 def _traffic(summary: Summary) -> Rows:
     attempts, genuine = counted(summary["payments"], "attempt"), summary["genuine_approval"]
-    yield "Payments", f"{attempts}, {percent(summary['approval_rate'])} approved"
-    present, remote = percent(genuine["card_present"]), percent(genuine["remote"])
-    yield "", f"genuine ones: {present} in person, {remote} remote"
+    if summary["payments"]:
+        yield "Payments", f"{attempts}, {percent(summary['approval_rate'])} approved"
+        present, remote = percent(genuine["card_present"]), percent(genuine["remote"])
+        yield "", f"genuine ones: {present} in person, {remote} remote"
+    else:
+        yield "Payments", "none was attempted"
     median, tail = (milliseconds(summary["latency"][rank]) for rank in ("p50_ms", "p99_ms"))
     yield "Latency", f"median {median}, 99th percentile {tail}"
-    peak, busiest = formats.number(summary["throughput"]["peak_per_second"]), summary["bottleneck"]
+    peak, busiest = summary["throughput"]["peak_per_second"], summary["bottleneck"]
+    span, per = rate_unit(peak)
     bottleneck = f"the bottleneck is {busiest}" if busiest else "no bottleneck"
-    yield "Load", f"peak {peak} payments a second; {bottleneck}"
+    yield "Load", f"peak {count(peak * span)} attempts {per}; {bottleneck}"
 
 
 def _trouble(summary: Summary) -> Rows:
     failures, lost, on_file = summary["failures"], summary["lost_sales"], summary["card_on_file"]
     if failures["rate"] or failures["stand_ins"]:
         saved = round_money(failures["stand_in_amount"])
-        yield "Failures", f"{percent(failures['rate'])} of attempts; stand-in approved {saved}"
+        of = "all load" if summary["throughput"]["background"] else "attempts"
+        yield "Failures", f"{percent(failures['rate'])} of {of}; stand-in approved {saved}"
     yield "Lost sales", _amounts(lost, amount="in all", to_failures_amount="to system failures")
     if charges := on_file["later_charges"]:
         failed = count(on_file["later_charges_failed"])
@@ -62,8 +69,11 @@ def _money(summary: Summary) -> Rows:
     yield "", _amounts(fees, interchange="interchange", network_fees="network fees")
     yield "", _amounts(fees, processing="processing", providers="providers' margin")
     yield "Rewards", round_money(fees["rewards"])
-    dated = fees["rate_dates"]["interchange"]
-    yield "Rates", f"regulation {fees['regulation']}, interchange as of {dated}"
+
+
+def _rates(run: Run) -> Rows:
+    dated = formats.date(seconds_of(run.summary["fees"]["rate_dates"]["interchange"]))
+    yield "Rates", f"{regulation_label(run)}, interchange as of {dated}"
 
 
 def _fraud(summary: Summary) -> Rows:
@@ -73,7 +83,8 @@ def _fraud(summary: Summary) -> Rows:
     yield "Fraud", f"{counted(fraud['attempts'], 'attempt')}; {lost} of sales"
     if any(cells.values()):
         sensitivity, precision = percent(rates["sensitivity"]), percent(rates["precision"])
-        yield "Model", f"{fraud['model']}: sensitivity {sensitivity}, precision {precision}"
+        model = model_label(fraud["model"])
+        yield "Model", f"{model}: sensitivity {sensitivity}, precision {precision}"
         yield "", f"fraud: {count(cells['tp'])} flagged, {count(cells['fn'])} missed"
         yield "", f"genuine: {count(cells['fp'])} flagged, {count(cells['tn'])} let through"
 

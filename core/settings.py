@@ -69,7 +69,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def parse_toml(text: str, source: object) -> dict[str, Any]:
-    lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()  # as copied from a web page
+    lines = re.split(r"\r\n?|\n", text.replace("\N{NO-BREAK SPACE}", " "))  # as from a web page
     try:
         data = tomllib.loads("\n".join(lines) + "\n")
         too_deep = _depth(data) > NESTING_LIMIT
@@ -131,8 +131,11 @@ def _explain_syntax(error: str, lines: list[str]) -> str:
         fix = 'Use straight quotes (") in place of curly ones.'
     elif "overwrite" in error or "twice" in error:
         fix = "It is already set above. Keep one of the two."
+    elif "\\" in line:
+        fix = "Write a path with / in place of \\."
     elif pair := re.fullmatch(r"([\w.-]+)\s*[=:]\s*([^\"'\[{#]+?)\s*(#.*)?", line):
-        fix = f'Write it as {pair[1]} = "{pair[2]}".'
+        value = pair[2].lower() if pair[2].lower() in ("true", "false") else f'"{pair[2]}"'
+        fix = f"Write it as {pair[1]} = {value}."
     else:
         fix = f'{error[: place.start()]}. A line is key = "value", [table] or a # comment.'
     return f"line {place[1]}: cannot read `{line}`. {fix}"
@@ -154,6 +157,8 @@ def _explain(root: type[Settings], error: ErrorDetails) -> str:
             problem = f"is a list. Write its values in [brackets], or each table as [[{place}]]."
         case "less_than_equal":
             problem = f"{error['input']} is over the limit of {error.get('ctx', {})['le']:,}."
+        case "bool_parsing" | "bool_type":
+            problem = f"must be true or false, not {str(error['input'])[:60]}."
         case "string_too_short":
             problem = "is empty. Fill it in or leave it out."
         case _:
@@ -168,6 +173,11 @@ def _suggest_key(root: type[Settings], path: list[int | str]) -> str:
         if field := model.keys_by_name().get(str(part)):
             model = table_of(field.annotation) or model
     typed = str(path[-1])
-    if homes := [key for key in all_keys(root) if key.rpartition(".")[2] == typed.lower()]:
-        return f'Did you mean "{min(homes, key=len)}"?'
+    if len(path) > 1 and typed.lower() in ("extends", *root.keys_by_name()):
+        return f'Did you mean "{typed.lower()}"? In a file, it goes above the first [table].'
+    if "." in typed:
+        return "Write a dotted key without quotes."
+    for key in sorted(all_keys(root), key=len):  # in the wrong table, or with "_" for its dot
+        if slug(typed) in (slug(key.rpartition(".")[2]), slug(key.replace(".", "-"))):
+            return f'Did you mean "{key}"?'
     return suggest(typed, model.keys_by_name())

@@ -37,7 +37,8 @@ _LONGEST_TEXT = 60
 
 def parse_number(value: object) -> Decimal:
     """A typed number. A comma groups thousands in "1,500" and is a decimal point in "2,5"."""
-    text = re.sub(r"[\s_']", "", str(value))
+    # A space groups thousands in "1 500", but "8 16" is two numbers.
+    text = re.sub(r"(?<![\d\s])\s+|\s(?=\d{3}(?!\d))|[_']", "", str(value).strip())
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
         text = text.replace(",", "")
     elif re.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+,\d+", text):
@@ -64,7 +65,7 @@ def parse_count(value: object) -> int:
 
 def parse_duration(value: object) -> float:
     """Seconds in "30d", "30 days", "250ms" or "1h 30m"."""
-    text = str(value).strip().lower()
+    text = re.sub(r",? and |, ", " ", str(value).strip().lower())
     if text in ("0", "0.0"):
         return 0.0
     part = r"([\d.,]+)\s*([a-z]+)\s*"

@@ -10,11 +10,13 @@ import multiprocessing
 import secrets
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, Literal
 
@@ -109,6 +111,7 @@ def _supervise(job: Job, work: Work, out: Path) -> bool:
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_work, args=(work, out, theirs))
+    _shield_from_ctrl_c()
     process.start()
     theirs.close()
     try:
@@ -132,6 +135,13 @@ def _supervise(job: Job, work: Work, out: Path) -> bool:
         process.kill()
         process.join()
     return False
+
+
+def _shield_from_ctrl_c() -> None:
+    """A terminal's Ctrl-C reaches a process even as it starts up. We will cancel it ourselves."""
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # which would lift the block if it started later
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # this thread's, and inherited
 
 
 def _work(work: Work, out: Path, pipe: Any) -> None:

@@ -1,15 +1,17 @@
 """A scenario's main settings as controls, and the scenario that a browser's changes make."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any
 
 import dash_mantine_components as dmc
 
 from ..core.errors import InputError
+from ..core.settings import parse_toml
 from ..fees.rate_files import rate_book
 from ..fraud.defence_settings import Model
 from ..sim.scenario import Scenario
-from ..sim.scenario_files import load_scenario, override, parse_value, scenario_data
+from ..sim.scenario_files import load_scenario, override, parse_overrides, scenario_data
 from . import kit
 
 LONGEST_TEXT = 20_000
@@ -48,15 +50,36 @@ def controls(scenario: Scenario) -> list[kit.Node]:
     return [control(key, *words) for key, words in MAIN_SETTINGS.items()]
 
 
+def settings_box(name: str, label: str, example: str) -> kit.Node:
+    """For any settings, which `typed_changes` reads."""
+    return dmc.Textarea(
+        id=name,
+        label=label,
+        description="One setting a line, or tables from a scenario file",
+        placeholder=example,
+        autosize=True,
+        minRows=2,
+        spellCheck=False,
+    )
+
+
 def typed_changes(text: str | None) -> dict[str, Any]:
-    """Lines of `key = value`, as `--set` takes them."""
-    if len(text or "") > LONGEST_TEXT:
+    """Lines of `key = value` as `--set` takes them, and then any tables as a file has them."""
+    if len(text := text or "") > LONGEST_TEXT:
         raise InputError(f"That is over {LONGEST_TEXT:,} characters. Use a scenario file.")
-    lines = [line.strip() for line in (text or "").splitlines()]
-    pairs = [line.partition("=") for line in lines if line and not line.startswith("#")]
-    if bare := [key for key, equals, _ in pairs if not equals]:
-        raise InputError(*(f'"{key}" has no value. Write it like fraud.rate = 1%.' for key in bare))
-    return {key.strip(): parse_value(value) for key, _, value in pairs}
+    lines = [line.strip() for line in text.splitlines()]
+    loose = list(takewhile(lambda line: not line.startswith("["), lines))
+    tables = parse_toml("\n" * len(loose) + "\n".join(lines[len(loose) :]), None)
+    pairs = parse_overrides(line for line in loose if line and not line.startswith("#"))
+    return dict([*pairs, *_dotted(tables)])
+
+
+def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def changed(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:

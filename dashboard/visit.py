@@ -39,7 +39,7 @@ class Visit:
 
     def header(self, title: str, lead: kit.Node = None, *actions: kit.Node) -> kit.Node:
         """A page header that also says which run is open, and warns if it failed its audit."""
-        name = kit.link(self.run.summary["name"], self.address("/runs"))
+        name = kit.link(self.run_name or "", self.address("/runs"))  # runs may share a scenario's
         header = kit.header(title, lead, *actions, context=[name, f" · {scope(self.run)}"])
         warning = audit_warning(self.run)
         return kit.stack(header, warning) if warning else header

@@ -1,8 +1,10 @@
 """Writing a run folder so that it appears whole or not at all."""
 
+import errno
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -18,6 +20,7 @@ RUNS = Path("runs")
 
 def new_run_folder(name: str, parent: Path = RUNS) -> Path:
     """`runs/NAME`, or `runs/NAME-2` and so on, so that no earlier run is replaced unasked."""
+    name = os.fsdecode(name.encode(sys.getfilesystemencoding(), "replace"))
     stem = re.sub(r"\W+", "-", name.lower()).strip("-")[:50] or "run"
     folders = (parent / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
     return next(folder for folder in folders if not folder.exists() and not _in_use(folder))
@@ -26,8 +29,9 @@ def new_run_folder(name: str, parent: Path = RUNS) -> Path:
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
     """Yields an empty folder, which takes the place of `folder` if the block ends well."""
+    folder = folder.expanduser()
     _check_replaceable(folder)
-    target = folder.resolve()
+    target = _real(folder)
     new, old = _work_folder(target) / "new", _work_folder(target) / "old"
     try:
         with _locked(folder):
@@ -43,14 +47,15 @@ def replacing(folder: Path) -> Iterator[Path]:
                 _tidy(target, new, old)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
-        advice = "Free some space or choose another folder. What was there is unchanged."
+        fix = "Free some space or choose" if error.errno == errno.ENOSPC else "Choose"
+        advice = f"{fix} another folder. What was there is unchanged."
         raise OSError(f"{folder}: could not be written ({cause}). {advice}") from error
 
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """The system drops the lock if the process dies, so a killed run blocks nobody."""
-    work = _work_folder(folder.resolve())
+    work = _work_folder(_real(folder))
     work.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(work / "lock").acquire(blocking=False)
@@ -65,6 +70,10 @@ def _locked(folder: Path) -> Iterator[None]:
         with suppress(OSError):
             (work / "lock").unlink(missing_ok=True)
             work.rmdir()
+
+
+def _real(folder: Path) -> Path:
+    return Path(os.path.realpath(folder))  # `resolve` raises for a link that leads to itself
 
 
 def _work_folder(folder: Path) -> Path:
@@ -94,7 +103,7 @@ def _tidy(target: Path, new: Path, old: Path) -> None:
 
 
 def _check_replaceable(folder: Path) -> None:
-    if Path.cwd().is_relative_to(folder.resolve()):
+    if Path.cwd().is_relative_to(_real(folder)):
         raise InputError("holds the working folder. Choose a new folder.", source=folder)
     if folder.exists() and not (folder.is_dir() and (is_run(folder) or not any(folder.iterdir()))):
         raise InputError(

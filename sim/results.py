@@ -1,11 +1,11 @@
 """A saved run: a folder of plain files."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..core.errors import InputError, suggest
 from ..core.settings import read_toml
@@ -39,11 +39,33 @@ def is_run(folder: Path) -> bool:
     return sum((folder / name).is_file() for name in marks) >= len(marks) - 1
 
 
+class Contents(dict[str, Any]):
+    """What one of a run's files holds, by name. A name that it lacks means that it is damaged."""
+
+    file: Path
+
+    @classmethod
+    def of(cls, file: Path, items: Mapping[str, Any]) -> "Contents":
+        contents = cls(items)
+        contents.file = file
+        return contents
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise _damage(self.file, f'has no "{name}"')
+
+
+def _damage(file: Path, fault: str) -> InputError:
+    again = f": fourparty run {file.with_name(SCENARIO)}"
+    if file.name == SCENARIO:
+        again = " from the scenario that it came from."
+    return InputError(f"{fault}. Make the run again{again}", source=file)
+
+
 class Run:
     """Opens a run folder. Tables are read when they are asked for."""
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
+        self.folder = Path(folder).expanduser()
         if not self.folder.is_dir():
             raise InputError("is not a folder. Give one that `fourparty run` wrote.", source=folder)
         if not is_run(self.folder):
@@ -60,7 +82,16 @@ class Run:
 
     @cached_property
     def scenario(self) -> Scenario:
-        return Scenario.check(read_toml(self.folder / SCENARIO), self.folder / SCENARIO)
+        path, summary = self.folder / SCENARIO, self.summary
+        if not path.exists():
+            raise _damage(path, "is missing")
+        scenario = Scenario.check(read_toml(path), path)
+        # Whatever is cut from the file would quietly read as the baseline's.
+        saved = summary["seed"], summary["cardholders"], len(summary["incidents"])
+        read = scenario.seed, scenario.population.cardholders, len(scenario.incidents)
+        if read != saved or "settlement" not in scenario.model_fields_set:  # the last table
+            raise _damage(path, "is not the one that this run was made from")
+        return scenario
 
     @cached_property
     def models(self) -> dict[str, Any]:
@@ -121,11 +152,10 @@ class Run:
             raise
         except (OSError, ValueError, KeyError, TypeError) as error:
             cause = "missing" if isinstance(error, FileNotFoundError) else "damaged"
-            raise InputError(
-                f"is {cause}. Make the run again: fourparty run {self.folder / SCENARIO}",
-                source=self.folder / file,
-            ) from error
+            raise _damage(self.folder / file, f"is {cause}") from error
 
     def _read_json(self, file: str) -> dict[str, Any]:
+        path = self.folder / file
         with self.reading(file):
-            return json.loads((self.folder / file).read_bytes())
+            contents = json.loads(path.read_bytes(), object_hook=partial(Contents.of, path))
+            return Contents.of(path, contents)

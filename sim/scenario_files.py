@@ -1,5 +1,6 @@
 """Finding, reading, changing and writing scenario files."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -9,6 +10,7 @@ from typing import Any
 from .. import scenarios
 from ..core.errors import InputError, suggest
 from ..core.settings import NESTING_LIMIT, Settings, read_toml, slug, tidy
+from .results import SCENARIO, is_run
 from .scenario import Scenario
 
 BUILT_IN = Path(scenarios.__file__).parent
@@ -44,9 +46,11 @@ def load_scenario(
 def find_scenario(name: str | Path, folder: Path = Path(), shelf: Path = BUILT_IN) -> Path:
     path = folder / Path(name).expanduser()
     built_in = {file.stem: file for file in shelf.glob("*.toml")}
-    for file in (path, built_in.get(slug(name)), Path(f"{path}.toml"), path / "scenario.toml"):
+    for file in (path, built_in.get(slug(name)), Path(f"{path}.toml"), path / SCENARIO):
         if file and file.is_file():
             return file
+    if is_run(path):
+        return path / SCENARIO  # which is missing, as reading it will say
     known = [*sorted(built_in), *sorted(file.name for file in folder.glob("*.toml"))]
     kind = shelf.name.removesuffix("s")
     raise InputError(f'"{name}" is no file and no built-in {kind}. {suggest(str(name), known)}')
@@ -64,7 +68,11 @@ def read_layers(path: Path, model: type[Settings] = Scenario, shelf: Path = BUIL
             raise error.within(path) from None
         parent = next((layer.pop(key) for key in list(layer) if slug(key) == "extends"), None)
         if len(chain) == 1:  # a scenario takes its parent's settings, but not its identity
-            layer = {"name": path.stem[:100], "description": "", **layer}
+            layer = {
+                "name": os.fsencode(path.stem).decode(errors="replace")[:100],
+                "description": "",
+                **layer,
+            }
         data = _merge(layer, data)
         if parent is None:
             return data
@@ -87,11 +95,14 @@ def override(data: Data, key: str, value: Any, model: type[Settings] = Scenario)
 
 def parse_value(text: str) -> Any:
     """A value typed on the command line: TOML where it is a list, a table or quoted, else text."""
-    if not text.strip().startswith(("[", "{", '"', "'")):
-        return text.strip()
+    text = re.sub("^“(.*)”$", r'"\1"', text.strip())
+    if not text.startswith(("[", "{", '"', "'")):
+        return text
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
+        if words := re.fullmatch(r"\[([a-z][\w\s,-]*)]", text, re.IGNORECASE):
+            return [word.strip() for word in words[1].split(",")]  # a shell takes quotes away
         raise InputError(
             f"cannot read {text[:100]}. Close each bracket, and put words in double quotes."
         ) from None
@@ -121,11 +132,10 @@ def write_starter(path: Path) -> None:
 def parse_overrides(overrides: Overrides) -> list[tuple[str, Any]]:
     if isinstance(overrides, Mapping):
         return [(str(key), value) for key, value in overrides.items()]
-    pairs = [text.partition("=") for text in overrides]
+    texts = [overrides] if isinstance(overrides, str) else overrides
+    pairs = [text.partition("=") for text in texts]
     if bare := [key for key, equals, _ in pairs if not equals]:
-        raise InputError(
-            *(f'--set {key}: has no value. Write it as "{key}=VALUE".' for key in bare)
-        )
+        raise InputError(*(f'"{key}" has no value. Write it as {key}=VALUE.' for key in bare))
     return [(key.strip(), parse_value(value)) for key, _, value in pairs]
 
 

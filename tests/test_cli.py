@@ -80,3 +80,29 @@ def test_quick_commands_import_nothing_slow(fourparty, words):
     loaded = set(fourparty(*words.split(), before=spy).stderr.split())
     assert "typer" in loaded
     assert not loaded & {"pandas", "pyarrow", "numba", "sklearn", "dash", "plotly"}
+
+
+def test_accents_work_in_an_ascii_locale(fourparty, tmp_path, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    (tmp_path / "un café.toml").write_text("seed = 2", encoding="utf-8")
+    summary = json.loads(fourparty("run", "un café.toml", *TINY, "--json").stdout)
+    assert summary["name"] == "un café"
+    assert "un-café" in fourparty("compare", summary["folder"], summary["folder"]).stdout
+
+
+def test_a_model_that_prints_leaves_the_json_alone(fourparty, tmp_path):
+    code = "from sklearn.dummy import DummyClassifier\nprint('hello')\nmodel = DummyClassifier()"
+    (tmp_path / "mine.py").write_text(code, encoding="utf-8")
+    changes = ["--set", "fraud.rate=5%", "--set", "fraud.challengers=[]"]
+    done = fourparty("run", *TINY, *changes, "--model", "mine.py:model", "--json")
+    assert json.loads(done.stdout)["fraud"]["model"] == "own"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_a_link_that_leads_nowhere(fourparty, tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    assert "Choose another folder" in fourparty("run", *TINY, "--out", "loop", status=1).stderr
+    (tmp_path / "link").symlink_to("later")
+    fourparty("sweep", *TINY, "--vary", "seed=1", "--out", "link")
+    assert (tmp_path / "later" / "results.csv").is_file()

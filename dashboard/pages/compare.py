@@ -39,8 +39,12 @@ def layout(visit: Visit) -> kit.Node:
             ),
         ),
         kit.grid(
-            _settings_box("compare-changes", "Change in B only", "fees.regulation = eu-caps"),
-            _settings_box("compare-both", "Change in both", "population.cardholders = 2,000"),
+            scenario_form.settings_box(
+                "compare-changes", "Change in B only", "fees.regulation = eu-caps"
+            ),
+            scenario_form.settings_box(
+                "compare-both", "Change in both", "population.cardholders = 2,000"
+            ),
         ),
         kit.row(dmc.Button("Compare", id="compare-start")),
         kit.slot("compare-outcome"),
@@ -95,19 +99,6 @@ def start(_: int, a: str, b: str, runs: str, only_b: str, both: str, search: str
 def download_report(clicks: int | None, search: str) -> Any:
     folder = _folder(Visit(search).query.get("result", ""))
     return dcc.send_file(folder / REPORT, f"{folder.name}.html") if clicks else no_update
-
-
-def _settings_box(name: str, label: str, example: str) -> kit.Node:
-    hint = "One setting a line, as in a scenario file"
-    return dmc.Textarea(
-        id=name,
-        label=label,
-        description=hint,
-        placeholder=example,
-        autosize=True,
-        minRows=2,
-        spellCheck=False,
-    )
 
 
 def _source(key: str, changes: dict[str, Any]) -> Path:

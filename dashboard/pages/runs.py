@@ -24,15 +24,7 @@ incidents = [{actor = "issuer-1", start = "2d", duration = "30min", down = true}
 def layout(visit: Visit) -> kit.Node:
     place = workspace()
     first = visit.query.get("scenario", "built-in:baseline")
-    more = dmc.Textarea(
-        id="runs-more",
-        label="Any other setting, one a line",
-        description="Every key of a scenario file works here.",
-        placeholder=EXAMPLES,
-        autosize=True,
-        minRows=3,
-        spellCheck=False,
-    )
+    more = scenario_form.settings_box("runs-more", "Any other setting", EXAMPLES)
     buttons = kit.row(
         dmc.Button("Run", id="runs-start"),
         dmc.Button("Save scenario file", id="runs-save", variant="default"),

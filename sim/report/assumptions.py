@@ -1,10 +1,10 @@
 """What a run rests on: its seed, its rates and their dates, and its settings."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from ...fees.rate_files import rate_book
+from ..differences import differences
 from ..results import SCENARIO, Run
+from ..scenario import Scenario
+from ..scenario_files import Data, scenario_data
 from . import formats, parts
 from .elements import Node, element
 from .overview import model_label
@@ -32,16 +32,12 @@ def scope(run: Run) -> str:
 
 
 def basis(run: Run) -> Node:
-    summary, fees = run.summary, run.summary["fees"]
-    dates = [
-        (f"{formats.words(kind)} as of", formats.date(seconds_of(day)))
-        for kind, day in fees["rate_dates"].items()
-    ]
+    summary = run.summary
     facts = [
         ("Seed", str(summary["seed"])),
         ("Fraud model", model_label(summary["fraud"]["model"])),
-        ("Fee regulation", rate_book(run.scenario.fees.rates).regulation(fees["regulation"]).label),
-        *dates,
+        ("Fee regulation", regulation_label(run)),
+        *rate_date_facts(summary["fees"]["rate_dates"]),
         ("Made with", f"fourparty {summary['fourparty_version']}"),
     ]
     return parts.card(
@@ -50,26 +46,28 @@ def basis(run: Run) -> Node:
 
 
 def settings(run: Run) -> Node:
-    identity = {"name", "description", "seed"}
-    changed = run.scenario.model_dump(mode="json", exclude_defaults=True, exclude=identity)
-    lines = [f"{key} = {value}" for key, value in _flatten(changed)]
-    if (hidden := len(lines) - MOST_SETTINGS) > 0:
-        lines[MOST_SETTINGS:] = [f"and {formats.count(hidden)} more"]
     text = (run.folder / SCENARIO).read_text(encoding="utf-8")
     return parts.card(
         "Settings that differ from the baseline",
-        element("pre", "\n".join(lines)) if lines else element("p", "None."),
+        changed_settings(scenario_data(run.scenario)),
         note="The scenario file holds every setting, and runs again to the same result.",
         action=parts.download("Scenario file", SCENARIO, text),
     )
 
 
-def _flatten(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            yield from _flatten(inner, f"{key}.{name}" if key else name)
-    elif isinstance(value, list) and value and isinstance(value[0], dict):
-        for number, inner in enumerate(value, 1):
-            yield from _flatten(inner, f"{key}[{number}]")
-    else:
-        yield key, str(value).lower() if isinstance(value, bool) else value
+def changed_settings(scenario: Data) -> Node:
+    changed = differences(scenario_data(Scenario()), scenario)
+    lines = [f"{key} = {'[]' if value is None else value}" for key, _, value in changed]
+    if (hidden := len(lines) - MOST_SETTINGS) > 0:
+        lines[MOST_SETTINGS:] = [f"and {formats.count(hidden)} more"]
+    return element("pre", "\n".join(lines)) if lines else element("p", "None.")
+
+
+def regulation_label(run: Run) -> str:
+    return rate_book(run.scenario.fees.rates).regulation(run.summary["fees"]["regulation"]).label
+
+
+def rate_date_facts(dates: dict[str, str]) -> list[tuple[str, str]]:
+    return [
+        (f"{formats.words(kind)} as of", formats.date(seconds_of(dates[kind]))) for kind in dates
+    ]

@@ -87,6 +87,11 @@ def _failures(summary: Summary) -> str:
             f"{percent(failures['rate'])} of attempts{load} met a system failure, and the slowest"
             f" 1% took {milliseconds(summary['latency']['p99_ms'])} or more."
         )
+    if failures["timeouts"] or failures["reversals"]:
+        said.append(
+            f"{counted(failures['timeouts'], 'attempt')} timed out at the till, and"
+            f" {counted(failures['reversals'], 'reversal')} went out to undo unanswered ones."
+        )
     if failures["stand_ins"]:
         said.append(
             f"The networks stood in for issuers on {counted(failures['stand_ins'], 'payment')},"

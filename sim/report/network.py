@@ -44,7 +44,11 @@ def headlines(run: Run) -> Node:
             formats.milliseconds(latency["p99_ms"]),
             latency["p50_ms"] and f"or more; median {formats.milliseconds(latency['p50_ms'])}",
         ),
-        parts.headline("System failures", formats.percent(failures["rate"]), "of all attempts"),
+        parts.headline(
+            "System failures",
+            formats.percent(failures["rate"]),
+            "of all load" if summary["throughput"]["background"] else "of all attempts",
+        ),
         parts.headline(
             "Sales lost to failures",
             formats.round_money(lost["to_failures_amount"]),

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.units import DAY, HOUR, MINUTE, seconds_at
-from ..results import Run
+from ..results import Contents, Run
 from . import charts, formats
 from .charts import Axis, Figure, Series
 
@@ -20,7 +20,7 @@ def read_columns(run: Run, table: str, names: list[str] | None = None) -> dict[s
     columns = {name: read[name].to_numpy() for name in read.column_names}
     if "time" in columns:
         columns["time"] = columns["time"].astype("datetime64[ms]").astype(float) / 1_000
-    return columns
+    return Contents.of(run.path(table), columns)
 
 
 def seconds_of(moment: str) -> float:

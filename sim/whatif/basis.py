@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 
+from ...core.units import parse_duration
 from ..report import formats, parts
-from ..report.assumptions import CAVEATS
-from ..report.elements import Node, element
+from ..report.assumptions import CAVEATS, changed_settings, rate_date_facts
+from ..report.elements import Node
 from ..report.timeline import seconds_of
 from ..results import SCENARIO
-from ..scenario import Scenario
-from ..scenario_files import Data, scenario_data
-from .differences import differences
+from ..scenario_files import Data
 from .findings import seed_range
 from .measures import Row
 
-MOST_SETTINGS = 60
 METHOD = (
     "Intervals are 95% intervals by Student's t, over seeds. They cover the luck of the draw, not"
     " errors in the assumptions. A difference is within noise when its interval includes zero."
@@ -33,26 +31,15 @@ def provenance(
 
     failed = sum(not row["audit_passed"] for row in rows)
     audit = f"{failed} of {len(rows)} failed" if failed else "Passed by every run"
+    length, start = parse_duration(scenario["duration"]), seconds_of(scenario["start"])
     facts = [
         ("Cardholders", formats.count(scenario["population"]["cardholders"])),
-        ("Period", f"{scenario['duration']} from {formats.date(seconds_of(scenario['start']))}"),
+        ("Period", f"{formats.duration(length)} from {formats.date(start)}"),
         ("Drawn from", seed_range([row["seed"] for row in rows])),
         ("Audit", parts.badge(audit, "bad" if failed else "good")),
-        *(
-            (f"{formats.words(kind)} as of", formats.date(seconds_of(day)))
-            for kind, day in rate_dates.items()
-        ),
+        *rate_date_facts(rate_dates),
         ("Made with", f"fourparty {version}"),
     ]
     file = parts.download("Scenario file", SCENARIO, tomlkit.dumps(scenario))
-    return parts.card(title, parts.facts(facts), _unusual_settings(scenario), action=file)
-
-
-def _unusual_settings(scenario: Data) -> Node:
-    changed = differences(scenario_data(Scenario()), scenario)
-    lines = [f"{key} = {value}" for key, _, value in changed if value is not None]
-    if (hidden := len(lines) - MOST_SETTINGS) > 0:
-        lines[MOST_SETTINGS:] = [f"and {formats.count(hidden)} more"]
-    if not lines:
-        return element("p.note", "Every setting is the baseline's.")
-    return parts.folded("Settings that differ from the baseline", element("pre", "\n".join(lines)))
+    settings = parts.folded("Settings that differ from the baseline", changed_settings(scenario))
+    return parts.card(title, parts.facts(facts), settings, action=file)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..report import charts, colours, document, formats, parts
+from ..report.assumptions import MOST_SETTINGS
 from ..report.elements import Node, element
 from ..report.parts import Column
 from . import basis, findings
@@ -66,12 +67,12 @@ def _headline(change: "Change") -> Node:
 def _settings(comparison: "Comparison") -> Node:
     rows = [(key, a or NOT_SET, b or NOT_SET) for key, a, b in comparison.differences]
     title, columns = "Settings that differ", [Column("Setting"), Column("A"), Column("B")]
-    if len(rows) <= basis.MOST_SETTINGS:
+    if len(rows) <= MOST_SETTINGS:
         return parts.table(title, columns, rows, nothing="A and B have the same settings")
     return parts.card(
         title,
-        parts.bare_table(columns, rows[: basis.MOST_SETTINGS]),
-        note=f"The first {basis.MOST_SETTINGS} of {formats.count(len(rows))}. The CSV has all.",
+        parts.bare_table(columns, rows[:MOST_SETTINGS]),
+        note=f"The first {MOST_SETTINGS} of {formats.count(len(rows))}. The CSV has all.",
         action=parts.csv_button(title, [column.title for column in columns], rows),
     )
 

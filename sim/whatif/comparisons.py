@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
+from ..differences import Difference, differences
 from ..folder import new_run_folder
 from ..report import formats
-from ..results import REPORT, SCENARIO, SUMMARY, Run, is_run
+from ..results import REPORT, SUMMARY, Run, is_run
 from ..scenario import FORMAT_VERSION, Scenario
 from ..scenario_files import (
     Data,
@@ -20,7 +21,6 @@ from ..scenario_files import (
     parse_overrides,
     scenario_data,
 )
-from .differences import Difference, differences
 from .intervals import Estimate, Verdict
 from .measures import MEASURES, Measure, Row, read_row
 from .study import Progress, RunsFailed, Study, check_size, fingerprint, open_study, replicate
@@ -178,12 +178,12 @@ def compare(
 
     pool = Workers(workers, scheduler)
     check_size(2, runs)
-    entrants = _enter(a, b, dict(parse_overrides(overrides)), _parse_changes(changes))
+    entrants = _enter(a, b, dict(parse_overrides(overrides)), dict(parse_overrides(changes)))
     plans = [replicate(e.scenario, s, runs) for e, s in _seed(entrants, runs, seed)]
     pairs = list(zip(entrants, plans, strict=True))
     needed = [scenario for entrant, plan in pairs if not entrant.answers(plan) for scenario in plan]
     name = entrants[1].name if b is None else " vs ".join(entrant.name for entrant in entrants)
-    folder = new_run_folder(name, COMPARISONS) if out is None else Path(out)
+    folder = new_run_folder(name, COMPARISONS) if out is None else Path(out).expanduser()
     with open_study(folder, "comparison") as study:
         study.complete(sorted(needed, key=lambda scenario: scenario.seed), pool, progress)
         first, second = (_side(entrant, plan, study) for entrant, plan in pairs)
@@ -199,22 +199,14 @@ def compare(
     return comparison
 
 
-def _parse_changes(changes: Overrides) -> Data:
-    try:
-        parsed = dict(parse_overrides(changes))
-    except InputError as error:
-        raise InputError(*(p.replace("--set", "--change", 1) for p in error.problems)) from None
-    if "seed" in map(str.lower, parsed):
-        raise InputError("seed: both sides share their seeds. Add pairs of runs to see the noise.")
-    return parsed
-
-
 def _enter(a: Source, b: Source | None, both: Data, only_b: Data) -> list[_Entrant]:
     if b is None and not only_b:
         raise InputError(
             "There is nothing to compare with. Give a second scenario or run,"
             " or a change to try, as in --change fees.regulation=eu-caps."
         )
+    if "seed" in map(str.lower, only_b):
+        raise InputError("seed: both sides share their seeds. Add pairs of runs to see the noise.")
     first = _load(a, both)
     second = _load(a if b is None else b, {k: both[k] for k in both if k not in only_b} | only_b)
     if second.name == first.name and only_b:
@@ -231,7 +223,7 @@ def _enter(a: Source, b: Source | None, both: Data, only_b: Data) -> list[_Entra
 def _load(source: Source, overrides: Data) -> _Entrant:
     if isinstance(source, str | Path):
         folder = Path(source).expanduser()
-        if find_scenario(source) == folder / SCENARIO and is_run(folder):
+        if is_run(folder) and find_scenario(source).parent == folder:
             source = Run(folder)
     if not isinstance(source, Run):
         scenario = load_scenario(source, None, overrides)

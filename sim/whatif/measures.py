@@ -138,7 +138,7 @@ PROFITS = [
     _profit("network", "Networks' profit"),
     _profit("issuer", "Issuers' profit"),
     _profit("amex", "Amex's profit"),
-    _profit("partner", "Co-brand partners' profit"),
+    _profit("partner", "Reward partners' profit"),
 ]
 FRAUD = [
     Measure("fraud_cost", "Total cost of fraud", MONEY, _fraud_cost, "lowest"),

@@ -138,7 +138,7 @@ def open_study(folder: Path, kind: Kind) -> Iterator[Study]:
             f"already exists and is not a {kind}, so it is left alone. Choose a new folder.",
             source=folder,
         )
-    store = _store(folder, kind)
+    store = _store(Path(os.path.realpath(folder)), kind)  # a link may lead to no folder yet
     store.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(store / ".lock").acquire(blocking=False)

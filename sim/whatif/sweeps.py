@@ -11,10 +11,10 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.settings import slug
+from ..differences import flatten
 from ..results import REPORT
 from ..scenario import Scenario
 from ..scenario_files import Overrides, load_scenario, parse_overrides, scenario_data
-from .differences import flatten
 from .intervals import Estimate
 from .measures import MEASURES, Measure, Row, find_measures
 from .study import Progress, Study, check_size, fingerprint, open_study, replicate
@@ -158,7 +158,7 @@ def sweep(
 
     pool, asked_for = Workers(workers, scheduler), find_measures(measures)
     points = plan_points(scenario, vary, runs, seed, overrides)
-    with open_study(Path(out), "sweep") as study:
+    with open_study(Path(out).expanduser(), "sweep") as study:
         result = Sweep(points, study, asked_for)
         try:
             study.complete([each for point in points for each in point.scenarios], pool, progress)

@@ -1,5 +1,6 @@
 """Reading `--vary KEY=V1,V2,...`, where a comma may also group thousands or be a decimal point."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
@@ -71,13 +72,22 @@ def _outside_brackets(text: str) -> str:
 
 
 def _may_be_cut_numbers(values: list[str]) -> bool:
-    """Two neighbours could be one number, and the list looks wrong with them apart.
+    """The list looks wrong as it was cut, and more even with some neighbours joined again.
 
-    People list values in order, so 100,200,300 is three of them but 1,500,2,500 is in doubt.
+    So 100,200,300 and 64,128,32 are three values each, but 1,500,2,500 is in doubt.
     """
-    halves = r"\$?[1-9]\d{0,2}\|\d{3}(?!\d).*|[-+]?\d+\|\d+\s*[^\d\s.,].*"  # 1|500 or 0|5%
-    if not any(re.fullmatch(halves, f"{a}|{b}") for a, b in pairwise(values)):
-        return False
-    sizes = [float(size[0]) for value in values if (size := re.search(r"-?\d*\.?\d+", value))]
-    in_order = sizes in (sorted(set(sizes)), sorted(set(sizes), reverse=True))
-    return not in_order or any("," in value for value in values)
+    text = "|".join(values).replace(",", "")
+    joined = re.sub(r"(?<![\d.])([1-9]\d?)\|(\d{3})(?!\d)", r"\1\2", text)  # 1|500
+    joined = re.sub(r"(?<![\d.])(\d+)\|(\d+\s*[^\d\s.|])", r"\1.\2", joined)  # 0|5%
+    apart, together = _sizes(text), _sizes(joined)
+    in_order = apart in (sorted(set(apart)), sorted(set(apart), reverse=True))
+    looks_right = in_order and not any("," in value for value in values)
+    return not looks_right and len(together) > 1 and _spread(together) < _spread(apart)
+
+
+def _sizes(text: str) -> list[float]:
+    return [float(size[0]) for part in text.split("|") if (size := re.search(r"\d*\.?\d+", part))]
+
+
+def _spread(sizes: list[float]) -> float:
+    return max(sizes) / min(sizes) if min(sizes) else math.inf

@@ -1,5 +1,8 @@
 """Background jobs leave all of their result or nothing."""
 
+import multiprocessing
+import os
+import signal
 import time
 from functools import partial
 
@@ -82,3 +85,14 @@ def test_only_so_many_jobs_run_at_once(start):
         start(WAIT)
     under_way(jobs[0]).cancel()
     assert start(WAIT).state == "running"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGINT for one process")
+def test_ctrl_c_while_a_job_starts_up_prints_nothing(start, capfd):
+    others = set(multiprocessing.active_children())
+    job = start(WAIT)
+    while job.doing != "Working" and not job.ended.wait(0.02):
+        for process in set(multiprocessing.active_children()) - others:
+            os.kill(process.pid, signal.SIGINT)
+    job.cancel()
+    assert (job.state, capfd.readouterr().err) == ("cancelled", "")

@@ -4,6 +4,7 @@ import shutil
 
 from playwright.sync_api import expect
 
+from fourparty.dashboard.scenario_form import typed_changes
 from fourparty.sim.results import Run
 from fourparty.sim.scenario_files import load_scenario
 
@@ -74,3 +75,12 @@ def test_every_mistake_is_reported_and_nothing_typed_is_lost(visit):
     expect(page.get_by_role("alert")).to_contain_text("is not a length of time")
     expect(page.get_by_role("alert")).to_contain_text("is over the limit")
     expect(page.get_by_label("Length of the run")).to_have_value("30")
+
+
+def test_tables_can_be_pasted_from_a_scenario_file():
+    typed = 'seed = 2\n[fees.shifts.more]\nadd = "10bp"\n[[incidents]]\nactor = "visa"'
+    assert typed_changes(typed) == {
+        "seed": "2",
+        "fees.shifts.more.add": "10bp",
+        "incidents": [{"actor": "visa"}],
+    }

@@ -152,3 +152,32 @@ def test_the_starter_is_valid_with_its_incident_and_is_never_overwritten(tmp_pat
     assert load_scenario(save(f"{head}[[incidents]]{incident.replace('# ', '')}")).incidents[0].down
     with pytest.raises(InputError, match="already exists"):
         write_starter(path)
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("duration=1 day, 2 hours and 30 minutes", "duration=1590min"),
+        ("population.cardholders=1\N{NARROW NO-BREAK SPACE}500", "population.cardholders=1500"),
+        ("fraud.model=“rules”", "fraud.model=rules"),
+        ("fraud.challengers=[rules, svm]", 'fraud.challengers=["rules", "svm"]'),
+    ],
+)
+def test_a_change_as_people_type_it(typed, clean):
+    assert load_scenario(overrides=typed) == load_scenario(overrides=[clean])
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ('fraud_rate = "1%"', 'Did you mean "fraud.rate"?'),
+        ('"fraud.rate" = "1%"', "without quotes"),
+        ('[fraud]\nduration = "3d"', "above the first [table]"),
+        ('[fraud]\nextends = "baseline"', "above the first [table]"),
+        ("network.stand_in.enabled = False", "enabled = false."),
+        ('network.stand_in.enabled = "nope"', "must be true or false"),
+        ('extends = "C:\\Users\\me.toml"', "Write a path with /"),
+    ],
+)
+def test_a_common_slip_gets_its_own_fix(save, text, fix):
+    assert fix in problems(save(text))[0]

@@ -128,7 +128,7 @@ def test_a_saved_comparison_opens_to_the_same_figures(read_results):
         ({}, "nothing to compare with"),
         ({"b": "nothing"}, "is no file"),
         ({"changes": ["seed=2"]}, "share their seeds"),
-        ({"changes": ["fraud.rate"]}, "--change fraud.rate: has no value"),
+        ({"changes": ["fraud.rate"]}, '"fraud.rate" has no value'),
         ({"b": "tiny", "runs": 10**9}, "over the limit"),
         ({"b": "tiny", "seed": -1, "runs": 3}, "seed"),
         ({"b": "tiny", "scheduler": "x"}, "not both"),

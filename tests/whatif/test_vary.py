@@ -13,6 +13,10 @@ from fourparty.sim.whatif.values import split_values
         ("8,16,32", "8|16|32"),
         ("100,200,300", "100|200|300"),
         ("300,200,100", "300|200|100"),
+        ("64,128,32", "64|128|32"),
+        ("100,50,200", "100|50|200"),
+        ("100,300,200,400", "100|300|200|400"),
+        ("50,100,1,000", "50|100|1,000"),
         ("8, 16, 32,", "8|16|32"),
         ("10s,20s, 30 s", "10s|20s|30 s"),
         ("500ms,1s,1h 30m", "500ms|1s|1h 30m"),
@@ -37,7 +41,9 @@ def test_values_as_people_type_them(typed, values):
     assert split_values(typed) == values.split("|")
 
 
-@pytest.mark.parametrize("typed", ["1,500,2,500", "0,5%,1%", "0,5%,1,5%", "1,500,3,000"])
+@pytest.mark.parametrize(
+    "typed", ["1,500,2,500", "0,5%,1%", "0,5%,1,5%", "1,500,3,000", "750,1,500"]
+)
 def test_a_list_that_reads_two_ways_is_refused(typed):
     with pytest.raises(InputError, match="semicolon"):
         split_values(typed)
@@ -76,6 +82,7 @@ def test_an_item_of_a_list_can_be_varied_and_a_varied_key_beats_a_set_one():
     [
         (["fraud.rate"], 1, "has no values"),
         (["fraud.rat=1%,2%"], 1, 'Did you mean "rate"'),
+        (["issuer.servers=8 16 32"], 1, "is not a number"),
         (["fraud.rate=1%,2"], 1, "needs a percent sign"),
         (["pos.timeout=60s,1min"], 1, "comes up twice"),
         (["fraud.rate=1%", "Fraud.Rate=2%"], 1, "given twice"),
