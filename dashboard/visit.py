@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from dash import State
 
+from ..core.settings import slug
 from ..sim.report.assumptions import scope
 from ..sim.report.findings import audit_warning
 from ..sim.results import Run
@@ -39,7 +40,9 @@ class Visit:
 
     def header(self, title: str, lead: kit.Node = None, *actions: kit.Node) -> kit.Node:
         """A page header that also says which run is open, and warns if it failed its audit."""
-        name = kit.link(self.run_name or "", self.address("/runs"))  # runs may share a scenario's
-        header = kit.header(title, lead, *actions, context=[name, f" · {scope(self.run)}"])
+        name, folder = self.run.summary["name"], self.run.folder.name
+        label = name if slug(name) == folder else f"{name} ({folder})"  # runs may share a name
+        context = [kit.link(label, self.address("/runs")), f" · {scope(self.run)}"]
+        header = kit.header(title, lead, *actions, context=context)
         warning = audit_warning(self.run)
         return kit.stack(header, warning) if warning else header

@@ -35,7 +35,7 @@ def _leaves(value: Any, key: str) -> Iterator[tuple[str, str]]:
     elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
         for number, item in enumerate(value, 1):
             yield from _leaves(item, f"{key}[{number}]")
-    elif value != []:
+    elif value not in ([], ""):
         yield key, _spell(value)
 
 

@@ -13,13 +13,19 @@ def layout(visit: Visit) -> kit.Node:
     incidents = findings.incidents(run)
     return [
         visit.header("Network", "How the actors between the till and the issuer coped."),
-        kit.answer(findings.bottleneck(run.summary)),
+        kit.answer(_answer(run.summary)),
         network.headlines(run),
         _incidents(incidents) if incidents else None,
         network.figures(run, timeline),
         _one_actor(visit, timeline),
         network.actor_table(run),
     ]
+
+
+def _answer(summary: findings.Summary) -> str:
+    """An outage leaves no actor overloaded, and is the news all the same."""
+    outage = not summary["bottleneck"] and findings.system_failures(summary)
+    return outage or findings.bottleneck(summary)
 
 
 def _incidents(sentences: list[str]) -> kit.Node:

@@ -17,7 +17,7 @@ def findings(run: Run) -> list[str]:
     said = [
         _approvals(summary),
         *incidents(run)[:5],
-        _failures(summary),
+        system_failures(summary),
         bottleneck(summary) if summary["actors"] else None,
         _lost_sales(summary),
         _card_on_file(summary),
@@ -79,7 +79,7 @@ def _approvals(summary: Summary) -> str:
     return f"{first} were approved.{'' if final is None else then}"
 
 
-def _failures(summary: Summary) -> str:
+def system_failures(summary: Summary) -> str:
     failures, said = summary["failures"], []
     if failures["rate"]:
         load = ", background load included," if summary["throughput"]["background"] else ""
@@ -89,8 +89,8 @@ def _failures(summary: Summary) -> str:
         )
     if failures["timeouts"] or failures["reversals"]:
         said.append(
-            f"{counted(failures['timeouts'], 'attempt')} timed out at the till, and"
-            f" {counted(failures['reversals'], 'reversal')} went out to undo unanswered ones."
+            f"{counted(failures['timeouts'], 'attempt')} timed out at the till. Tills and networks"
+            f" sent {counted(failures['reversals'], 'reversal')}."
         )
     if failures["stand_ins"]:
         said.append(

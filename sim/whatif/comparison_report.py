@@ -58,6 +58,8 @@ def _tone(change: "Change") -> parts.Tone:
 
 def _headline(change: "Change") -> Node:
     measure, verdict = change.measure, change.verdict
+    if verdict is Verdict.UNCHANGED:
+        return parts.headline(measure.label, "Same", f"{measure.unit.spell(change.a)} in A and B")
     note = {Verdict.UNTESTED: "May be noise"}.get(verdict, verdict.capitalize())
     note = f"{note} in B, beyond noise" if verdict.is_clear else note
     value = measure.unit.spell_change(change.estimate.mean)

@@ -114,6 +114,7 @@ def sweep_findings(sweep: "Sweep") -> list[str]:
     if not sweep.whole_points:
         return ["No point has all of its runs yet. Give the same command again to finish."]
     sentences = [f"{measure.label}: {_tell_extremes(sweep, measure)}" for measure in sweep.leading]
+    sentences += [f"{key} made no difference to any measure." for key in sweep.idle]
     if short := len(sweep.points) - len(sweep.whole_points):
         sentences.append(f"This leaves out {formats.counted(short, 'point')} with runs missing.")
     if sweep.runs == 1 and sweep.moved:

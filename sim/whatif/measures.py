@@ -106,6 +106,20 @@ def _profit(kind: str, label: str) -> Measure:
 PAYMENTS = [
     Measure("payments", "Attempts", COUNT, "payments"),
     Measure("approval_rate", "Approval rate", SHARE, "approval_rate", "highest"),
+    Measure(
+        "first_approval_rate",
+        "Genuine purchases approved at once",
+        SHARE,
+        "genuine_approval.first_attempt",
+        "highest",
+    ),
+    Measure(
+        "final_approval_rate",
+        "Genuine purchases approved in the end",
+        SHARE,
+        "genuine_approval.final",
+        "highest",
+    ),
     Measure("failure_rate", "System failure rate", SHARE, "failures.rate", "lowest"),
     Measure("stand_ins", "Stand-in approvals", COUNT, "failures.stand_ins", "lowest"),
     Measure("latency_p50_ms", "Median latency", TIME, "latency.p50_ms", "lowest"),

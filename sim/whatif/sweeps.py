@@ -98,6 +98,22 @@ class Sweep:
         return [m for m in MEASURES.values() if len({self.values(p, m) for p in done}) > 1]
 
     @cached_property
+    def idle(self) -> list[str]:
+        """The varied keys that made no difference to any measure, whatever the others were."""
+
+        def is_idle(key: str) -> bool:
+            results = {
+                (
+                    tuple(value for other, value in point.settings.items() if other != key),
+                    tuple(self.values(point, measure) for measure in self.moved),
+                )
+                for point in self.whole_points
+            }
+            return len(dict(results)) == len(results) < len(self.whole_points)
+
+        return list(filter(is_idle, self.varied))
+
+    @cached_property
     def leading(self) -> list[Measure]:
         """The measures that were asked for, or else the few that moved most."""
         telling = find_measures(_TELLING.split())

@@ -7,6 +7,7 @@ import pytest
 
 from fourparty import sim
 from fourparty.core.errors import InputError
+from fourparty.sim.differences import differences
 from fourparty.sim.whatif import findings
 from fourparty.sim.whatif.comparisons import Side
 from fourparty.sim.whatif.intervals import Verdict
@@ -147,3 +148,7 @@ def test_the_command_prints_one_json_document(launch):
     assert process.returncode == 0
     assert Decimal(interchange["b"]) - Decimal(interchange["a"]) == Decimal(interchange["change"])
     assert (interchange["low"], interchange["verdict"]) == (None, "cannot tell")
+
+
+def test_a_setting_that_is_empty_on_one_side_and_absent_on_the_other_is_no_difference():
+    assert differences({"shift": {"name": "", "add": "1%"}}, {}) == [("shift.add", "1%", None)]

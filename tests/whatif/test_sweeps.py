@@ -175,3 +175,9 @@ def test_a_point_that_kills_its_worker_is_singled_out(launch, folder, monkeypatc
     assert "seed 2: Its worker was killed" in errors
     assert "Traceback" not in errors
     assert [row["seed"] for row in read_results(folder / "out")] == ["1", "3"]
+
+
+def test_a_key_that_changes_nothing_is_named():
+    result = sweep({"fees.regulation": ["us", "eu-caps"], "issuer.queue": [1_000, 2_000]})
+    assert result.idle == ["issuer.queue"]
+    assert "issuer.queue made no difference to any measure." in findings.sweep_findings(result)
