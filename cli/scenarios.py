@@ -45,17 +45,21 @@ def new(
 
 @app.command()
 def check(file: ScenarioArgument, overrides: SetOption = None, as_json: JsonOption = False) -> None:
-    """Report every mistake in a scenario, without running it."""
+    """Report every mistake in a scenario or a lesson, without running it."""
+    from ..sim.lessons.files import is_lesson, load_lesson
     from ..sim.scenario_files import load_scenario, scenario_data
 
+    load = load_lesson if is_lesson(file) else load_scenario
     try:
-        scenario = load_scenario(file, overrides=overrides or ())
+        scenario = load(file, overrides=overrides or ())
     except InputError as error:
         if as_json:
             print_json({"valid": False, "errors": error.problems})
         raise
     if as_json:
         print_json({"valid": True, "errors": [], "scenario": scenario_data(scenario)})
+    elif load is load_lesson:
+        console.print(f"{file} is a valid lesson. Next: fourparty trace {file}", soft_wrap=True)
     else:
         console.print(
             f"{file} is valid: {scenario.population.cardholders:,} cardholders for"

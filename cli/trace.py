@@ -47,6 +47,7 @@ def trace(
 
     story = _story(source, payment_id, overrides or [])
     if html:
+        html = html.expanduser()
         html.parent.mkdir(parents=True, exist_ok=True)
         html.write_text(lessons.to_page(story), encoding="utf-8")
         messages.print(f"Saved {html}", soft_wrap=True)
@@ -61,10 +62,16 @@ def trace(
 def _story(source: str, payment_id: str | None, overrides: list[str]) -> "Story":
     from ..sim import lessons
     from ..sim.results import Run, is_run
+    from ..sim.scenario_files import built_in_scenarios
 
     if payment_id is None:
         if is_run(Path(source)):
             raise InputError(f"Add a payment's id, as in: fourparty trace {source} 0")
+        if source in built_in_scenarios():
+            raise InputError(
+                f"{source} is a scenario. Run it, and then trace one of its payments:"
+                f" fourparty run {source} --out {source}, then fourparty trace {source} 0"
+            )
         lesson = lessons.load_lesson(source, overrides)  # mistakes show before slow imports
         return lessons.play(lesson)
     if overrides:

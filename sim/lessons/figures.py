@@ -65,6 +65,8 @@ def total_figures(attempts: list[Attempt]) -> Figures:
     totals_minor = Counter[str]()
     for line in (line for attempt in attempts for line in attempt.lines):
         totals_minor[party_of(line.account)] += line.amount_minor
+    if attempts[-1].is_closed_loop:
+        totals_minor["issuer"] = totals_minor["network"]
     roles = ("cardholder", "merchant", "acquirer", "facilitator", "network", "issuer", "partner")
     return {
         **{f"{role}_total": dollars(totals_minor[role]) for role in roles},

@@ -1,6 +1,5 @@
 """Finding and reading lesson files."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from ...core.errors import InputError
@@ -36,13 +35,16 @@ def built_in_lessons() -> list[Lesson]:
 
 
 def lesson_files(folder: Path) -> list[Path]:
-    """The files that extend a built-in lesson or have a key that only lessons have."""
+    return [path for path in sorted(folder.glob("*.toml")) if is_lesson(path)]
+
+
+def is_lesson(source: str | Path) -> bool:
+    """It is a built-in lesson, extends one, or has a key that only lessons have."""
+    try:
+        path = find_scenario(source, shelf=LESSONS)
+        data = {slug(key): value for key, value in read_toml(path).items()}
+    except InputError:  # a file that cannot be read may be anything
+        return False
     own_keys = set(map(slug, Lesson.model_fields.keys() - Scenario.model_fields.keys()))
-    built_in = {path.stem for path in LESSONS.glob("*.toml")}
-    found = []
-    for path in sorted(folder.glob("*.toml")):
-        with suppress(InputError):  # a file that cannot be read may be anything
-            data = {slug(key): value for key, value in read_toml(path).items()}
-            if own_keys & data.keys() or slug(data.get("extends")) in built_in:
-                found.append(path)
-    return found
+    built_in = {file.stem for file in LESSONS.glob("*.toml")}
+    return bool(own_keys & data.keys()) or slug(data.get("extends")) in built_in

@@ -159,10 +159,12 @@ class Messages:
         first, whole_way = copies[0], between(copies[0].role, "issuer")
         message = self._message(name, first)
         repeats = [copy for copy in copies[1:] if copy.copy <= outcome.copy]
+        is_void = name == "reversal" and self.payment.fate == "voided" and first.role == "merchant"
         if not repeats:
-            is_void = name == "reversal" and self.payment.fate == "voided"
             yield Beat("void" if is_void else name, first.time, whole_way, message)
             return
+        if is_void:
+            yield Beat("void", first.time, along("merchant"))
         passed = [e.role for e in self.attempt.happenings(name, "received") if not e.copy]
         arrows = between(first.role, neighbour(max([first.role, *passed], key=CHAIN.index), 1))
         # The sender learns of the loss only when its wait runs out.

@@ -9,7 +9,7 @@ from ...core.errors import suggest
 from ...core.settings import read_toml, slug
 
 _WORDS = read_toml(Path(__file__).with_name("narration.toml"))
-_BLANK = re.compile(r"\{([^{}]*)\}")
+_BLANK = re.compile(r"\$?\{([^{}]*)\}%?")  # a figure brings its own unit
 
 
 class Script(NamedTuple):
@@ -40,6 +40,8 @@ def check_template(template: str) -> str:
     for typed in _BLANK.findall(template):
         if _name(typed) not in FIGURES:
             raise ValueError(f"{{{typed}}} is not a figure. {suggest(_name(typed), FIGURES)}")
+    if re.search("[{}]", _BLANK.sub("", template)):
+        raise ValueError("has a brace with no partner. Write a figure like {amount}.")
     return " ".join(template.split())
 
 

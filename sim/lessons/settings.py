@@ -22,6 +22,7 @@ def _check_amount(amount_minor: int) -> int:
 
 
 Kind = Annotated[str, BeforeValidator(check_kind)]
+Kinds = Annotated[list[Kind], BeforeValidator(lambda one: one if type(one) is list else [one])]
 Title = Annotated[str, Field(max_length=80), AfterValidator(check_template)]
 Text = Annotated[str, Field(max_length=600), AfterValidator(check_template)]
 Delay = Annotated[Duration, at_most(365 * DAY)]
@@ -78,8 +79,8 @@ class Question(Settings):
     """The question."""
     answer: Annotated[Text, Field(min_length=1)]
     """Its answer, with figures in braces for the run to fill in."""
-    when: Kind | None = None
-    """Ask it only if the story has this kind of step, so that no change makes it wrong."""
+    when: Kinds = []
+    """Ask it only if the story has these kinds of step, so that no change makes it wrong."""
 
 
 class Lesson(Scenario):
@@ -108,6 +109,15 @@ class Lesson(Scenario):
     def scenario(self) -> Scenario:
         """Without the lesson's own tables, as a run folder keeps it."""
         return Scenario.model_construct(**{k: getattr(self, k) for k in Scenario.model_fields})
+
+    @model_validator(mode="after")
+    def _has_one_cardholder(self) -> Self:
+        if (self.population.cardholders, self.population.merchants) != (1, 1):
+            raise ValueError(
+                "population: a lesson has one cardholder and one merchant. If this is a scenario,"
+                " give it to fourparty run, and then trace a payment of that run."
+            )
+        return self
 
     @model_validator(mode="after")
     def _has_known_programmes(self) -> Self:

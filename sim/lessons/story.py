@@ -1,5 +1,6 @@
 """A purchase told as steps, each with its words, its message and everyone's balance."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -200,7 +201,12 @@ def _parties(steps: list[Step], attempts: list[Attempt], merchant: str) -> list[
 
 def _questions(lesson: Lesson, scenes: list[Scene]) -> list[tuple[str, str]]:
     """The lesson's own that still apply, or else the usual ones."""
-    figures = {None: scenes[-1].figures} | {scene.beat.kind: scene.figures for scene in scenes}
-    own = [question for question in lesson.questions if question.when in figures]
-    usual = [q for q in map(Question.check, USUAL_QUESTIONS) if q.when in figures]
-    return [(fill(q.ask, figures[q.when]), fill(q.answer, figures[q.when])) for q in own or usual]
+    figures_at = {scene.beat.kind: scene.figures for scene in scenes}
+
+    def asked(questions: Iterable[Question]) -> Iterator[tuple[str, str]]:
+        for question in questions:
+            if all(kind in figures_at for kind in question.when):
+                figures = figures_at[question.when[0]] if question.when else scenes[-1].figures
+                yield fill(question.ask, figures), fill(question.answer, figures)
+
+    return [*asked(lesson.questions)] or [*asked(map(Question.check, USUAL_QUESTIONS))]

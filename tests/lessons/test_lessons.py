@@ -160,6 +160,17 @@ def test_a_question_is_about_the_attempt_that_it_names(told):
     assert held_for.startswith("29.9 s")  # from 275 ms until a reversal sent at 30 s arrives
 
 
+def test_a_question_needs_every_step_that_it_names(told):
+    [(_, left)] = told("rewards", "card.product=amex").questions  # no interchange to ask about
+    assert left.startswith("$1.26")  # 2.99, less 1.50 of miles, 0.20 and 0.03 for the suppliers
+    assert "kept" not in str(told("three-party", "purchase.amount=9000").questions)
+
+
+def test_a_unit_typed_beside_a_figure_is_not_doubled(told):
+    story = told("purchase", "narration.to-gateway.text=It is ${amount} at {fee_rate}%.")
+    assert story.steps[1].text == "It is $100.00 at 2.41%."
+
+
 def test_a_sale_at_the_cut_off_is_approved_before_it_clears(told):
     assert kinds(told("purchase", "start=2026-06-01 21:59:59.9")) == kinds(told("purchase"))
 
@@ -191,6 +202,8 @@ def test_a_teacher_extends_a_lesson(tmp_path):
         ),
         ("narration.hold.text=Now {amount:>999999999}", "not a figure"),
         ("narration.hold.text=Now {ammount}", 'Did you mean "amount"'),
+        ("narration.hold.text=Now {amount", "brace with no partner"),
+        ("population.cardholders=1000", "give it to fourparty run"),
         ("narration.holds.text=Now", 'not a kind of step. Did you mean "hold"'),
         ("purchase.amount=0", r"between \$0.01"),
         ("amount=5", 'Did you mean "purchase.amount"'),

@@ -70,6 +70,7 @@ def test_mistakes_are_named(trace, small_run):
     folder = small_run.folder
     for arguments, message in [
         (["purchas"], 'Did you mean "purchase"?'),
+        (["baseline"], "is a scenario"),
         ([folder], "Add a payment's id"),
         ([folder, "first"], "is not an id"),
         ([folder, 10**9], "has no payment"),
@@ -78,3 +79,12 @@ def test_mistakes_are_named(trace, small_run):
         (["--mermaid"], "Name a lesson first"),
     ]:
         assert message in trace(*arguments, status=2)
+
+
+def test_checking_a_lesson_says_what_it_is(tmp_path, monkeypatch, capsys):
+    path = tmp_path / "coffee.toml"
+    path.write_text('extends = "purchase"', encoding="utf-8")
+    monkeypatch.setattr(sys, "argv", ["fourparty", "scenarios", "check", str(path)])
+    with pytest.raises(SystemExit, match="0"):
+        main()
+    assert "is a valid lesson" in capsys.readouterr().out
