@@ -1,5 +1,6 @@
 """`fourparty fraud evaluate`"""
 
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,7 +17,13 @@ if TYPE_CHECKING:
 
 def evaluate(
     file: Annotated[Path, typer.Argument(help="Labelled transactions, as CSV or Parquet.")],
-    train_start: Annotated[str, typer.Option(metavar="DATE", help="The first day of training.")],
+    train_start: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DATE",
+            help="The first day of training. Left out, the test ends on the file's last day.",
+        ),
+    ] = None,
     train_days: Annotated[int, typer.Option(help="Days to train on.")] = 7,
     delay_days: Annotated[int, typer.Option(help="Days that a label takes to arrive.")] = 7,
     test_days: Annotated[int, typer.Option(help="Days to test on, after the delay.")] = 7,
@@ -29,7 +36,8 @@ def evaluate(
         ),
     ] = None,
     feature: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Use this numeric column too.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Use this numeric column too, or all that match 'V*'."),
     ] = None,
     model: Annotated[
         list[str] | None,
@@ -40,10 +48,13 @@ def evaluate(
         ),
     ] = None,
     scores: Annotated[
-        Path | None, typer.Option(help="Write the first model's test scores to this Parquet file.")
+        Path | None, typer.Option(help="Write the first model's test scores, as CSV or Parquet.")
     ] = None,
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2026.")
+    ] = None,
+    time_unit: Annotated[
+        str | None, typer.Option(metavar="1h", help="What 1 is, where the time is a count.")
     ] = None,
     seed: Annotated[int, typer.Option(help="The seed of sampling and training.")] = 1,
     as_json: JsonOption = False,
@@ -52,6 +63,8 @@ def evaluate(
     from ..fraud import evaluation
     from ..fraud.defence_settings import Model
     from ..fraud.own_model import load_model
+    from ..sim.dataset_files import writing
+    from ..sim.parquet import column as as_column
 
     models = []
     for name in model or [Model.GRADIENT_BOOSTING.slug]:
@@ -59,29 +72,30 @@ def evaluate(
             models += sorted(list(Model)[1:], key=lambda each: each is not Model.GRADIENT_BOOSTING)
         else:
             models.append(load_model(name))
-    if scores:
-        _check_destination(scores, file)
-    done = evaluation.evaluate(
-        file,
-        train_start,
-        train_days=train_days,
-        delay_days=delay_days,
-        test_days=test_days,
-        models=models,
-        columns=dict(map(_role_and_name, column or [])),
-        features=feature or [],
-        day_first=day_first,
-        seed=seed,
-    )
-    if scores:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
-        pq.write_table(pa.table({"row": done.rows, "score": done.scores[0]}), scores)
+    file, scores = file.expanduser(), scores and scores.expanduser()
+    if scores and scores.exists() and file.exists() and scores.samefile(file):
+        raise InputError("is the file being read. Give --scores another name.", source=scores)
+    with writing(scores) if scores else nullcontext() as write:
+        done = evaluation.evaluate(
+            file,
+            train_start,
+            train_days=train_days,
+            delay_days=delay_days,
+            test_days=test_days,
+            models=models,
+            columns=dict(map(_role_and_name, column or [])),
+            features=feature or [],
+            day_first=day_first,
+            time_unit=time_unit,
+            seed=seed,
+        )
+        if write:
+            write({"row": as_column(done.rows), "score": as_column(done.scores[0])})
     if as_json:
         results = [asdict(result) for result in done.results]
         periods = {"train": asdict(done.train), "test": asdict(done.test)}
-        print_json({**results[0], **periods, "columns": done.columns, "models": results})
+        used = {"columns": done.columns, "features": done.features}
+        print_json({**results[0], **periods, **used, "models": results})
     else:
         _print(done)
 
@@ -93,17 +107,10 @@ def _role_and_name(text: str) -> tuple[str, str]:
     return role, name
 
 
-def _check_destination(scores: Path, file: Path) -> None:
-    if scores.exists() and file.exists() and scores.samefile(file):
-        raise InputError("is the file being read. Give --scores another name.", source=scores)
-    if scores.is_dir() or not scores.parent.is_dir():
-        raise InputError("is not a place for a file. Check the path.", source=scores)
-    if scores.suffix.lower() in (".csv", ".xlsx"):
-        raise InputError("would hold Parquet. End its name with .parquet.", source=scores)
-
-
 def _print(done: "Evaluation") -> None:
     console.print("Columns: " + ", ".join(f"{role}={name}" for role, name in done.columns.items()))
+    if done.features:
+        console.print("Also:    " + ", ".join(done.features))
     for name, period in ("Train", done.train), ("Test", done.test):
         console.print(
             f"{name + ':':8} {period.first_day} to {period.last_day},"

@@ -3,7 +3,7 @@
 Train on some days, wait while their labels arrive, then test on the days that follow.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -14,7 +14,7 @@ import numpy as np
 from ..core.columns import Array
 from ..core.errors import InputError
 from ..core.streams import stream
-from ..core.units import DAY, moment_at, parse_date, seconds_at
+from ..core.units import DAY, moment_at, parse_date, parse_duration, seconds_at
 from .defence_settings import Model
 from .labelled import Labelled, read_labelled
 from .metrics import Ranking, card_precision
@@ -47,6 +47,7 @@ class Result:
 @dataclass
 class Evaluation:
     columns: dict[str, str]  # the file's name for each role
+    features: list[str]  # the further columns used
     train: Period
     test: Period
     results: list[Result]  # one for each model, in the order given
@@ -56,7 +57,7 @@ class Evaluation:
 
 def evaluate(
     file: str | Path,
-    train_start: str | date,
+    train_start: str | date | None = None,
     *,
     train_days: int = 7,
     delay_days: int = 7,
@@ -65,24 +66,34 @@ def evaluate(
     columns: Mapping[str, str] | None = None,
     features: Sequence[str] = (),
     day_first: bool | None = None,
+    time_unit: str | None = None,
     seed: int = 1,
 ) -> Evaluation:
-    """`models` are names or scikit-learn estimators. `features` are further numeric columns."""
+    """`models` are names or scikit-learn estimators. `features` are further numeric columns.
+
+    With no `train_start`, the test ends on the file's last day.
+    """
     models = [_checked(model) for model in models]
-    edges = _edges(train_start, train_days, delay_days, test_days)
-    data = read_labelled(Path(file), columns or {}, features, day_first)
-    attempts, delay = data.attempts, delay_days * DAY
+    days = _days(train_days, delay_days, test_days)
+    start = None if train_start is None else _option(_day_of, train_start, "--train-start")
+    unit = None if time_unit is None else _option(_unit_of, time_unit, "--time-unit")
+    data = read_labelled(Path(file).expanduser(), columns or {}, features, day_first, unit)
+    attempts, has_cards = data.attempts, "card" in data.columns
+    if start is None:
+        first, last = attempts["time"][[0, -1]] // DAY
+        start = max(first, last + 1 - days[-1])
+    edges = (start + days) * DAY
     train_from, train_to, test_from, test_to = attempts["time"].searchsorted(edges)
     is_tested = np.zeros(len(attempts), bool)
     is_tested[test_from:test_to] = True
-    if "card" in data.columns:
+    if has_cards:
         is_tested[train_from:] &= ~_known_compromised(attempts[train_from:], delay_days)
     tested = attempts[is_tested]
     training = _period(attempts[train_from:train_to], *edges[:2])
     testing = _period(tested, *edges[2:])
     _check_periods(data, training, testing, models)
 
-    replay = _Replay(data, delay)
+    replay = _Replay(data, delay_days * DAY)
     examples = _examples(data, replay, train_from, train_to, seed)
     trained = [train(model, examples, seed) for model in models]
     batches = [
@@ -91,11 +102,11 @@ def evaluate(
         if is_tested[rows].any()
     ]
     scores = np.hstack([[model.scores(batch) for model in trained] for batch in batches])
-    has_cards = "card" in data.columns
     results = [_result(*pair, tested, has_cards) for pair in zip(models, scores, strict=True)]
     in_file_order = data.rows[is_tested].argsort()
     rows = data.rows[is_tested][in_file_order]
-    return Evaluation(data.columns, training, testing, results, rows, scores[:, in_file_order])
+    scores = scores[:, in_file_order]
+    return Evaluation(data.columns, data.features, training, testing, results, rows, scores)
 
 
 class _Replay:
@@ -167,19 +178,32 @@ def _checked(model: Any) -> Any:
     return model
 
 
-def _edges(train_start: str | date, train_days: int, delay_days: int, test_days: int) -> Array:
-    """The midnights at which training, the wait and the test begin, and at which the test ends."""
+def _days(train_days: int, delay_days: int, test_days: int) -> Array:
+    """The days, from 0, on which training, the wait and the test begin and the test is over."""
     lengths = ("train", train_days, 1), ("delay", delay_days, 0), ("test", test_days, 1)
     for name, days, least in lengths:
         if not least <= days <= MOST_DAYS:
             raise InputError(f"must be from {least} to {MOST_DAYS:,}.", source=f"--{name}-days")
+    return np.cumsum([0, train_days, delay_days, test_days])
+
+
+def _option(parse: Callable[[object], float], typed: object, name: str) -> float:
     try:
-        start = parse_date(train_start)
+        return parse(typed)
     except ValueError as error:
-        raise InputError(str(error), source="--train-start") from None
-    if not 1900 <= start.year <= 2200:
-        raise InputError("must be between the years 1900 and 2200.", source="--train-start")
-    return (seconds_at(start) // DAY + np.cumsum([0, train_days, delay_days, test_days])) * DAY
+        raise InputError(str(error), source=name) from None
+
+
+def _day_of(typed: object) -> float:
+    if not 1900 <= (start := parse_date(typed)).year <= 2200:
+        raise ValueError("must be between the years 1900 and 2200.")
+    return seconds_at(start) // DAY
+
+
+def _unit_of(typed: object) -> float:
+    if not (seconds := parse_duration(typed)):
+        raise ValueError("must be above 0, as in 1h.")
+    return seconds
 
 
 def _period(attempts: Array, start: float, end: float) -> Period:
@@ -191,17 +215,22 @@ def _check_periods(data: Labelled, training: Period, testing: Period, models: li
     for name, period in ("train", training), ("test", testing):
         if not period.rows:
             first, last = (moment_at(data.attempts["time"][at]).date() for at in (0, -1))
+            counted = " Times that are plain numbers count from 1970." * (first.year == 1970)
             raise InputError(
                 f"has no rows to {name} on from {period.first_day} to {period.last_day}. It runs"
-                f" from {first} to {last}. Change --train-start or the numbers of days.",
+                f" from {first} to {last}.{counted} Change --train-start, --train-days,"
+                " --delay-days or --test-days.",
                 source=data.source,
             )
     needs_labels = any(m is not Model.RULES and m is not Model.ISOLATION_FOREST for m in models)
     genuine = training.rows - training.frauds
     if needs_labels and (training.frauds < FEWEST_FRAUDS or genuine < FEWEST_LABELS):
+        fix = "Raise --train-days."
+        if not data.attempts["is_reported"].any():
+            fix = f'No row of the file is marked as fraud in "{data.columns["label"]}".'
         raise InputError(
             f"has too little to learn from between {training.first_day} and {training.last_day}:"
             f" {training.frauds:,} fraudulent and {genuine:,} genuine rows, where {FEWEST_FRAUDS}"
-            f" and {FEWEST_LABELS} are the least. Raise --train-days.",
+            f" and {FEWEST_LABELS} are the least. {fix}",
             source=data.source,
         )

@@ -1,8 +1,9 @@
 """Anyone's labelled transactions, read into attempts by the roles that their columns play."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import numpy as np
@@ -19,18 +20,19 @@ from .features import ATTEMPT
 # The names that each role usually goes by, the likeliest first.
 ROLES = {
     "time": "timestamp, datetime, tx datetime, transaction time, transaction datetime, "
-    "trans date trans time, time, transaction date, date, created at, created",
+    "trans date trans time, transaction dt, time, transaction date, date, created at, created, "
+    "step",
     "card": "card id, card number, cc num, pan, customer id, cardholder id, payer id, account id, "
-    "user id, customer, cardholder, payer, card, account, user",
+    "user id, customer, cardholder, payer, card, account, user, name orig, card 1",
     "merchant": "merchant id, terminal id, payee id, store id, merchant, merchant name, terminal, "
-    "payee, store",
+    "payee, store, name dest",
     "amount": "amount, amount minor, amount cents, tx amount, transaction amount, transaction amt, "
     "amt",
     "label": "is fraud, fraud, tx fraud, label, fraudulent, fraud flag, class, target",
     "channel": "channel, entry mode",
-    "category": "category, merchant category, mcc",
+    "category": "category, merchant category, mcc, product cd",
     "device": "device, device id",
-    "distance": "distance km, distance",
+    "distance": "distance km, distance, dist 1",
 }
 REQUIRED = "time", "label"
 
@@ -44,6 +46,7 @@ class Labelled:
     rows: Array  # each attempt's position in the file, from 0
     extras: Array  # a column for each further feature
     columns: dict[str, str]  # the file's name for each role that it fills
+    features: list[str]  # the file's names for the extras
     source: object
 
 
@@ -52,10 +55,12 @@ def read_labelled(
     columns: Mapping[str, str],
     features: Sequence[str] = (),
     day_first: bool | None = None,
+    time_unit: float | None = None,
 ) -> Labelled:
     """`columns` names a role's column where the usual names would not; "" leaves a role out."""
     table = Table(file)
     names = _find_roles(table, columns)
+    features = _find_features(table, features, names.values())
     day = table.find("date", "transaction date", "tx date")
     read = table.read([*names.values(), *features, *([day] if day else [])])
     cells = {role: read[name] for role, name in names.items()}
@@ -65,7 +70,8 @@ def read_labelled(
     if used.count(cells["label"].name) > 1:
         raise InputError("The label cannot be an input too. Check --column and --feature.")
 
-    time = _times(_with_day(cells["time"], read[day]) if day else cells["time"], day_first)
+    clock = _with_day(cells["time"], read[day]) if day else cells["time"]
+    time = _times(clock, day_first, time_unit)
     amount = _amounts(cells["amount"]) if "amount" in cells else np.zeros(len(time))
     # Ties go by amount, since the order of a file's rows may follow its labels.
     rows = np.lexsort((amount, time))
@@ -83,7 +89,8 @@ def read_labelled(
     )
     extras = np.array([_numbers(read[name])[rows] for name in features], np.float32)
     found = {role: column.name for role, column in cells.items()}
-    return Labelled(attempts, rows, np.nan_to_num(extras.reshape(-1, len(rows)).T), found, file)
+    extras = np.nan_to_num(extras.reshape(-1, len(rows)).T)
+    return Labelled(attempts, rows, extras, found, features, file)
 
 
 def _find_roles(table: Table, given: Mapping[str, str]) -> dict[str, str]:
@@ -106,6 +113,16 @@ def _find_roles(table: Table, given: Mapping[str, str]) -> dict[str, str]:
     return names
 
 
+def _find_features(table: Table, patterns: Sequence[str], taken: Collection[str]) -> list[str]:
+    """`V*` is every column that begins so and plays no role."""
+    free = [name for name in table.names if name not in map(table.find, taken)]
+    return [
+        name
+        for pattern in patterns
+        for name in [n for n in free if fnmatchcase(n.lower(), pattern.lower())] or [pattern]
+    ]
+
+
 def _with_day(time: Cells, day: Cells) -> Cells:
     """The time, joined to the date column if it is a time of day alone."""
     if not re.match(r"\d\d?:\d\d", time.text[0].as_py()):
@@ -114,9 +131,15 @@ def _with_day(time: Cells, day: Cells) -> Cells:
     return replace(time, values=compute.binary_join_element_wise(days, time.text, " "))
 
 
-def _times(cells: Cells, day_first: bool | None) -> Array:
+def _times(cells: Cells, day_first: bool | None, unit: float | None) -> Array:
+    if unit is None and key(cells.name) == "step":
+        raise InputError(
+            f'counts time in steps, in the column "{cells.name}". Say how long one is, as in'
+            " --time-unit 1h.",
+            source=cells.source,
+        )
     try:
-        times = cells.times(day_first)
+        times = cells.times(day_first) if unit is None else _numbers(cells) * unit
     except AmbiguousDatesError as error:
         raise InputError(f"{error} Or say which with --day-first or --month-first.") from None
     cells.refuse(~(abs(times) < 1e11), "is not a time. Write it like 2026-11-27 14:30:00.")

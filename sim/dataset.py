@@ -53,7 +53,7 @@ def write_dataset(
     A scenario gives undefended traffic straight from the generator. A run, or its folder, gives
     the attempts that were really made, after its defence and its retries.
     """
-    dataset = Dataset(Path(out), columns=[])
+    dataset = Dataset(Path(out).expanduser(), columns=[])
     run = _as_run(source, changed=seed is not None or bool(overrides))
     scenario = load_scenario(source.folder if isinstance(source, Run) else source, seed, overrides)
     with writing(dataset.path) as write:

@@ -118,7 +118,9 @@ def test_whichever_roles_the_file_has_are_used(judge):
         (lambda f: f.replace({"is_fraud": {1: -1}}), {}, '"-1" is not a label'),
         (lambda f: f.assign(amount=f.amount.mask(f.index == 5)), {}, 'row 7, column "amount"'),
         (lambda f: f.assign(time="soon"), {}, '"soon" is not a time'),
-        (lambda f: f.assign(is_fraud=0), {}, "too little to learn from"),
+        (lambda f: f.assign(is_fraud=0), {}, "too little to learn from.*No row of the file is"),
+        (lambda f: f.rename(columns={"time": "step"}), {}, "--time-unit 1h"),
+        (lambda f: f, {"time_unit": "0s"}, "--time-unit: must be above 0"),
         (lambda f: f[:0], {}, "no rows"),
         (lambda f: f, {"start": "2025-01-01"}, "It runs from 2026-03-01 to 2026-03-28"),
         (lambda f: f, {"delay_days": 30}, "no rows to test on"),
@@ -136,16 +138,44 @@ def test_bad_input_names_its_cause(judge, change, options, message):
         judge(change(transactions(count=600)), csv={}, **options)
 
 
-def test_the_command_prints_json_and_writes_scores(tmp_path, monkeypatch, capsys):
+def test_with_no_start_the_test_ends_on_the_last_day(judge):
+    done = judge(transactions(), None, train_days=5, **QUICK)
+    assert (str(done.train.first_day), str(done.test.last_day)) == ("2026-03-10", "2026-03-28")
+
+
+@pytest.mark.parametrize(
+    ("names", "unit"),
+    [
+        (["step", "nameOrig", "nameDest", "amount", "isFraud"], "1h"),
+        (["TransactionDT", "card1", "merchant", "TransactionAmt", "isFraud"], None),
+    ],
+)
+def test_times_that_count_from_the_start_of_the_file(judge, names, unit):
+    frame = transactions().assign(time=lambda f: f.time.dt.floor("h"))
+    counted = frame.assign(time=(frame.time - START) // pd.Timedelta(unit or "1s"))
+    done = judge(counted.set_axis(names, axis=1), None, csv={}, time_unit=unit, **QUICK)
+    assert list(done.columns.values()) == names
+    assert np.array_equal(done.rows, judge(frame, **QUICK).rows)
+
+
+def test_a_pattern_names_many_features_but_never_the_label(judge):
+    frame = transactions().assign(V1=1.0, V2=2.0).rename(columns={"is_fraud": "verdict"})
+    done = judge(frame, features=["V*"], columns={"label": "Verdict"}, **QUICK)
+    assert done.features == ["V1", "V2"]
+
+
+@pytest.mark.parametrize("kind", ["parquet", "csv"])
+def test_the_command_prints_json_and_writes_scores(tmp_path, monkeypatch, capsys, kind):
     monkeypatch.chdir(tmp_path)
     frame = transactions().rename(columns={"is_fraud": "y"})
     frame.to_csv("data.csv", index=False)
     command = "fourparty fraud evaluate data.csv --train-start 2026-03-08 --column label=y --json"
-    models = "--model sklearn.naive_bayes:GaussianNB --model rules --scores scores.parquet"
+    models = f"--model sklearn.naive_bayes:GaussianNB --model rules --scores scores.{kind}"
     monkeypatch.setattr(sys, "argv", f"{command} {models}".split())
     with pytest.raises(SystemExit, match="0"):
         main()
-    document, scores = json.loads(capsys.readouterr().out), pd.read_parquet("scores.parquet")
+    document = json.loads(capsys.readouterr().out)
+    scores = getattr(pd, f"read_{kind}")(f"scores.{kind}")
     expected = average_precision_score(frame.y[scores.row], scores.score)
     assert document["average_precision"] == pytest.approx(expected)
     assert [model["label"] for model in document["models"]] == ["Your model (GaussianNB)", "Rules"]
