@@ -83,9 +83,11 @@ class Run:
     @cached_property
     def scenario(self) -> Scenario:
         path, summary = self.folder / SCENARIO, self.summary
-        if not path.exists():
-            raise _damage(path, "is missing")
-        scenario = Scenario.check(read_toml(path), path)
+        try:
+            scenario = Scenario.check(read_toml(path), path)
+        except InputError as error:
+            advice = _damage(path, "is damaged" if path.exists() else "is missing")
+            raise InputError(*advice.problems, *error.problems[:1]) from None
         # Whatever is cut from the file would quietly read as the baseline's.
         saved = summary["seed"], summary["cardholders"], len(summary["incidents"])
         read = scenario.seed, scenario.population.cardholders, len(scenario.incidents)

@@ -5,7 +5,6 @@ The hues follow Okabe and Ito's set, and differ in lightness where colour blindn
 
 INK = "var(--ink)"
 MUTED = "var(--grey)"
-SURFACE = "var(--surface)"
 ACCENT = "var(--blue)"
 
 APPROVED = GAIN = "var(--blue)"

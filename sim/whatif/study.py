@@ -110,7 +110,7 @@ class Study:
             ) from None
 
     def save(self, name: str, text: str) -> None:
-        _write_whole(self.folder / name, text.encode("utf-8"))
+        _write_whole(self.folder / name, text.encode("utf-8", "replace"))  # as a path may need
 
     def save_results(self, header: Sequence[str], rows: Sequence[Row]) -> None:
         cells: list[list[Any]] = [[row[column] for column in header] for row in rows]

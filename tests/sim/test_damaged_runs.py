@@ -49,7 +49,10 @@ def test_a_changed_scenario_is_not_taken_for_the_runs(folder, small_run, tmp_pat
         sim.compare(folder, small_run, out=tmp_path / "comparison")
 
 
-def test_a_missing_scenario_is_named(folder, small_run, tmp_path):
+def test_an_unreadable_or_missing_scenario_is_named(folder, small_run, tmp_path):
+    (folder / "scenario.toml").write_text('name = "sm', encoding="utf-8")
+    with pytest.raises(InputError, match=r"scenario\.toml: is damaged"):
+        sim.compare(folder, small_run, out=tmp_path / "comparison")
     (folder / "scenario.toml").unlink()
     with pytest.raises(InputError, match=r"scenario\.toml: is missing"):
         sim.compare(folder, small_run, out=tmp_path / "comparison")
