@@ -1,6 +1,7 @@
 """From clearing to payout: how movements become ledger entries, day by day."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -82,27 +83,45 @@ class Books:
     def _settle(self, movements: Movements, time: float) -> None:
         """Fees below the cent are added up between each pair of parties, then rounded once."""
         key = self._key(movements.network, movements.issuer, movements.provider)
-        totals = movements.totals(key * len(Kind) + movements.kind)
-        for network in np.unique(totals.network):
-            due = totals.take(totals.network == network)
-            self.ledger.post_net(
-                time, Step.SETTLEMENT, _between(due, due.issuer, self._member[due.provider])
-            )
-
-        member, provider = self._member[totals.provider], totals.provider
-        merchant = self.chart.merchant(movements.merchant)
-        kind, fee_minor = movements.kind, movements.merchant_fee_minor
-        funding = [
-            Transfer(AMOUNT_REASON[totals.kind], member, provider, totals.amount_minor),
-            Transfer(Reason.INTERCHANGE, provider, member, cents(totals.interchange_micro)),
-            Transfer(Reason.NETWORK_FEE, provider, member, cents(totals.network_micro)),
-            Transfer(Reason.SPONSOR_FEE, provider, member, cents(totals.sponsor_micro)),
-            Transfer(Reason.PROCESSOR_FEE, member, PROCESSOR, cents(totals.processor_micro)),
-            Transfer(Reason.GATEWAY_FEE, provider, GATEWAY, cents(totals.gateway_micro)),
-            Transfer(AMOUNT_REASON[kind], movements.provider, merchant, movements.amount_minor),
-            Transfer(FEE_REASON[kind], merchant, movements.provider, fee_minor),
-        ]
+        items = movements.totals(key * len(Kind) + movements.kind)
+        pairs = items.totals(self._key(items.network, items.issuer, items.provider))
+        dues = pairs.totals(self._key(pairs.network, pairs.provider))
+        for network in np.unique(dues.network):
+            own = (totals.take(totals.network == network) for totals in (items, pairs, dues))
+            self.ledger.post_net(time, Step.SETTLEMENT, self._between_members(*own))
+        funding = [*self._behind_the_merchant(items, pairs, dues), *self._with_merchants(movements)]
         self.ledger.post_net(time, Step.FUNDING, funding)
+
+    def _between_members(
+        self, items: Movements, pairs: Movements, dues: Movements
+    ) -> Iterator[Transfer]:
+        member, interchange_minor = self._member, cents(pairs.interchange_micro)
+        reason = AMOUNT_REASON[items.kind]
+        yield Transfer(reason, items.issuer, member[items.provider], items.amount_minor)
+        yield Transfer(Reason.INTERCHANGE, member[pairs.provider], pairs.issuer, interchange_minor)
+        network_minor = cents(dues.network_micro)
+        yield Transfer(Reason.NETWORK_FEE, member[dues.provider], dues.network, network_minor)
+
+    def _behind_the_merchant(
+        self, items: Movements, pairs: Movements, dues: Movements
+    ) -> Iterator[Transfer]:
+        """A facilitator gets its sales from its acquirer, and repays what they cost."""
+        member, interchange_minor = self._member, cents(pairs.interchange_micro)
+        reason = AMOUNT_REASON[items.kind]
+        yield Transfer(reason, member[items.provider], items.provider, items.amount_minor)
+        yield Transfer(
+            Reason.INTERCHANGE, pairs.provider, member[pairs.provider], interchange_minor
+        )
+        provider, acquirer = dues.provider, member[dues.provider]
+        yield Transfer(Reason.NETWORK_FEE, provider, acquirer, cents(dues.network_micro))
+        yield Transfer(Reason.SPONSOR_FEE, provider, acquirer, cents(dues.sponsor_micro))
+        yield Transfer(Reason.PROCESSOR_FEE, acquirer, PROCESSOR, cents(dues.processor_micro))
+        yield Transfer(Reason.GATEWAY_FEE, provider, GATEWAY, cents(dues.gateway_micro))
+
+    def _with_merchants(self, moved: Movements) -> Iterator[Transfer]:
+        merchant = self.chart.merchant(moved.merchant)
+        yield Transfer(AMOUNT_REASON[moved.kind], moved.provider, merchant, moved.amount_minor)
+        yield Transfer(FEE_REASON[moved.kind], merchant, moved.provider, moved.merchant_fee_minor)
 
     def _pay_out(self, movements: Movements, time: float) -> None:
         """A merchant who owes more than it has sold is paid nothing, and the debt carries over."""
@@ -116,12 +135,3 @@ class Books:
 
     def _key(self, *accounts: Array) -> Array:
         return np.ravel_multi_index(accounts, [len(self.chart.names)] * len(accounts))
-
-
-def _between(due: Movements, issuer: Array, acquirer: Array) -> list[Transfer]:
-    """What the members of one network owe each other."""
-    return [
-        Transfer(AMOUNT_REASON[due.kind], issuer, acquirer, due.amount_minor),
-        Transfer(Reason.INTERCHANGE, acquirer, issuer, cents(due.interchange_micro)),
-        Transfer(Reason.NETWORK_FEE, acquirer, due.network, cents(due.network_micro)),
-    ]

@@ -1,6 +1,6 @@
 """Double-entry books in whole cents. Money only ever moves from one account to another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -147,7 +147,7 @@ class Ledger:
             entry, time, step, account.ravel(), reason, amount_minor.ravel(), payment_id.repeat(2)
         )
 
-    def post_net(self, time: float, step: Step, transfers: Sequence[Transfer]) -> None:
+    def post_net(self, time: float, step: Step, transfers: Iterable[Transfer]) -> None:
         """One entry, with one line for the net of each account and reason."""
         keys, amounts = [], []
         for reason, source, target, amount_minor in transfers:

@@ -19,10 +19,12 @@ from .results import Run
 if TYPE_CHECKING:
     import pandas as pd
 
+_COLUMNS = ["payment_id", "kind", "cleared", "card_id", "merchant_id", *run_tables.PARTIES, *MONEY]
+
 
 def ledger_of(run: Run, payment_id: int) -> "pd.DataFrame":
     """Lines like those of `run.ledger`, as they would be had this been the run's only payment."""
-    rows = run.arrow("movements", filters=[("payment_id", "==", payment_id)])
+    rows = run.arrow("movements", _COLUMNS, filters=[("payment_id", "==", payment_id)])
     if not len(rows):
         return run.table("ledger", filters=[("payment_id", "<", -1)])
     parties = {party: rows[party].to_pylist() for party in run_tables.PARTIES}

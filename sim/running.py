@@ -2,8 +2,7 @@
 
 import gc
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -62,16 +61,8 @@ def simulate(
     progress: Progress = lambda doing, done: None,
 ) -> Run:
     """Play any cast's purchases through the actors, into an empty folder, and audit the result."""
-    system = System(scenario, cast, detector)
-
-    def report_progress() -> None:
-        done = min((system.env.now - scenario.start_time) / scenario.duration, 1)
-        doing = "Simulating payments" if done < 1 else "Closing the books"
-        progress(doing, _TRAINED + (_SIMULATED - _TRAINED) * done)
-
-    with Recorder(system, folder) as recorder, _long_lived_objects_frozen():
-        system.run(recorder.add, report_progress)
-        summary = recorder.finish()
+    summary = _record(System(scenario, cast, detector), folder, progress)
+    gc.collect()  # the actors refer to each other, so run after run they would pile up
     (folder / SCENARIO).write_text(scenario_text(scenario), encoding="utf-8")
     _write_json(folder / MODELS, detector.describe())
     _write_json(folder / SUMMARY, summary)
@@ -81,14 +72,15 @@ def simulate(
     return Run(folder)
 
 
-@contextmanager
-def _long_lived_objects_frozen() -> Iterator[None]:
-    """Spares the garbage collector from walking every card again and again."""
-    gc.freeze()
-    try:
-        yield
-    finally:
-        gc.unfreeze()
+def _record(system: System, folder: Path, progress: Progress) -> dict[str, Any]:
+    def report_progress() -> None:
+        done = min((system.env.now - system.scenario.start_time) / system.scenario.duration, 1)
+        doing = "Simulating payments" if done < 1 else "Closing the books"
+        progress(doing, _TRAINED + (_SIMULATED - _TRAINED) * done)
+
+    with Recorder(system, folder) as recorder:
+        system.run(recorder.add, report_progress)
+        return recorder.finish()
 
 
 def _write_json(path: Path, document: object) -> None:

@@ -98,7 +98,9 @@ def test_bad_requests_are_refused_and_harm_nothing(small_run, tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             write_dataset(folder, out, **options)
-    (folder / "scenario.toml").write_text("seed = 99", encoding="utf-8")
+    saved = (folder / "scenario.toml").read_text(encoding="utf-8")
+    fewer = saved.replace("merchants = 1000", "merchants = 500")
+    (folder / "scenario.toml").write_text(fewer, encoding="utf-8")
     with pytest.raises(InputError, match="no longer gives the same people"):
         write_dataset(folder, tmp_path / "a.csv", features=True)
     (folder / "payments.parquet").write_bytes(b"broken")

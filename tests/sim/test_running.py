@@ -1,6 +1,7 @@
 """A run as a whole: the same every time, and whole or absent on disk."""
 
 import errno
+import gc
 import json
 import os
 import signal
@@ -17,6 +18,7 @@ from fourparty.core.errors import InputError
 from fourparty.sim.folder import new_run_folder, replacing
 from fourparty.sim.rebooking import ledger_of
 from fourparty.sim.results import TABLES
+from fourparty.sim.system import System
 
 TINY = {"population.cardholders": 100, "duration": "3d", "fraud.model": "none"}
 COMMAND = [sys.executable, "-c", "from fourparty.cli.main import main; main()"]
@@ -88,6 +90,11 @@ def test_one_payments_own_ledger_has_its_lines_of_the_runs(small_run):
     assert len(own[0]) == 4
     assert own[0].to_numpy().tolist() == own[1].to_numpy().tolist()
     assert alone.amount_minor.sum() == 0
+
+
+def test_a_finished_run_leaves_no_actors_in_memory(tmp_path):
+    sim.run("baseline", tmp_path / "run", overrides=TINY)
+    assert not any(type(thing) is System for thing in gc.get_objects())
 
 
 def test_a_run_with_no_payments_has_every_table(tmp_path):
