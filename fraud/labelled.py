@@ -194,11 +194,15 @@ def _devices(cells: Cells, rows: Array) -> Array:
 
 
 def _categories(cells: Cells, rows: Array) -> Array:
-    """The first kinds met get a feature each, whatever they are called; the rest share one."""
+    """Our own kinds keep their features. Others take the spare ones as met, then share one."""
     known = {name: position for position, name in enumerate(Category.slugs())}
     ours = cells.map(lambda text: known.get(slug(text), -1), np.int8)[rows]
-    met = np.minimum(_in_order_met(cells.codes()[0][rows]), Category.OTHER)
-    return ours if (ours >= 0).all() else met
+    # The rules know electronics by name, so no other kind may stand in its place.
+    spare = np.setdiff1d(np.arange(Category.OTHER), np.append(ours, Category.ELECTRONICS))
+    if (is_foreign := ours < 0).any():
+        met = _in_order_met(cells.codes()[0][rows][is_foreign])
+        ours[is_foreign] = np.append(spare, Category.OTHER).take(met, mode="clip")
+    return ours
 
 
 def _channel(text: str) -> int:

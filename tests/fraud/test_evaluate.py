@@ -138,6 +138,18 @@ def test_bad_input_names_its_cause(judge, change, options, message):
         judge(change(transactions(count=600)), csv={}, **options)
 
 
+def test_a_strange_category_neither_moves_nor_passes_for_one_of_ours(judge):
+    def scores(categories):
+        frame = transactions().assign(category=np.resize(categories, 4_000))
+        return judge(frame, models=["rules"]).scores
+
+    strange = [f"kind {number}" for number in range(19)]
+    assert np.array_equal(scores(strange), scores(["retail"]))
+    mixed = scores(["electronics", *strange])
+    assert np.array_equal(mixed, scores(["electronics", *["retail"] * 19]))
+    assert not np.array_equal(mixed, scores(strange))
+
+
 def test_with_no_start_the_test_ends_on_the_last_day(judge):
     done = judge(transactions(), None, train_days=5, **QUICK)
     assert (str(done.train.first_day), str(done.test.last_day)) == ("2026-03-10", "2026-03-28")
