@@ -28,12 +28,14 @@ def serve(folder: Path | None, port: int, ready: Callable[[str], object]) -> Non
             if not place.runs():
                 place.first_job = start_run(place, load_scenario(BUILT_IN / "baseline.toml"))
             from .app import create_app  # the pages load while the baseline runs
+            from .pages.learn import warm_up
 
             limit = REQUEST_LIMIT_BYTES
             server = create_server(
                 create_app(place), sockets=[listener], max_request_body_size=limit
             )
             ready(f"http://{HOST}:{listener.getsockname()[1]}/")
+            warm_up()
             server.run()
         finally:
             place.jobs.cancel_all()

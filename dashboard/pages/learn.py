@@ -1,7 +1,6 @@
 """The Learn page: the list of lessons, and one lesson on a stage of its own."""
 
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from threading import Thread
 
@@ -67,7 +66,6 @@ def _index(visit: Visit) -> kit.Node:
         'A .toml file that begins extends = "purchase" is a lesson. Those in the folder where the'
         " dashboard started are listed here."
     )
-    _warm_up()
     return [
         kit.header("Learn", lead),
         kit.element(".lessons", built_in),
@@ -108,9 +106,8 @@ def _controls(lesson: Lesson, refused_amount: str | None) -> kit.Node:
     )
 
 
-@cache
-def _warm_up() -> None:
-    """The fraud check takes a second to load, which can pass while the teacher chooses."""
+def warm_up() -> None:
+    """The fraud check is slow to load, and that can pass while a browser opens."""
     Thread(target=lambda: play(load_lesson(LESSONS / "fraud-block.toml")), daemon=True).start()
 
 

@@ -86,6 +86,8 @@ clientside_callback(
 @kit.shows_errors
 def _results(visit: Visit, query: dict[str, str]) -> kit.Node:
     found = search_payments(visit.run, Search.check(query))
+    if not visit.run.summary["payments"]:
+        return kit.card(None, kit.empty("No payment was attempted", "Try a longer run."))
     if not found.total:
         return kit.card(None, kit.empty("No attempt matches", "Try fewer filters."))
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...actors.journal import HOPS
+from ...actors.responses import Response
 from ...fees.quotes import exact_money
 from ..fraud_review.explanation import explain_score
 from ..report import formats
@@ -29,17 +30,19 @@ def details(run: Run, attempts: list[Attempt], payment_id: int) -> list[Detail]:
 
 
 def _timing(attempt: Attempt) -> Detail:
-    payment, answered = attempt.payment, attempt.payment.response_code != "68"
+    payment = attempt.payment
     stops = [
         ("Merchant", 0.0),
         *((hop.rpartition("_")[2], getattr(payment, f"{hop}_ms")) for hop in HOPS),
-        ("merchant" if answered else "timeout", payment.latency_ms),
+        ("merchant", payment.latency_ms),
     ]
     made = [(name, since_ms) for name, since_ms in stops if since_ms is not None]
     rows = [
         [f"{here.capitalize()} to {there}", *map(formats.milliseconds, (end - start, end))]
         for (here, start), (there, end) in pairwise(made)
     ]
+    if attempt.response is Response.NO_ANSWER:
+        rows[-1][0] = "Waiting in vain"
     note = "Each hop is the sender's queue and work, then the link."
     return Detail("Timing by hop", note, ["Hop", "Took", "So far"], rows)
 

@@ -171,6 +171,11 @@ def test_a_unit_typed_beside_a_figure_is_not_doubled(told):
     assert story.steps[1].text == "It is $100.00 at 2.41%."
 
 
+def test_a_void_is_told_even_if_its_reversal_has_to_be_repeated(told):
+    told_kinds = kinds(told("stand-in", "lifecycle.voids=100%", "incidents[1].duration=9h"))
+    assert told_kinds.index("void") < told_kinds.index("reversal-lost")
+
+
 def test_a_sale_at_the_cut_off_is_approved_before_it_clears(told):
     assert kinds(told("purchase", "start=2026-06-01 21:59:59.9")) == kinds(told("purchase"))
 

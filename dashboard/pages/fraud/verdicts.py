@@ -31,18 +31,17 @@ def _asides(verdicts: Verdicts) -> kit.Node:
         declines = flagged - challenges
         return f"{formats.count(declines)} declined, {formats.count(challenges)} challenged"
 
-    return kit.facts(
-        [
-            ("Frauds flagged", split(count.tp, challenged.tp)),
-            ("Genuine flagged", split(count.fp, challenged.fp)),
-            (
-                "First-party fraud",
-                f"{formats.count(count.total - third_party.total)} purchases that the cardholder"
-                " made and then disputed. Without them, recall is"
-                f" {formats.percent(third_party.sensitivity)}.",
-            ),
-        ]
-    )
+    facts = [
+        ("Frauds flagged", split(count.tp, challenged.tp)),
+        ("Genuine flagged", split(count.fp, challenged.fp)),
+    ]
+    if (first_party := count.total - third_party.total) and third_party.base_rate:
+        aside = (
+            f"{formats.counted(first_party, 'purchase')} that the cardholder made and then"
+            f" disputed. For other fraud, recall is {formats.percent(third_party.sensitivity)}."
+        )
+        facts.append(("First-party fraud", aside))
+    return kit.facts(facts)
 
 
 def _measures(count: Confusion, value: Confusion) -> kit.Node:

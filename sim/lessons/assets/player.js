@@ -48,7 +48,7 @@
     function edge(from, to) {
       const middle = (box) => [box.offsetLeft + box.offsetWidth / 2, box.offsetTop + box.offsetHeight / 2];
       const [[x, y], [toX, toY]] = [middle(from), middle(to)];
-      const share = Math.min((from.offsetWidth / 2 + 3) / Math.abs(toX - x), (from.offsetHeight / 2 + 3) / Math.abs(toY - y));
+      const share = Math.min(1, (from.offsetWidth / 2 + 3) / Math.abs(toX - x), (from.offsetHeight / 2 + 3) / Math.abs(toY - y));
       return [x + (toX - x) * share, y + (toY - y) * share];
     }
     const span = ([from, to]) => [edge(boxes[from], boxes[to]), edge(boxes[to], boxes[from])];
