@@ -61,7 +61,8 @@ class Segments(Columns):
 
 def read_segments(run: Run, rewards: Rewards) -> tuple[Segments, Array, Array]:
     """The segments, each card's segment, and the number of cardholders in each income band."""
-    cards = run.table("cards")
+    holder = ["cardholder_id", "credit_score", "income_minor"]
+    cards = run.table("cards", ["card", "programme", "limit_minor", *holder])
     product = positions(cards["card"], Card.slugs())
     programme = positions(cards["programme"], [p.name for p in rewards.programmes])
     score = cards["credit_score"].to_numpy()
