@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from types import SimpleNamespace
+from pathlib import Path
 from typing import Any
 
 from ...actors.ledger import issuer_account
@@ -11,13 +11,22 @@ from ...core.errors import InputError
 from ...core.units import parse_count, seconds_at
 from ...core.vocabulary import Card
 from ..rebooking import ledger_of
-from ..results import Run
-
-# A table's row, with its columns as attributes and its times in seconds.
-Row = SimpleNamespace
+from ..results import Contents, Run
 
 # The parties that an authorization passes through, in order.
 CHAIN = ["merchant", "gateway", "processor", "network", "issuer"]
+_PARTY_OF_ROLE = {"pos": "merchant", "backup-processor": "processor"}
+
+
+class Row:
+    """A table's row, with its columns as attributes and its times in seconds."""
+
+    def __init__(self, file: Path, record: dict[Any, Any]) -> None:
+        cells = {k: seconds_at(v) if isinstance(v, datetime) else v for k, v in record.items()}
+        self.cells = Contents.of(file, cells)
+
+    def __getattr__(self, column: str) -> Any:
+        return self.cells[column]
 
 
 @dataclass
@@ -53,7 +62,7 @@ class Attempt:
         return [CHAIN[0], *(role for role in CHAIN[1:] if self.time_of(f"at_{role}"))]
 
     def time_of(self, hop: str) -> float | None:
-        since_ms = getattr(self.payment, f"{hop}_ms", None)
+        since_ms = self.payment.cells.get(f"{hop}_ms")
         return None if since_ms is None else self.payment.time + since_ms / 1000
 
     def movement(self, *kinds: str) -> Row | None:
@@ -88,9 +97,7 @@ def read_purchase(run: Run, payment_id: int) -> list[Attempt]:
         _rows_where(run, table, "payment_id", ids) for table in ("holds", "events", "movements")
     )
     for event in events:
-        event.role = {"pos": "merchant", "backup-processor": "processor"}.get(
-            event.role, event.role
-        )
+        event.cells["role"] = _PARTY_OF_ROLE.get(event.role, event.role)
     cards = _rows_where(run, "cards", "card_id", [payment.card_id for payment in payments])
     [merchant] = _rows_where(run, "merchants", "merchant_id", [payments[0].merchant_id])
     return [
@@ -108,7 +115,8 @@ def read_purchase(run: Run, payment_id: int) -> list[Attempt]:
 
 
 def _lines(run: Run, payment: Row) -> list[Row]:
-    return _rows(ledger_of(run, payment.payment_id).to_dict("records"))
+    lines = ledger_of(run, payment.payment_id).to_dict("records")
+    return [Row(run.path("movements"), line) for line in lines]
 
 
 def _about(payment: Row, rows: list[Row]) -> list[Row]:
@@ -116,11 +124,5 @@ def _about(payment: Row, rows: list[Row]) -> list[Row]:
 
 
 def _rows_where(run: Run, table: str, column: str, values: list[Any]) -> list[Row]:
-    return _rows(run.arrow(table, filters=[(column, "in", values)]).to_pylist())
-
-
-def _rows(records: list[dict[Any, Any]]) -> list[Row]:
-    return [
-        Row(**{k: seconds_at(v) if isinstance(v, datetime) else v for k, v in record.items()})
-        for record in records
-    ]
+    records = run.arrow(table, filters=[(column, "in", values)]).to_pylist()
+    return [Row(run.path(table), record) for record in records]
