@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 
 import typer
@@ -56,6 +57,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     if sys.getfilesystemencoding() == "ascii":  # in which no accented name or path would work
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as after Ctrl-C
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console that lacks a symbol still prints
     try:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..core.errors import InputError
 from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, print_json
 from .progress import progress_bar
 
@@ -28,8 +29,13 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Simulate a scenario, save the run and print its summary."""
+    from ..sim.lessons.files import is_lesson
     from ..sim.scenario_files import load_scenario
 
+    if is_lesson(scenario):
+        raise InputError(
+            f"is a lesson. Follow it with: fourparty trace {scenario}", source=scenario
+        )
     settings = load_scenario(scenario, seed, overrides or ())  # mistakes show before slow imports
 
     from ..fraud.own_model import load_model

@@ -1,7 +1,6 @@
 """What `compare` and `sweep` share: their options, and how they end when runs do not."""
 
 import logging
-import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -31,7 +30,6 @@ def supervised() -> Iterator[Callable[[str, float], None]]:
     """Shows progress, and words a Ctrl-C or a failed run."""
     from ..sim.whatif.study import Interrupted, RunsFailed
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no worker is left behind
     logging.getLogger("distributed.client").disabled = True  # we word a lost scheduler ourselves
     try:
         with progress_bar() as progress:

@@ -2,7 +2,6 @@
 
 import errno
 import logging
-import signal
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -23,7 +22,6 @@ def serve(folder: Path | None, port: int, ready: Callable[[str], object]) -> Non
     place = Workspace.at(folder)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page asks for many files
     with _listen(port) as listener:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that jobs are tidied away
         try:
             if not place.runs():
                 place.first_job = start_run(place, load_scenario(BUILT_IN / "baseline.toml"))

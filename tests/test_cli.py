@@ -47,6 +47,7 @@ def test_a_failed_audit_exits_with_1(fourparty, small_run, tmp_path):
         (["run", "basline"], 'Did you mean "baseline"?'),
         (["run", "--set", "fraud.rate=2"], 'Did you mean "2%"?'),
         (["run", "--out", "."], "Choose a new folder"),
+        (["run", "purchase"], "fourparty trace purchase"),
         (["audit", "nowhere"], "nowhere: is not a folder"),
     ],
 )

@@ -166,7 +166,7 @@ def test_a_run_that_stops_keeps_the_earlier_one_and_leaves_nothing(earlier, fail
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGINT for one process")
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_stopped_process_loses_nothing_and_the_next_run_tidies_up(earlier, stop):
     command = [*COMMAND, "run", "--out", earlier.folder, "--set", "fraud.model=none"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
