@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -13,6 +14,9 @@ import pytest
 
 SMALL = {"name": "small", "duration": "7d", "population.cardholders": 1_000, "fraud.rate": "2%"}
 FOURPARTY = [sys.executable, "-c", "from fourparty.cli.main import main; main()"]
+
+# A shell's background job ignores Ctrl-C, and so would the processes that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

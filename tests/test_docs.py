@@ -24,7 +24,7 @@ def has_examples(page):
 
 
 @pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="the examples need bash")
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_run_in_order_in_an_empty_folder(page, tmp_path):
     """A block that follows "`name`:" is a file to save. Others in sh or python are run."""
     programs = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}

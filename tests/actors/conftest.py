@@ -19,6 +19,7 @@ SERVICE_MS = {"pos": 100, "gateway": 40, "processor": 20, "network": 10, "issuer
 UNEVENTFUL = {
     "start": "2026-06-01 12:00",  # a Monday
     "duration": "1h",
+    "population.cardholders": 1,
     "pos.retries": 0,
     "customers.retype": 0,
     "customers.other_card": 0,
