@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 
 from ..core.columns import Array
 
-ROW_GROUP = 131_072
+BATCH_ROWS = 131_072
+_GROUP_CELLS = 2_200_000  # a wide table gets short row groups, so that one row is quick to read
 
 
 def column(values: Array, missing: Array | None = None) -> pa.Array:
@@ -83,14 +84,14 @@ class TableWriter:
     def write(self, columns: Mapping[str, Any]) -> None:
         self._waiting.append(pa.table(dict(columns)))
         self._rows += self._waiting[-1].num_rows
-        if self._rows >= ROW_GROUP:
+        if self._rows >= BATCH_ROWS:
             self._flush()
 
     def _flush(self) -> None:
         table = pa.concat_tables(self._waiting).combine_chunks()
         self._waiting, self._rows = [], 0
         self._file = self._file or _open(self._sink, table.schema)
-        self._file.write_table(table, row_group_size=2 * ROW_GROUP)
+        self._file.write_table(table, row_group_size=_GROUP_CELLS // table.num_columns)
 
 
 def _open(sink: pa.NativeFile, schema: pa.Schema) -> pq.ParquetWriter:

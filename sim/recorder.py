@@ -14,7 +14,7 @@ from ..core.units import moment_at, resolve
 from . import run_tables
 from .load import load_summary, load_table
 from .money_tally import MoneyTally
-from .parquet import ROW_GROUP, TableWriter, write_table
+from .parquet import BATCH_ROWS, TableWriter, write_table
 from .run_tables import Table
 from .scenario import FORMAT_VERSION
 from .system import System
@@ -32,7 +32,7 @@ class Spool(Generic[Rows]):
     def add(self, batches: list[Rows]) -> None:
         self._batches += batches
         self._rows += sum(map(len, batches))
-        if self._rows >= ROW_GROUP:
+        if self._rows >= BATCH_ROWS:
             self.flush()
 
     def flush(self) -> None:

@@ -49,7 +49,7 @@ def layout(visit: Visit) -> kit.Node:
             label=label,
             value=query.get(key, ""),
             placeholder=hints.get(key, "Any"),
-            debounce=300,
+            debounce=120,
         )
         for key, label in TYPED.items()
     ]

@@ -1,5 +1,6 @@
 """What a saved run shows about its fraud and its defence, in figures small enough to keep."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from ...fraud.common_points import CommonPoints
@@ -25,15 +26,18 @@ class FraudReview:
 def review_fraud(run: Run) -> FraudReview:
     attempts = read_attempts(run)
     frauds = attempts.take(attempts.is_fraud)
-    scored = attempts.scored()
-    return FraudReview(
-        verdicts=verdicts(scored),
-        attacks=attacks(frauds),
-        cut_offs=cut_offs(scored, run.scenario.fraud),
-        leaderboard=leaderboard(run, attempts, scored),
-        bands=bands(scored),
-        periods=periods(scored, run.scenario.start_time, run.scenario.duration),
-        common_points=common_points(attempts, frauds),
-        categories=run.arrow("merchants", ["category"])["category"].cast("string").to_pylist(),
-        examples=examples(scored),
-    )
+    with ThreadPoolExecutor(1) as aside:  # NumPy lets the two longest parts use a second core
+        points = aside.submit(common_points, attempts, frauds)
+        scored = attempts.scored()
+        standings = aside.submit(leaderboard, run, attempts, scored)
+        return FraudReview(
+            verdicts=verdicts(scored),
+            attacks=attacks(frauds),
+            cut_offs=cut_offs(scored, run.scenario.fraud),
+            bands=bands(scored),
+            periods=periods(scored, run.scenario.start_time, run.scenario.duration),
+            categories=run.arrow("merchants", ["category"])["category"].cast("string").to_pylist(),
+            examples=examples(scored),
+            common_points=points.result(),
+            leaderboard=standings.result(),
+        )

@@ -1,8 +1,10 @@
 """Finding payments among a run's millions, a page at a time."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import Annotated, Any
 
 import numpy as np
@@ -23,7 +25,7 @@ LISTED = [
     *("payment_id", "time", "card_id", "merchant_id", "category", "channel", "amount_minor"),
     *("response_code", "fraud_score", "fraud_type"),
 ]
-_CACHED_PIECES = 400  # each is one column of one row group, about a megabyte at most
+_CACHED_PIECES = 1_200  # each is one column of one row group, under half a megabyte
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ class Piece:
 
     def __getitem__(self, name: str) -> pa.Array:
         return _read(self, name)
+
+    def row(self, position: int) -> dict[str, Any]:
+        return {name: self[name][position].as_py() for name in LISTED}
 
     def numbers(self, name: str) -> Array:
         """Times are in microseconds, and a missing score is NaN."""
@@ -147,11 +152,13 @@ def search_payments(run: Run, search: Search) -> Found:
     page, ordered = min(search.page, pages), np.concatenate(positions)
     if column:
         ordered = ordered[np.concatenate(keys).argsort(kind="stable")]
-    shown = []
-    for position in ordered[(page - 1) * PAGE_ROWS : page * PAGE_ROWS].tolist():
-        number = int(starts.searchsorted(position, "right")) - 1
-        shown.append({n: pieces[number][n][position - starts[number]].as_py() for n in LISTED})
-    return Found(total, page, pages, shown)
+    shown = ordered[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
+    numbers = starts.searchsorted(shown, "right") - 1
+    # A sorted page has rows from all over the file, and Arrow decodes them side by side.
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(Piece.row, {pieces[number] for number in numbers}, repeat(0)))
+    rows = [pieces[n].row(row) for n, row in zip(numbers, shown - starts[numbers], strict=True)]
+    return Found(total, page, pages, rows)
 
 
 def _least(keys: Array, count: int) -> Array:

@@ -43,7 +43,7 @@ def test_the_saved_scenario_gives_the_same_tables_in_another_process(small_run, 
 
 
 def test_results_do_not_depend_on_chunk_sizes(small_run, tmp_path, monkeypatch):
-    for size in ("sim.parquet.ROW_GROUP", "sim.recorder.ROW_GROUP", "actors.station._BLOCK"):
+    for size in ("sim.parquet.BATCH_ROWS", "sim.recorder.BATCH_ROWS", "actors.station._BLOCK"):
         monkeypatch.setattr(f"fourparty.{size}", 500)
     monkeypatch.setattr("fourparty.actors.customers._ROWS_AT_ONCE", 7)
     assert_same_tables(small_run, sim.run(small_run.scenario, tmp_path / "run"))
