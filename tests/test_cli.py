@@ -57,6 +57,13 @@ def test_bad_input_exits_with_2_and_a_fix(fourparty, tmp_path, words, fix):
     assert (done.stdout, list(tmp_path.iterdir())) == ("", [])
 
 
+def test_a_scenario_named_like_a_lesson_is_still_a_scenario(fourparty, tmp_path):
+    (tmp_path / "rewards.toml").write_text("seed = 5", encoding="utf-8")
+    (tmp_path / "more.toml").write_text('extends = "rewards"', encoding="utf-8")
+    assert json.loads(fourparty("run", "rewards", *TINY, "--json").stdout)["seed"] == 5
+    assert "seed 5" in fourparty("scenarios", "check", "more.toml").stdout
+
+
 def test_check_reports_its_errors_as_json(fourparty):
     done = fourparty("scenarios", "check", "baseline", "--set", "sede=1", "--json", status=2)
     assert 'Did you mean "seed"?' in json.loads(done.stdout)["errors"][0]

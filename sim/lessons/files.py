@@ -1,5 +1,6 @@
 """Finding and reading lesson files."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from ...core.errors import InputError
@@ -9,6 +10,7 @@ from ..scenario_files import (
     BUILT_IN,
     Overrides,
     find_scenario,
+    load_scenario,
     override,
     parse_overrides,
     read_layers,
@@ -40,6 +42,9 @@ def lesson_files(folder: Path) -> list[Path]:
 
 def is_lesson(source: str | Path) -> bool:
     """It is a built-in lesson, extends one, or has a key that only lessons have."""
+    with suppress(InputError):  # the user's own rewards.toml may share a lesson's name
+        load_scenario(source)
+        return False
     try:
         path = find_scenario(source, shelf=LESSONS)
         data = {slug(key): value for key, value in read_toml(path).items()}
