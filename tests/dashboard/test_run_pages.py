@@ -121,3 +121,14 @@ def test_a_damaged_run_names_its_file_and_spoils_no_other(visit):
 def test_a_failed_audit_is_the_first_thing_said(visit, path):
     page = visit(f"{path}?run=failed")
     expect(page.get_by_role("alert")).to_contain_text("Entry 7 is a cent out.")
+
+
+def test_the_arrow_keys_show_a_charts_values(visit):
+    chart = visit("/").get_by_role("img", name="Throughput over time")
+    reading = chart.locator(".hoverlayer")
+    chart.press("ArrowRight")
+    expect(reading).to_contain_text("1 Jun")
+    chart.press("ArrowLeft")  # round to the last point
+    expect(reading).to_contain_text("7 Jun")
+    chart.press("Tab")
+    expect(reading).to_have_text("")

@@ -50,6 +50,7 @@
     const { data, layout } = withColours(figure.dataset.figure, canvas);
     layout.template = withColours(JSON.stringify(template), canvas);
     layout.template.layout.font.family = getComputedStyle(figure).fontFamily;
+    figure.tabIndex = 0;
     layout.width = figure.clientWidth;
     layout.height = figure.clientHeight; // it grows with the card beside it
     if (layout.xaxis?.type === "date") {
@@ -88,6 +89,24 @@
   }
   const sizes = new ResizeObserver(() => setTimeout(refresh));
 
+  // The keyboard's way to what the pointer sees: left and right along a series, up and down between them.
+  const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+  const places = new WeakMap();
+  function point(canvas, [down, across]) {
+    const series = canvas.data.flatMap((trace, curveNumber) => {
+      if (trace.hoverinfo === "skip" || trace.visible === "legendonly") return [];
+      if (trace.z) return trace.z.map((cells, yval) => cells.map((_, xval) => ({ xval, yval })));
+      return [(trace.x ?? []).map((_, pointNumber) => [{ curveNumber, pointNumber }])];
+    }).filter((points) => points.length);
+    if (!series.length) return;
+    const [row, at] = places.get(canvas) ?? [-down, -across];
+    const wrap = (position, list) => (position + list.length) % list.length;
+    const nextRow = wrap(row + down, series);
+    const next = wrap(at + across, series[nextRow]);
+    places.set(canvas, [nextRow, next]);
+    Plotly.Fx.hover(canvas, series[nextRow][next]);
+  }
+
   function save(button) {
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([JSON.parse(button.dataset.text)]));
@@ -108,5 +127,12 @@
     const button = event.target.closest("button[data-download]");
     if (button) save(button);
   });
+  const canvasOf = (event) => event.target.matches?.("figure.plot") && event.target.firstElementChild;
+  document.addEventListener("keydown", (event) => {
+    if (!canvasOf(event)?.data || !MOVES[event.key] || event.altKey) return;
+    event.preventDefault();
+    point(canvasOf(event), MOVES[event.key]);
+  });
+  document.addEventListener("focusout", (event) => canvasOf(event)?.data && Plotly.Fx.unhover(canvasOf(event)));
   refresh();
 })();
