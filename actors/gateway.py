@@ -25,13 +25,12 @@ class Gateway(Actor):
 
     def on_authorization(self, message: Message) -> None:
         payment = message.payment
-        if payment.seen_by_gateway:
+        if not isnan(payment.at_gateway):  # another copy has been here
             self.note(message, Happening.DUPLICATE)
             return
         if (stay := self.station.serve(message.time)) < 0:
             self.turn_away(message, stay)
             return
-        payment.seen_by_gateway = True
         payment.at_gateway = message.time
         payment.token = self._vault.get(payment.details.number) or self._tokenize(payment)
         if payment.token is None:

@@ -43,7 +43,6 @@ class Payment:
     voided: bool = False
     reversing: bool = False
     # The gateway
-    seen_by_gateway: bool = False
     token: int | None = None
     via_backup: bool = False
     # The network
