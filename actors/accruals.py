@@ -7,13 +7,11 @@ import numpy as np
 
 from ..core.columns import Array, total_by
 from ..core.money import MICRO_PER_CENT, MILLION, divide_half_up
-from ..core.units import DAY
+from ..core.units import DAY, YEAR
 from .books import cents
 from .ledger import CARDHOLDERS, Ledger, Reason, Step, Transfer
 from .movements import Movements
 from .pricing import Pricing
-
-_YEAR = 365 * DAY
 
 
 class Accruals:
@@ -71,7 +69,7 @@ class Accruals:
 
     def _by(self, yearly: Transfer, time: float) -> Array:
         """What has accrued since the start. Booking differences of this loses no cents."""
-        return yearly.amount_minor * round(time - self._start) // round(_YEAR)
+        return yearly.amount_minor * round(time - self._start) // round(YEAR)
 
     def _sum(self, by_card: Array) -> Array:
         return total_by(self._row_of, by_card, len(self._issuer))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..core.units import DAY
+from ..core.units import DAY, MONTH
 from .accounts import Accounts, ClosedHolds
 from .accruals import Accruals
 from .books import Books
@@ -12,7 +12,6 @@ from .clearing import Clearing, Records
 from .journal import Journal
 from .ledger import CARDHOLDERS, Ledger, Lines, Reason, Step, Transfer
 from .movements import Kind, Movements
-from .pricing import MONTH
 from .victims import Victims
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.columns import Array, Columns, total_by
 from ..core.money import MICRO_PER_CENT, MILLION, divide_half_up
-from ..core.units import DAY
+from ..core.units import MONTH
 from ..core.vocabulary import BRAND_OF, CARD_PRESENT, Brand
 from ..core.world import Population
 from ..fees.batches import Fees, Sales
@@ -15,8 +15,6 @@ from ..fees.tariff import Tariff
 from .clearing_settings import SettlementSettings
 from .ledger import ACQUIRER, Chart, issuer_account
 from .movements import MONEY, Kind, Movements
-
-MONTH = 30 * DAY
 
 
 @dataclass

@@ -16,6 +16,9 @@ from .money import format_money, major
 MINUTE = 60.0
 HOUR = 3_600.0
 DAY = 86_400.0
+WEEK = 7 * DAY
+MONTH = 30 * DAY
+YEAR = 365 * DAY
 EPOCH = datetime(1970, 1, 1)
 
 _SECONDS = {

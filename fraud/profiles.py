@@ -10,13 +10,11 @@ from math import exp, isnan
 import numpy as np
 
 from ..core.columns import Array
-from ..core.units import DAY, HOUR
+from ..core.units import DAY, HOUR, MONTH, WEEK
 from ..core.vocabulary import Category, Channel
 from .compiling import Record, Records, bind, compiled
 from .features import FEATURES, NEVER, ROW, TINY_AMOUNT
 
-WEEK = 7 * DAY
-MONTH = 30 * DAY
 MEMORY = 100  # a usual amount or share follows about this many of the latest attempts
 SPIKE = 2.5  # times the card's usual amount
 LAST_TILL_CHANNEL = int(Channel.SWIPE)

@@ -11,11 +11,10 @@ from ..actors.clearing import Records
 from ..actors.disputes import Outcome
 from ..actors.ledger import CARDHOLDERS, Lines, Reason, party_of
 from ..actors.movements import Kind, Movements
-from ..actors.pricing import MONTH
 from ..actors.responses import Response
 from ..core.columns import Array, total_by
 from ..core.money import MICRO_PER_CENT, major
-from ..core.units import DAY
+from ..core.units import DAY, MONTH
 from ..core.vocabulary import FUNDING_OF, FraudType, Funding
 from ..fraud.metrics import share
 from .parquet import moments

@@ -6,13 +6,12 @@ from itertools import pairwise
 from math import floor
 
 from ...core.streams import stream
-from ...core.units import DAY, resolve
+from ...core.units import DAY, WEEK, resolve
 from ...core.world import Purchases
 from ..attack_settings import AttackSettings, Tactics
 from .attack import LONGEST_EPISODE, Attack
 from .market import Traffic
 
-WEEK = 7 * DAY
 BACKGROUND = -1  # in place of a wave's number
 
 

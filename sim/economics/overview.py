@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...core.columns import Array
-from ...core.units import DAY
+from ...core.units import DAY, YEAR
 from ...core.vocabulary import FUNDING_OF, Card, Funding
 from ...fees.groups import members
 from ...fees.settings import FeeSettings, RewardsSettings
@@ -15,7 +15,7 @@ from ..results import Run
 from .profit import BreakEven, Profit
 from .repricing import Repricer
 from .sales import dollars
-from .segments import YEAR, Segments
+from .segments import Segments
 from .transfers import BOSTON_FED, Transfers, transfers
 
 

@@ -11,14 +11,13 @@ import pandas as pd
 from ...actors.movements import Kind
 from ...core.columns import Array, Columns
 from ...core.money import MILLION
-from ...core.units import DAY
+from ...core.units import YEAR
 from ...core.vocabulary import Card, Category
 from ...fees.rewards import Earnings, Rewards
 from ...fees.settings import RewardsSettings
 from ..results import Run
 from .sales import positions
 
-YEAR = 365 * DAY
 # The Boston Fed's bands of yearly income, in dollars: each runs up to the next.
 INCOME_BANDS = [0, 20_000, 50_000, 75_000, 100_000, 120_000, 150_000]
 

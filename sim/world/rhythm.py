@@ -3,10 +3,9 @@
 import numpy as np
 
 from ...core.columns import Array
-from ...core.units import DAY, HOUR
+from ...core.units import DAY, HOUR, WEEK
 from .spending import SPENDING, WEEKDAYS_FROM_MONDAY
 
-WEEK = 7 * DAY
 _WEEKDAYS = np.roll(WEEKDAYS_FROM_MONDAY, -3)  # 1970 began on a Thursday
 _HOURS_OF_WEEK = np.arange(7 * 24 + 1) * HOUR
 
