@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ..core.cells import AmbiguousDatesError, Cells, compute, key
 from ..core.columns import Array
 from ..core.errors import InputError, suggest
 from ..core.settings import slug
 from ..core.tables import Table
+from ..core.tables.cells import Cells, compute, key
+from ..core.tables.times import AmbiguousDatesError, read_times
 from ..core.vocabulary import Category, Channel
 from .features import ATTEMPT
 
@@ -139,7 +140,7 @@ def _times(cells: Cells, day_first: bool | None, unit: float | None) -> Array:
             source=cells.source,
         )
     try:
-        times = cells.times(day_first) if unit is None else _numbers(cells) * unit
+        times = read_times(cells, day_first) if unit is None else _numbers(cells) * unit
     except AmbiguousDatesError as error:
         raise InputError(f"{error} Or say which with --day-first or --month-first.") from None
     cells.refuse(~(abs(times) < 1e11), "is not a time. Write it like 2026-11-27 14:30:00.")

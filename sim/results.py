@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..core.errors import InputError, suggest
 from ..core.settings import read_toml
-from .scenario import FORMAT_VERSION, Scenario
+from .migrations import FORMAT_VERSION, upgrade_summary
+from .scenario import Scenario
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,6 +77,8 @@ class Run:
         with self.reading(SUMMARY):
             if self.summary["format_version"] > FORMAT_VERSION:
                 raise InputError("was written by a newer fourparty. Upgrade it.", source=folder)
+            if self.summary["format_version"] < FORMAT_VERSION:
+                upgrade_summary(self)
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"

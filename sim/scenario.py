@@ -23,9 +23,9 @@ from ..core.units import DAY, Count, Duration, Moment, at_most, moment_at, resol
 from ..fees.settings import FeeSettings, RewardsSettings
 from ..fraud.attack_settings import AttackSettings
 from ..fraud.defence_settings import DefenceSettings
+from .migrations import FORMAT_VERSION
 from .world_settings import PopulationSettings, TrafficSettings, check_size
 
-FORMAT_VERSION = 1
 MOST_PAYMENTS = 500_000_000
 MOST_BACKGROUND_PAYMENTS = 50_000_000
 
@@ -95,9 +95,9 @@ class Scenario(Settings):
     @field_validator("format_version")
     @classmethod
     def _is_readable(cls, version: int) -> int:
-        if version != FORMAT_VERSION:
-            raise ValueError(f"this fourparty reads version {FORMAT_VERSION}. Upgrade it.")
-        return version
+        if not 1 <= version <= FORMAT_VERSION:
+            raise ValueError(f"this fourparty reads versions 1 to {FORMAT_VERSION}. Upgrade it.")
+        return FORMAT_VERSION
 
     @field_validator("start")
     @classmethod

@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from ...core.cells import AmbiguousDatesError, Cells
 from ...core.errors import InputError
+from ...core.tables.cells import Cells
+from ...core.tables.times import AmbiguousDatesError, read_times
 from ...core.units import DAY, moment_at
 
 DAYS_A_MONTH = 365.25 / 12
@@ -51,7 +52,7 @@ class Period:
 
     @classmethod
     def _spanning(cls, dates: Cells, day_first: bool | None) -> Self:
-        times = dates.times(day_first)
+        times = read_times(dates, day_first)
         times = times[(times > _PLAUSIBLE_SECONDS[0]) & (times < _PLAUSIBLE_SECONDS[1])]
         if not len(times):
             return cls()

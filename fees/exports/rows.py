@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.cells import Cells, compute, key
 from ...core.columns import Array
 from ...core.errors import InputError, suggest
 from ...core.money import SYMBOLS
 from ...core.tables import Table
+from ...core.tables.cells import Cells, compute, key
 from .layouts import Layout, RowRule, known_layouts
 
 # The roles that a user may give to a column, and what each holds.

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...core.cells import Cells
 from ...core.columns import Array
-from ...core.tables import TOTAL
+from ...core.tables.cells import Cells
+from ...core.tables.table import TOTAL
 from .rows import Rows
 
 _LABEL = rf"(?i)\b{TOTAL}\b"

@@ -11,9 +11,10 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fourparty.core.cells import AmbiguousDatesError, Cells
 from fourparty.core.errors import InputError
 from fourparty.core.tables import Table, write_csv
+from fourparty.core.tables.cells import Cells
+from fourparty.core.tables.times import AmbiguousDatesError, read_times
 from fourparty.core.units import seconds_at
 
 CLEAN = "Date,Item,Amount\n2026-03-01,Café,8.29\n2026-03-02,Tea,1200.00\n"
@@ -108,7 +109,7 @@ def test_the_longest_sheet_of_a_workbook_is_read():
     read = table.read(["Date", "Amount"])
     assert read["Amount"].numbers().tolist() == [8.29, 1200]
     assert read["Amount"].rows.tolist() == [5, 6]
-    assert read["Date"].times()[0] == seconds_at(datetime(2026, 3, 1, 9, 30))
+    assert read_times(read["Date"])[0] == seconds_at(datetime(2026, 3, 1, 9, 30))
     assert "March" in table.notes[0]
 
 
@@ -117,7 +118,7 @@ def test_parquet_keeps_its_types():
     columns = {"date": [datetime(1970, 1, 2), None], "amount": [Decimal("1.234"), None]}
     pyarrow.parquet.write_table(pa.table(columns), data)
     read = Table(data.getvalue()).read(["Date", "Amount"])
-    np.testing.assert_equal(read["Date"].times(), [86_400, np.nan])
+    np.testing.assert_equal(read_times(read["Date"]), [86_400, np.nan])
     np.testing.assert_equal(read["Amount"].numbers(), [1.234, np.nan])
 
 
@@ -217,20 +218,20 @@ def test_every_cent_survives(cents, marks):
 )
 def test_times(text):
     np.testing.assert_equal(
-        cells(text, "").times(), [seconds_at(datetime(2026, 3, 21, 15, 30)), np.nan]
+        read_times(cells(text, "")), [seconds_at(datetime(2026, 3, 21, 15, 30)), np.nan]
     )
 
 
 def test_the_order_of_day_and_month_is_never_guessed():
     february = seconds_at(datetime(2026, 2, 1))
-    assert cells("01/02/2026", "13/02/2026").times()[0] == february
-    assert cells("01.02.2026").times()[0] == february
-    assert cells("20260201").times()[0] == february
-    assert cells("02/01/2026").times(day_first=False)[0] == february
+    assert read_times(cells("01/02/2026", "13/02/2026"))[0] == february
+    assert read_times(cells("01.02.2026"))[0] == february
+    assert read_times(cells("20260201"))[0] == february
+    assert read_times(cells("02/01/2026"), day_first=False)[0] == february
     with pytest.raises(AmbiguousDatesError, match="day first or month first"):
-        cells("01/02/2026").times()
+        read_times(cells("01/02/2026"))
     with pytest.raises(InputError, match="Write them one way"):
-        cells("13/02/2026", "02/13/2026").times()
+        read_times(cells("13/02/2026", "02/13/2026"))
 
 
 def test_written_text_is_never_a_formula():

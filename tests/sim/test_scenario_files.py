@@ -92,7 +92,7 @@ def test_all_mistakes_come_together_with_their_fixes(save):
         ('population.cardholders = 2_000_000\nduration = "5y"', "limit of 500,000,000 payments"),
         ("a = " + "[" * 5000 + "]" * 5000, "nested more than"),
         ("#" * 3_000_000, "over the limit of 2 MB"),
-        ("format_version = 2", "Upgrade"),
+        ("format_version = 3", "Upgrade"),
     ],
     ids=lambda value: value[:20],
 )

@@ -1,20 +1,18 @@
-"""Users' tables in (CSV, Excel, Parquet, a ZIP of CSV files), and spreadsheet-safe CSV out."""
+"""A user's table, with its header found and its columns read on demand."""
 
 import csv
-import io
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
+from ..columns import Array
+from ..errors import InputError
+from ..text import read_bytes
 from .cells import Cells, compute, key
-from .columns import Array
-from .errors import InputError
 from .sheets import Sheet, check_rows, open_sheets
-from .text import read_bytes
 
 FILE_LIMIT_BYTES = 1_000_000_000
 
@@ -123,16 +121,3 @@ def _is_data(columns: list[Cells]) -> Array:
                 compute.match_substring_regex(column.text.filter(rows), pattern)
             )
     return data & ~repeated
-
-
-def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """CSV that a spreadsheet opens with its accents intact, and in which no text is a formula."""
-    text = io.StringIO()
-    csv.writer(text).writerows([_as_text(cell) for cell in row] for row in (header, *rows))
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _as_text(cell: object) -> object:
-    if not isinstance(cell, str) or re.fullmatch(r"-\d[\d.,]*%?", cell):
-        return cell
-    return f"'{cell}" if re.match(r"\s*[-=+@＝＋－＠]|[\t\r]", cell) else cell

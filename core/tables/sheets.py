@@ -15,8 +15,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from .errors import InputError
-from .text import decode
+from ..errors import InputError
+from ..text import decode
 
 ROW_LIMIT = 20_000_000
 COLUMN_LIMIT = 2_000

@@ -1,0 +1,7 @@
+"""Format 1's summary of traffic."""
+
+from ..results import Run
+
+
+def upgrade(run: Run) -> None:
+    """Nothing differs."""
