@@ -51,17 +51,17 @@ class Histogram:
     def percentiles_ms(self, rows: Array | None = None) -> dict[str, Array]:
         """For each of the intervals in `rows`, or for the whole period. NaN where empty."""
         counts = self._counts.sum(axis=0, keepdims=True) if rows is None else self._counts[rows]
-        running = counts.cumsum(axis=1)
-        total = running[:, -1]
-        return {
-            f"p{rank}_ms": np.where(
-                total, self._middle_ms((running * 100 >= rank * total[:, None]).argmax(1)), np.nan
-            )
-            for rank in (50, 95, 99)
-        }
+        return {f"p{rank}_ms": self._percentile_ms(counts, rank) for rank in (50, 95, 99)}
 
-    def _middle_ms(self, bucket: Array) -> Array:
-        return 1000 * self._SHORTEST * 2 ** (bucket / self._PER_DOUBLING)
+    def _percentile_ms(self, counts: Array, rank: int) -> Array:
+        """A bucket's delays are taken as evenly spread, so that a small shift still shows."""
+        running, row = counts.cumsum(axis=1), np.arange(len(counts))
+        total = running[:, -1]
+        nth = np.ceil(rank * total / 100)
+        bucket = (running >= nth[:, None]).argmax(axis=1)
+        below_top = (running[row, bucket] - nth + 0.5) / np.maximum(counts[row, bucket], 1)
+        doublings = (bucket + 0.5 - below_top) / self._PER_DOUBLING
+        return np.where(total, 1000 * self._SHORTEST * 2**doublings, np.nan)
 
 
 @dataclass

@@ -74,3 +74,12 @@ def test_percentiles_are_within_a_bucket_of_the_truth():
     histogram.add(np.zeros(1000, np.int64), np.arange(1, 1001) / 1000)
     measured = {name: value[0] for name, value in histogram.percentiles_ms().items()}
     assert measured == pytest.approx({"p50_ms": 500, "p95_ms": 950, "p99_ms": 990}, rel=0.025)
+
+
+def test_a_shift_much_finer_than_a_bucket_moves_the_median_by_as_much():
+    seconds, medians = np.linspace(0.2, 0.6, 10_001), []
+    for shift in (0, 0.002):
+        histogram = Histogram(1)
+        histogram.add(np.zeros(len(seconds), np.int64), seconds + shift)
+        medians.append(histogram.percentiles_ms()["p50_ms"][0])
+    assert medians == pytest.approx([400, 402], abs=0.2)
