@@ -1,6 +1,6 @@
 """The one error that bad input raises, and the wording that goes with it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 
@@ -15,6 +15,21 @@ class InputError(ValueError):
         """The same problems, each placed in `source` unless it already names it."""
         place = f"{source}: "
         return InputError(*(place + problem.removeprefix(place) for problem in self.problems))
+
+    def labelled(self, labels: Mapping[str, str]) -> "InputError":
+        """The same problems, where one that is placed at a key in `labels` begins with its label.
+
+        The label is place enough, so whatever came before the key is dropped.
+        """
+
+        def relabel(problem: str) -> str:
+            places = problem.split(": ")[:-1]
+            for depth, key in enumerate(places, 1):
+                if key in labels:
+                    return f"{labels[key]}: {problem.split(': ', depth)[-1]}"
+            return problem
+
+        return InputError(*map(relabel, self.problems))
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Everything that a page is built from: the report's parts, and those that need a live page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ParamSpec
 
@@ -50,12 +51,14 @@ __all__ = [
     "empty",
     "error",
     "facts",
+    "field_group",
     "fields",
     "folded",
     "grid",
     "header",
     "headline",
     "headlines",
+    "labelled",
     "link",
     "link_button",
     "notice",
@@ -80,6 +83,11 @@ def slot(name: str, *children: Node) -> Node:
 def fields(*controls: Node) -> Node:
     """Mantine inputs, in as many columns as fit."""
     return element(".fields", controls)
+
+
+def field_group(name: str, *children: Node) -> Node:
+    """For fields whose labels recur, as in each quote. Errors say "Quote 2, Monthly fee: ..."."""
+    return element(".stack", children, role="group", aria_label=name)
 
 
 def choice(name: Any, label: str, options: Any, value: str, hint: str | None = None) -> Node:
@@ -117,3 +125,22 @@ def shows_errors(build: Callable[Arguments, Node]) -> Callable[Arguments, Node]:
             return error(trouble.problems)
 
     return guarded
+
+
+@contextmanager
+def labelled(labels: Mapping[str, str], group: str | None = None) -> Iterator[None]:
+    """Bad input in this block is worded by its field's label, and not by its setting's key.
+
+        with kit.labelled({"purchase.amount": "Amount"}):
+            lesson = load_lesson(path, changes)
+
+    turns "purchase with ... changed: purchase.amount: is ..." into "Amount: is ...". Show it with
+    `error` or `shows_errors`. While a problem that begins with a field's label and a colon is on
+    the page, assets/fields.js marks that field, so `InputError("Amount: ...")` does so too.
+    `group` is the name of the fields' `field_group`.
+    """
+    try:
+        yield
+    except InputError as trouble:
+        prefix = f"{group}, " if group else ""
+        raise trouble.labelled({key: prefix + label for key, label in labels.items()}) from None

@@ -21,6 +21,7 @@ from ..visit import Visit
 
 # What the address can change, with the setting that each stands for.
 CHANGES = {"amount": "purchase.amount", "card": "card.product", "plan": "fees.plan"}
+LABELS = {"purchase.amount": "Amount", "card.product": "Card", "fees.plan": "Merchant's plan"}
 
 
 def layout(visit: Visit) -> kit.Node:
@@ -35,7 +36,8 @@ def layout(visit: Visit) -> kit.Node:
     changes = {key: visit.query[name] for name, key in CHANGES.items() if name in visit.query}
     trouble = None
     try:
-        lesson = load_lesson(path, changes) if changes else lesson
+        with kit.labelled(LABELS):
+            lesson = load_lesson(path, changes) if changes else lesson
     except InputError as error:
         causes = [problem.partition(" changed: ")[2] or problem for problem in error.problems]
         trouble = kit.element(".trouble", kit.error(causes, "The lesson is shown unchanged"))
