@@ -5,6 +5,10 @@ from pathlib import Path
 from .errors import InputError
 
 
+class EncodingError(InputError):
+    """Naming the right encoding mends this one."""
+
+
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
@@ -19,11 +23,29 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
 
 
 def decode(data: bytes, source: object) -> str:
+    return to_utf8(data, source)[0].decode("utf-8-sig")
+
+
+def to_utf8(data: bytes, source: object, encoding: str | None = None) -> tuple[bytes, str]:
+    """The text as UTF-8, and the encoding that it was in. Only the three usual ones are found."""
     from charset_normalizer import from_bytes
 
-    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
-    # The library ranks by looks, but bytes that are valid UTF-8 are almost never anything else.
-    text = next((match for match in found if "utf_8" in match.could_be_from_charset), found.best())
-    if text is None:
-        raise InputError("is not a text file. Save it as UTF-8 text.", source=source)
-    return str(text)
+    if encoding is None:
+        # With so small a sample looks do not count: the first that can read every byte wins.
+        usual = ["utf_8", "utf_16", "cp1252"]
+        found = from_bytes(data, steps=1, chunk_size=1, cp_isolation=usual, threshold=1.0).best()
+        if found is None:
+            raise EncodingError(
+                "is not a text file in UTF-8, UTF-16 or cp1252. Save it as UTF-8.", source=source
+            )
+        if found.encoding == "utf_8":
+            return data, "utf_8"
+        encoding = found.encoding
+    try:
+        return data.decode(encoding).encode(), encoding
+    except LookupError:
+        raise EncodingError(f'"{encoding}" is not an encoding. Try cp1250 or shift_jis.') from None
+    except UnicodeError:
+        raise EncodingError(
+            f"is not text in the encoding {encoding}. Name another.", source=source
+        ) from None

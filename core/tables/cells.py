@@ -23,6 +23,7 @@ _DECIMAL = {
     ".": r"^(\d*\.\d*(e[-+]?\d+)?|[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?)$",
     ",": r"^(\d*,\d*(e[-+]?\d+)?|[1-9]\d{0,2}(\.\d{3})+(,\d*)?)$",
 }
+_PLACEHOLDER = r"(?i)^(null|nan?|nat|#?n/a|none|<na>|\\N|)$"
 _EITHER = r"^[1-9]\d{0,2}[.,]\d{3}$"
 
 
@@ -56,6 +57,11 @@ class Cells:
     @property
     def blank(self) -> Array:
         return as_array(compute.equal(self.text, ""))
+
+    @property
+    def missing(self) -> Array:
+        """Blank, or what a program writes for nothing. Not for countries: NA is Namibia."""
+        return matches(self.codes()[1], _PLACEHOLDER)[self.codes()[0]]
 
     def codes(self) -> tuple[Array, Any]:
         """A number from 0 for each distinct text, and those texts as an Arrow array."""

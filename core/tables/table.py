@@ -12,7 +12,8 @@ from ..columns import Array
 from ..errors import InputError
 from ..text import read_bytes
 from .cells import Cells, compute, key
-from .sheets import Sheet, check_rows, open_sheets
+from .header import Sheet, check_rows
+from .sheets import open_sheets
 
 FILE_LIMIT_BYTES = 1_000_000_000
 
@@ -23,16 +24,24 @@ class Table:
     """A table whose header has been found. Only the columns that are asked for are ever parsed."""
 
     def __init__(
-        self, file: Path | bytes, source: object = None, limit_bytes: int = FILE_LIMIT_BYTES
+        self,
+        file: Path | bytes,
+        source: object = None,
+        limit_bytes: int = FILE_LIMIT_BYTES,
+        encoding: str | None = None,
     ) -> None:
-        """`source` names the file in messages, where it comes as bytes."""
+        """`source` names the file in messages, where it comes as bytes.
+
+        `encoding` is needed only for text that is not in UTF-8, UTF-16 or cp1252.
+        """
         self.source = source or (file if isinstance(file, Path) else "The file")
         size = len(file) if isinstance(file, bytes) else file.is_file() and file.stat().st_size
         if size > limit_bytes:
             raise InputError(f"is over the limit of {limit_bytes / 1e6:g} MB.", source=self.source)
         data = file if isinstance(file, bytes) else read_bytes(file, limit_bytes)
         with self._readable():
-            self._sheets = open_sheets(data, self.source, limit_bytes)
+            self._sheets = open_sheets(data, self.source, limit_bytes, encoding)
+        self.encoding = self._sheets[0].encoding
         self._header = self._sheets[0].header
         if any(sheet.header != self._header for sheet in self._sheets):
             raise InputError(

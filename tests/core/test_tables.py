@@ -1,4 +1,6 @@
+import gzip
 import io
+import uuid
 import zipfile
 from datetime import datetime
 from decimal import Decimal
@@ -122,6 +124,34 @@ def test_parquet_keeps_its_types():
     np.testing.assert_equal(read["Amount"].numbers(), [1.234, np.nan])
 
 
+def test_a_parquet_column_of_any_type_reads_as_text():
+    data, name = io.BytesIO(), uuid.UUID(int=2**127)
+    columns = {"id": pa.array([name.bytes], pa.uuid()), "tags": [[1]], "amount": [1.5]}
+    pyarrow.parquet.write_table(pa.table(columns), data)
+    read = Table(data.getvalue()).read(columns)
+    assert [column.text[0].as_py() for column in read.values()] == [str(name), "[1]", "1.5"]
+
+
+def test_a_gzipped_table_is_unpacked():
+    assert amounts(gzip.compress(CLEAN.encode())) == [8.29, 1200]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("金額", "shift_jis"), ("Částka", "cp1250")])
+def test_any_encoding_can_be_named(name, encoding):
+    data = f"id,{name}\n1,5\n".encode(encoding)
+    assert Table(data, encoding=encoding).names == ["id", name]
+    with pytest.raises(InputError, match="is not text in the encoding utf-8"):
+        Table(data, encoding="utf-8")
+    with pytest.raises(InputError, match='"klingon" is not an encoding'):
+        Table(data, encoding="klingon")
+
+
+def test_placeholders_are_missing_but_not_blank():
+    column = cells("", "NULL", "NA", "nan", "N/A", "None", "Nancy", "0")
+    assert column.missing.tolist() == [True] * 6 + [False] * 2
+    assert column.blank.tolist() == [True] + [False] * 7
+
+
 def stray_cell(book):
     sheet = book.add_worksheet()
     sheet.write("A1", "Amount")
@@ -142,6 +172,8 @@ def stray_cell(book):
         (CLEAN.replace("Amount", "Sum").encode(), 'no column "amount". Its columns are: Date, It'),
         (b"x" * 100_001, "over the limit of 0.1 MB"),
         (zipped(big="0" * 100_001), "unpacks to over the limit of 0.1 MB"),
+        (gzip.compress(b"0" * 100_001), "unpacks to over the limit of 0.1 MB"),
+        (gzip.compress(CLEAN.encode())[:-12], "is damaged"),
         (zipped(first=CLEAN, second="A,B\n1,2\n"), "different columns"),
         (workbook(stray_cell), "reaches cell XFD1048576"),
     ],
