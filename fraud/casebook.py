@@ -37,7 +37,12 @@ class Cases(Columns):
 class Casebook:
     """Every attempt is kept while a report is likely; after that, only frauds and a sample."""
 
-    def __init__(self, attempts_a_day: float, span: float, maturity: float, seed: int) -> None:
+    def __init__(
+        self, attempts_a_day: float, start: float, span: float, maturity: float, seed: int
+    ) -> None:
+        """The warm-up is the `span` before `start`."""
+        # However short the warm-up, its first half is learned from, with the reports in so far.
+        self._mid_warm_up = start - span / 2
         self._span = max(span, maturity + AWAIT_REPORT)
         self._maturity = maturity
         cases = min(attempts_a_day, MOST_CASES_A_DAY) * (self._span - maturity) / DAY
@@ -81,9 +86,10 @@ class Casebook:
         batches = self._warm_up + self._closed + self._open
         self._label(batches)
         self._reported = self._reported[:1]
-        cases = Cases.concat([each.labelled(now - self._maturity) for each in batches])
+        until = max(now - self._maturity, self._mid_warm_up)
+        cases = Cases.concat([each.labelled(until) for each in batches])
         # The run's latest frauds are repeated, or months of old tactics would drown a new one.
-        freshness = 0.5 ** ((now - self._maturity - cases.time) / HALF_LIFE)
+        freshness = 0.5 ** ((until - cases.time) / HALF_LIFE)
         is_news = cases.is_fraud & (cases.payment_id >= 0)
         repeats = 1 + np.rint(MOST_REPEATS * freshness * is_news).astype(int)
         weight = np.where(cases.is_fraud, 1 / repeats, 1 / self._sampled_share)

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..core.columns import Array
 from ..core.vocabulary import Decision
+from .untrained import untrained
 
 
 class Detector:
@@ -44,3 +45,6 @@ class Detector:
     def describe(self) -> dict[str, Any]:
         """The models and their training, as plain JSON."""
         return {"live": self.name, "models": [], "trainings": [], "features": []}
+
+    def summary(self) -> dict[str, Any]:
+        return {"model": self.name, "untrained": untrained(self.describe())}

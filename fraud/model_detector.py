@@ -70,7 +70,7 @@ class ModelDetector(Detector):
         return self._score_row(row)
 
     def decide(self, score: float, amount_minor: int, can_challenge: bool) -> Decision:
-        if not self._live:
+        if not (self._live and self._live.has_learned):
             return Decision.APPROVE
         decision = self._policy.decide(score, amount_minor, can_challenge)
         self._attempts["is_declined"][self._filled - 1] = decision is not Decision.APPROVE
@@ -131,6 +131,7 @@ class ModelDetector(Detector):
                 "time": moment_at(now).isoformat(timespec="seconds"),
                 "frauds": round(examples.weight[examples.is_fraud].sum()),
                 "others": int((~examples.is_fraud).sum()),
+                "learned": bool(self._live and self._live.has_learned),
             }
         )
         self._next_training += self._retrain_every

@@ -46,6 +46,7 @@ class Trained:
     scorer: Scorer
     calibration: Calibration
     had_labels: bool
+    has_learned: bool = True  # or else every attempt gets the same score
 
     def scores(self, features: Array) -> Array:
         return self.calibration.each(self.scorer.each(features))
@@ -75,9 +76,14 @@ def train(model: Model | Any, examples: Examples, seed: int, reported_share: flo
     if examples.can_teach or (
         model is Model.ISOLATION_FOREST and examples.in_sample.sum() >= 2 * FEWEST_LABELS
     ):
-        return _learn(model, examples, seed, reported_share)
-    # With nothing to learn from, every attempt gets the same low score.
-    return Trained(scorecard([]), Calibration(), had_labels=False)
+        trained = _learn(model, examples, seed, reported_share)
+        # With too few rows to fill two leaves, a tree never forks.
+        frauds, others = (
+            np.flatnonzero(rows)[:SAMPLE_ROWS] for rows in (examples.is_fraud, ~examples.is_fraud)
+        )
+        if np.ptp(trained.scorer.each(examples.features[np.append(frauds, others)])):
+            return trained
+    return Trained(scorecard([]), Calibration(), had_labels=False, has_learned=False)
 
 
 def _learn(model: Model | Any, examples: Examples, seed: int, reported_share: float) -> Trained:

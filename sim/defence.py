@@ -61,7 +61,7 @@ def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", 
         # The models must learn from profiles as young as those that they will meet.
         lifetime_days = 2 * days + scenario.duration // DAY
 
-    casebook = Casebook(volume, span, maturity, scenario.seed)
+    casebook = Casebook(volume, start, span, maturity, scenario.seed)
     past = replay(world, pupil, start - span, start)
     for day, (purchases, attempts, features, news) in enumerate(past, 1):
         casebook.add_past(attempts, features, np.isfinite(purchases.report_time))

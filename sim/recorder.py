@@ -98,7 +98,7 @@ class Recorder(ExitStack):
         money, scenario = self.money.summary(), system.scenario
         dates = system.pricing.tariff.rate_dates
         money["fees"] |= {"regulation": scenario.fees.regulation, "rate_dates": dates}
-        fraud = {"model": system.detector.name, **self.traffic.fraud_summary()}
+        fraud = {**system.detector.summary(), **self.traffic.fraud_summary()}
         return {
             **self._identity(),
             **self.traffic.summary(),

@@ -9,7 +9,8 @@ FORMAT_VERSION = 2
 
 
 def upgrade_summary(run: "Run") -> None:
-    from . import money, traffic
+    from . import fraud, money, traffic
 
     traffic.upgrade(run)
     money.upgrade(run)
+    fraud.upgrade(run)

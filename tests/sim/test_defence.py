@@ -1,7 +1,10 @@
+import json
 import os
+import shutil
 import subprocess
 import sys
 from math import isnan
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +18,7 @@ from fourparty.fraud.features import POSITIONS
 from fourparty.fraud.history import History
 from fourparty.sim import defence
 from fourparty.sim.defence import build_detector
+from fourparty.sim.results import Run
 from fourparty.sim.scenario_files import load_scenario
 from fourparty.sim.world import World
 
@@ -136,6 +140,35 @@ def test_with_nothing_to_learn_from_everything_is_approved(changes):
     assert (
         max(day["live"].max() for day in play(scenario, world, detector)) < detector.approve_below
     )
+
+
+def test_a_warm_up_no_longer_than_the_maturity_still_trains_the_model():
+    scenario, world, detector = prepare(warm_up="14d", label_maturity="14d", challengers=[])
+    assert detector.summary()["untrained"] is None
+    assert play(scenario, world, detector)[0]["live"].max() > detector.approve_below
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"warm_up": 0}, "Gradient boosting had nothing to learn from, so it gave every attempt"),
+        ({"rate": "0%"}, "Gradient boosting had no reported fraud to learn from"),
+        ({"warm_up": 0, "retrain_every": "4d"}, "until it was retrained on 2026-06-05 it gave"),
+    ],
+)
+def test_a_model_that_learned_nothing_says_so(changes, words):
+    scenario, world, detector = prepare(challengers=[], **changes)
+    play(scenario, world, detector)
+    assert words in detector.summary()["untrained"]
+
+
+def test_a_run_of_format_1_says_that_its_model_learned_nothing(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "format-1" / "run", tmp_path / "run")
+    assert Run(folder).summary["fraud"]["untrained"] is None
+    models = json.loads((folder / "models.json").read_bytes())
+    models["trainings"][0]["frauds"], models["models"][0]["importances"] = 0, {}
+    (folder / "models.json").write_text(json.dumps(models), encoding="utf-8")
+    assert "had no reported fraud to learn from" in Run(folder).summary["fraud"]["untrained"]
 
 
 def test_rules_block_an_odd_purchase_with_no_history():
