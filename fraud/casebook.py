@@ -7,9 +7,9 @@ import numpy as np
 from ..core.columns import Array, Columns
 from ..core.streams import Luck
 from ..core.units import DAY
+from .examples import Examples
 from .features import FEATURES
 from .history import News, find
-from .training import Examples
 
 MOST_CASES_A_DAY = 12_000
 SAMPLE_ROWS = 50_000

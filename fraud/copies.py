@@ -1,68 +1,48 @@
-"""Quick copies of fitted estimators. scikit-learn spends up to 2 ms on checking a single row."""
+"""Quick copies of fitted estimators. scikit-learn spends up to 2 ms on checking a single row.
+
+A copy does the estimator's own arithmetic, for the classes and options named here alone, and only
+on finite float32 rows. Everything else goes to the estimator itself.
+"""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
-from sklearn.ensemble import IsolationForest
 
 from ..core.columns import Array
-from .estimators import Estimator, TailBins, one_thread
-from .scorers import Formula, Scorer, Votes, log_odds
+from .estimators import Estimator, TailBins, squared_distances
+from .margins import margins
+from .scorers import Votes, log_odds
 from .trees import Forest, Tree
 
 Step = Callable[[Array], Array]
 
 
-def margins(estimator: Estimator, features: Array) -> Array:
-    """The estimator's own answer, which a copy must equal."""
-    if isinstance(estimator, IsolationForest):
-        return np.log2(-estimator.score_samples(features))
-    if hasattr(estimator, "decision_function"):
-        return estimator.decision_function(features)
-    if _kind(_steps(estimator)[-1]) == "GaussianNB":
-        return np.arcsinh(np.diff(estimator.predict_log_proba(features))[:, 0])
-    if hasattr(estimator, "predict_proba"):
-        return log_odds(np.asarray(estimator.predict_proba(features))[:, 1])
-    return np.asarray(estimator.predict(features), float)
-
-
-def scorer_of(estimator: Estimator, sample: Array) -> Scorer:
-    """A copy if there is one that agrees on `sample`; otherwise the estimator, called as it is."""
-    expected = margins(estimator, sample)
-    with suppress(AttributeError, TypeError, ValueError):  # an option that no copy knows
-        copy = quick_copy(estimator, sample)
-        if copy and np.allclose(copy.each(sample), expected, atol=0.01):
-            return copy
-    return Formula(partial(margins, estimator), sample, one_thread)
-
-
-def quick_copy(estimator: Estimator, sample: Array) -> Scorer | None:
-    *before, last = _steps(estimator)
-    if len(before) == 1 and isinstance(before[0], TailBins):
+def quick_copy(estimator: Estimator, sample: Array) -> Forest | Step | None:
+    """Trees that read the features as they are, or a function of rows, or None with no copy."""
+    is_pipeline = _kind(estimator) == "Pipeline"
+    *before, last = [step for _, step in estimator.steps] if is_pipeline else [estimator]
+    if len(before) == 1 and isinstance(before[0], TailBins):  # ours, before boosting
         return Forest([_unbinned(tree, before[0].edges_) for tree in _boosted(last)])
-    steps = [_formula(step) or step.transform for step in before]
-    if forest := _forest(last):
-        if not before:
-            return forest
-        steps += [partial(np.ascontiguousarray, dtype=np.float32), forest.each]
-    elif formula := _formula(last):
-        steps.append(formula)
-    else:
+    forest = _forest(last)
+    if forest and not before:
+        return forest
+    finish = forest.each if forest else _formula(last)
+    if not (finish or before):
         return None
-    return Formula(partial(_in_turn, steps), sample, one_thread)
+    prepare = _preparation(estimator[:-1], sample) if before else np.asarray
+
+    def copy(features: Array) -> Array:
+        rows = prepare(features.copy())
+        return finish(rows) if finish and _is_plain(rows) else margins(last, rows)
+
+    return copy
 
 
-def _in_turn(steps: list[Step], rows: Array) -> Array:
-    for step in steps:
-        rows = step(rows)
-    return rows
-
-
-def _steps(estimator: Estimator) -> list[Estimator]:
-    return [step for _, step in estimator.steps] if _kind(estimator) == "Pipeline" else [estimator]
+def _is_plain(rows: Any) -> bool:
+    return type(rows) is np.ndarray and rows.dtype == np.float32 and bool(np.isfinite(rows).all())
 
 
 def _kind(estimator: Estimator) -> str | None:
@@ -71,11 +51,37 @@ def _kind(estimator: Estimator) -> str | None:
     return kind.__name__ if kind.__module__.startswith("sklearn.") else None
 
 
+def _preparation(pipeline: Estimator, sample: Array) -> Step:
+    """The steps before the last: copied if each treats one cell at a time, and to the last bit."""
+    steps = [step for _, each in pipeline.steps if (step := _cell_by_cell(each))]
+
+    def in_turn(rows: Array) -> Array:
+        for step in steps:
+            rows = step(rows)
+        return rows
+
+    if len(steps) == len(pipeline):
+        expected = pipeline.transform(sample.copy())
+        if _is_plain(expected) and np.array_equal(in_turn(sample), expected):
+            return in_turn
+    return pipeline.transform
+
+
+def _cell_by_cell(step: Estimator) -> Step | None:
+    match _kind(step):
+        case "FunctionTransformer" if isinstance(step.func, np.ufunc) and not step.kw_args:
+            return step.func
+        case "StandardScaler" if step.with_mean and step.with_std:
+            mean, scale = step.mean_.astype(np.float32), step.scale_.astype(np.float32)
+            return lambda rows: (rows - mean) / scale
+    return None
+
+
 def _forest(model: Estimator) -> Forest | None:
     match _kind(model):
-        case "HistGradientBoostingClassifier":
+        case "HistGradientBoostingClassifier" if model.is_categorical_ is None:
             return Forest(_boosted(model))
-        case "GradientBoostingClassifier":
+        case "GradientBoostingClassifier" if model.init is None and model.loss == "log_loss":
             rate, (genuine, fraud) = model.learning_rate, model.init_.class_prior_
             trees = [_tree(member, rate * member.tree_.value[:, 0, 0]) for (member,) in model]
             return Forest(_shifted(trees, np.log(fraud / genuine)))
@@ -90,7 +96,7 @@ def _forest(model: Estimator) -> Forest | None:
                 for member, say in zip(model, says, strict=False)
             ]
             return Forest(list(map(_tree, model, votes)))
-        case "IsolationForest":
+        case "IsolationForest" if len(model.estimators_features_[0]) == model.n_features_in_:
             scale = -len(model) * _unbuilt_depth(np.array(model.max_samples_))
             return Forest([_tree(member, _path_lengths(member) / scale) for member in model])
     return None
@@ -117,7 +123,7 @@ def _unbuilt_depth(rows: Array) -> Array:
 
 
 def _boosted(model: Estimator) -> list[Tree]:
-    # scikit-learn has no public view of these trees. The check in `scorer_of` guards their meaning.
+    # scikit-learn has no public view of these trees. A check on a sample guards their meaning.
     fields = "feature_idx", "num_threshold", "left", "right", "value", "count"
     trees = [Tree(*(tree.nodes[field] for field in fields)) for (tree,) in model._predictors]
     return _shifted(trees, model._baseline_prediction.item())
@@ -134,34 +140,28 @@ def _unbinned(tree: Tree, edges: list[Array]) -> Tree:
 
 def _formula(model: Estimator) -> Step | None:
     match _kind(model):
-        case "FunctionTransformer" if not model.kw_args:
-            return model.func
-        case "StandardScaler" if model.with_mean and model.with_std:
-            mean, scale = model.mean_.astype(np.float32), model.scale_.astype(np.float32)
-            return lambda rows: (rows - mean) / scale
         case "LogisticRegression" | "LinearSVC" | "SGDClassifier":
-            weights, intercept = model.coef_[0], model.intercept_[0]
+            weights, intercept = model.coef_[0], np.ravel(model.intercept_)[0]
             return lambda rows: rows @ weights + intercept
         case "GaussianNB":
             return _naive_bayes(model)
-        case "MLPClassifier":
+        case "MLPClassifier" if model.activation == "relu":
             return partial(_network, list(zip(model.coefs_, model.intercepts_, strict=True)))
-        case "SVC" if model.kernel == "rbf":
-            distances, weights = _squared_distances(model.support_vectors_), model.dual_coef_[0]
+        case "SVC" if model.kernel == "rbf" and not model._sparse:
+            distances, weights = squared_distances(model.support_vectors_), model.dual_coef_[0]
             return lambda rows: np.exp(-model._gamma * distances(rows)) @ weights + model.intercept_
-        case "KNeighborsClassifier":
-            return partial(_neighbours, model, _squared_distances(model._fit_X))
     return None
 
 
 def _naive_bayes(model: Estimator) -> Step:
-    """Its log-odds run to hundreds, as it counts related features twice; arcsinh tames them."""
     mean, variance = model.theta_.astype(float), model.var_.astype(float)
-    constant = np.log(model.class_prior_) - (np.log(variance) + mean**2 / variance).sum(axis=1) / 2
-    square, line = (
-        np.diff(part.T)[:, 0].astype("f4") for part in (-0.5 / variance, mean / variance)
-    )
-    return lambda rows: np.arcsinh((rows * rows) @ square + rows @ line + constant[1] - constant[0])
+    constant = np.log(model.class_prior_) - np.log(variance).sum(axis=1) / 2
+
+    def log_odds_tamed(rows: Array) -> Array:
+        genuine, fraud = (constant[c] - (rows - mean[c]) ** 2 @ (0.5 / variance[c]) for c in (0, 1))
+        return np.arcsinh(fraud - genuine)
+
+    return log_odds_tamed
 
 
 def _network(layers: list[tuple[Array, Array]], rows: Array) -> Array:
@@ -169,17 +169,3 @@ def _network(layers: list[tuple[Array, Array]], rows: Array) -> Array:
         rows = np.maximum(rows @ weights + biases, 0)
     weights, biases = layers[-1]
     return log_odds((1 + np.tanh((rows @ weights + biases)[:, 0] / 2, dtype=float)) / 2)
-
-
-def _squared_distances(points: Array) -> Step:
-    doubled, lengths = -2 * points.T.astype(float), np.square(points, dtype=float).sum(axis=1)
-    return lambda rows: rows @ doubled + lengths + np.square(rows, dtype=float).sum(axis=1)[:, None]
-
-
-def _neighbours(model: Estimator, squared_distances: Step, rows: Array) -> Array:
-    distances = squared_distances(rows)
-    nearest = np.argpartition(distances, model.n_neighbors - 1)[:, : model.n_neighbors]
-    weights = np.ones(nearest.shape)
-    if model.weights == "distance":
-        weights = np.maximum(np.take_along_axis(distances, nearest, axis=1), 1e-18) ** -0.5
-    return log_odds((weights * model._y[nearest]).sum(axis=1) / weights.sum(axis=1))

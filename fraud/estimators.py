@@ -1,5 +1,6 @@
 """The models on offer, as scikit-learn estimators. A new one needs a `Model` and a case here."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,6 @@ from sklearn.ensemble import (
 )
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -63,7 +63,7 @@ def recipe(model: Model) -> tuple[Estimator, int]:
         case Model.NAIVE_BAYES:
             return _scaled(GaussianNB(var_smoothing=0.5)), 15_000
         case Model.NEAREST_NEIGHBOURS:
-            return _scaled(KNeighborsClassifier(9, weights="distance")), 3_000
+            return _scaled(NearestNeighbours()), 3_000
         case Model.NEURAL_NETWORK:
             network = MLPClassifier((24,), alpha=0.05, learning_rate_init=0.005, max_iter=25)
             return _scaled(network), 30_000
@@ -106,3 +106,24 @@ class TailBins(TransformerMixin, BaseEstimator):
     def transform(self, features: Array) -> Array:
         pairs = zip(self.edges_, features.T, strict=True)
         return np.array([np.searchsorted(edges, column) for edges, column in pairs], np.uint8).T
+
+
+class NearestNeighbours(BaseEstimator):
+    """The nearest 9 vote, each by the inverse of its distance. Quick on a single row."""
+
+    def fit(self, features: Array, is_fraud: Array) -> Self:
+        self.squared_distances_, self.is_fraud_ = squared_distances(features), is_fraud
+        return self
+
+    def predict_proba(self, features: Array) -> Array:
+        distances = self.squared_distances_(features)
+        nearest = np.argpartition(distances, 8)[:, :9]
+        weights = np.maximum(np.take_along_axis(distances, nearest, axis=1), 1e-18) ** -0.5
+        fraud = (weights * self.is_fraud_[nearest]).sum(axis=1) / weights.sum(axis=1)
+        return np.column_stack([1 - fraud, fraud])
+
+
+def squared_distances(points: Array) -> Callable[[Array], Array]:
+    """A function that measures from each of its rows to each of the points."""
+    doubled, lengths = -2 * points.T.astype(float), np.square(points, dtype=float).sum(axis=1)
+    return lambda rows: rows @ doubled + lengths + np.square(rows, dtype=float).sum(axis=1)[:, None]

@@ -16,11 +16,12 @@ from ..core.errors import InputError
 from ..core.streams import stream
 from ..core.units import DAY, moment_at, parse_date, parse_duration, seconds_at
 from .defence_settings import Model
+from .examples import FEWEST_FRAUDS, FEWEST_LABELS, Examples
 from .labelled import Labelled, read_labelled
 from .metrics import Ranking, card_precision
 from .own_model import check_estimator
 from .profiles import Profiles
-from .training import FEWEST_FRAUDS, FEWEST_LABELS, Examples, label_of, name_of, train
+from .training import label_of, name_of, train
 
 BATCH_ROWS = 16_384
 MOST_GENUINE_EXAMPLES = 100_000

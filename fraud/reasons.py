@@ -7,10 +7,11 @@ import numpy as np
 from ..core.columns import Array
 from .compiling import compiled
 from .defence_settings import Model
+from .examples import Examples
 from .features import FEATURES, REASONS
 from .rules import RULES, read_tree
 from .scorers import Votes, log_odds
-from .training import Examples, Trained, label_of, name_of
+from .training import Trained, label_of, name_of
 
 
 def reason_columns(model: Trained, features: Array) -> dict[str, Array]:

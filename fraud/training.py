@@ -8,37 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ..core.columns import Array, Columns
-from ..core.errors import InputError
+from ..core.columns import Array
 from ..core.streams import stream
 from .calibration import Calibration
 from .defence_settings import Model
+from .examples import FEWEST_LABELS, SAMPLE_ROWS, Examples
 from .rules import RULES, STARTING_POINTS, scorecard
 from .scorers import Scorer
 
-FEWEST_FRAUDS = 2  # to learn from
-FEWEST_LABELS = 10  # of each class, to calibrate on
 SCARCE_LABELS = 1_000  # with fewer frauds, none can be spared for calibration alone
-SAMPLE_ROWS = 500
-
-
-@dataclass
-class Examples(Columns):
-    """The known frauds, and a random sample of all attempts."""
-
-    features: Array
-    card: Array
-    is_fraud: Array
-    in_sample: Array
-    weight: Array  # the attempts that the row stands for: many if sampled, under 1 if repeated
-
-    @property
-    def can_teach(self) -> bool:
-        return FEWEST_FRAUDS <= self.is_fraud.sum() <= len(self) - FEWEST_LABELS
-
-    @property
-    def can_calibrate(self) -> bool:
-        return self.can_teach and self.is_fraud.sum() >= FEWEST_LABELS
 
 
 @dataclass
@@ -62,8 +40,9 @@ def name_of(model: Model | Any) -> str:
 def label_of(model: Model | Any) -> str:
     if isinstance(model, Model):
         return model.label
-    last = model.steps[-1][1] if hasattr(model, "steps") else model
-    return f"Your model ({type(last).__name__})"
+    while isinstance(steps := getattr(model, "steps", None), list):
+        model = steps[-1][1]
+    return f"Your model ({type(model).__name__})"
 
 
 def train(model: Model | Any, examples: Examples, seed: int, reported_share: float = 1) -> Trained:
@@ -73,43 +52,39 @@ def train(model: Model | Any, examples: Examples, seed: int, reported_share: flo
         if not examples.can_calibrate:
             return Trained(rules, Calibration(), had_labels=False)
         return Trained(rules, _calibrate(rules, examples, reported_share), had_labels=True)
-    if examples.can_teach or (
-        model is Model.ISOLATION_FOREST and examples.in_sample.sum() >= 2 * FEWEST_LABELS
-    ):
-        trained = _learn(model, examples, seed, reported_share)
-        # With too few rows to fill two leaves, a tree never forks.
-        frauds, others = (
-            np.flatnonzero(rows)[:SAMPLE_ROWS] for rows in (examples.is_fraud, ~examples.is_fraud)
-        )
-        if np.ptp(trained.scorer.each(examples.features[np.append(frauds, others)])):
-            return trained
+    trained = _learn(model, examples, seed, reported_share) if len(examples) else None
+    # With too few rows to fill two leaves, a tree never forks.
+    if trained and np.ptp(trained.scorer.each(np.vstack(examples.some_of_each()))):
+        return trained
     return Trained(scorecard([]), Calibration(), had_labels=False, has_learned=False)
 
 
-def _learn(model: Model | Any, examples: Examples, seed: int, reported_share: float) -> Trained:
-    from .copies import scorer_of
+def _learn(
+    model: Model | Any, examples: Examples, seed: int, reported_share: float
+) -> Trained | None:
     from .estimators import MOST_ROWS, fresh, one_thread, recipe
+    from .fitting import fitted_scorer
+    from .margins import is_detector
 
     estimator, most_rows = recipe(model) if isinstance(model, Model) else (model, MOST_ROWS)
     random = stream(seed, "training")
     sample = examples.features[random.permutation(len(examples))[:SAMPLE_ROWS]]
     estimator_seed = int(random.integers(2**31))
+    culprit = None if isinstance(model, Model) else label_of(model)
 
     def fit(rows: Array) -> Scorer:
-        fitted = fresh(estimator, estimator_seed)
-        try:
-            fitted.fit(examples.features[rows], examples.is_fraud[rows].astype(int))
-            return scorer_of(fitted, sample)
-        except Exception as error:
-            if isinstance(model, Model):
-                raise
-            raise InputError(f"{label_of(model)} failed: {error!r}. Fix the model.") from error
+        return fitted_scorer(fresh(estimator, estimator_seed), examples.take(rows), sample, culprit)
 
     with one_thread(), warnings.catch_warnings():
         if isinstance(model, Model):
             warnings.filterwarnings("ignore", module="sklearn")  # training is cut short on purpose
-        if model is Model.ISOLATION_FOREST:
-            return _unsupervised(fit(examples.in_sample), examples, reported_share)
+        if is_detector(estimator):  # it must see fraud as rare as it really is
+            rows = random.permutation(np.flatnonzero(examples.in_sample))[:most_rows]
+            if len(rows) < 2 * FEWEST_LABELS:
+                return None
+            return _unsupervised(fit(np.sort(rows)), examples, reported_share)
+        if not examples.can_teach:
+            return None
         chosen = _thin(examples.is_fraud, most_rows, random)
         # One attack's attempts are alike, so a card's rows all fall on the same side.
         is_held_out = examples.card % 5 == 0

@@ -5,26 +5,36 @@ from sklearn.ensemble import (
     ExtraTreesClassifier,
     GradientBoostingClassifier,
     HistGradientBoostingClassifier,
+    IsolationForest,
 )
 from sklearn.linear_model import LogisticRegression
+from sklearn.mixture import GaussianMixture
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier, LocalOutlierFactor
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
+from sklearn.svm import LinearSVC, OneClassSVM
 from sklearn.tree import DecisionTreeClassifier
 
 from fourparty.core.errors import InputError
 from fourparty.core.vocabulary import Decision
 from fourparty.fraud.calibration import sigmoid
-from fourparty.fraud.copies import margins, quick_copy, scorer_of
+from fourparty.fraud.copies import quick_copy
 from fourparty.fraud.defence_settings import DefenceSettings, Model
-from fourparty.fraud.estimators import fresh, recipe
+from fourparty.fraud.estimators import NearestNeighbours, fresh, recipe
+from fourparty.fraud.examples import Examples
 from fourparty.fraud.features import FEATURES, POSITIONS
+from fourparty.fraud.fitting import fitted_scorer
+from fourparty.fraud.margins import margins
 from fourparty.fraud.metrics import Ranking
-from fourparty.fraud.own_model import load_model
+from fourparty.fraud.own_model import check_estimator, load_model
 from fourparty.fraud.policy import Policy
 from fourparty.fraud.reasons import reason_columns
 from fourparty.fraud.rules import read_tree
-from fourparty.fraud.training import Examples, train
+from fourparty.fraud.training import train
+from fourparty.fraud.trees import Forest
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -57,43 +67,47 @@ def test_every_model_ranks_well_and_is_calibrated(model):
     assert scores.mean() == pytest.approx(FUTURE.is_fraud.mean(), rel=0.4)
 
 
-@pytest.mark.parametrize("model", LEARNERS, ids=lambda model: model.slug)
-def test_each_quick_copy_equals_its_estimator(model):
-    estimator, rows = fitted(recipe(model)[0]), FUTURE.features
+def copied(estimator, rows):
     copy = quick_copy(estimator, PAST.features)
-    single = list(map(copy.by_row(rows), range(50)))
-    assert copy.each(rows) == pytest.approx(margins(estimator, rows), abs=2e-3)
-    assert single == pytest.approx(copy.each(rows)[:50], abs=1e-4)
+    return copy.each(rows) if isinstance(copy, Forest) else copy(rows)
+
+
+@pytest.mark.parametrize("model", LEARNERS, ids=lambda model: model.slug)
+def test_each_model_scores_one_row_as_its_estimator_does(model):
+    estimator, rows = fresh(recipe(model)[0], 0), FUTURE.features[:50]
+    scorer = fitted_scorer(estimator, PAST, PAST.features[:200])
+    expected = pytest.approx(margins(estimator, rows), abs=2e-3)
+    assert list(map(scorer.by_row(rows), range(50))) == expected
+    assert copied(estimator, rows) == expected
+
+
+def test_our_nearest_neighbours_are_scikit_learns():
+    ours, theirs = fitted(NearestNeighbours()), fitted(KNeighborsClassifier(9, weights="distance"))
+    rows = FUTURE.features
+    assert ours.predict_proba(rows) == pytest.approx(theirs.predict_proba(rows), abs=1e-4)
 
 
 @pytest.mark.parametrize(
-    "estimator",
+    ("estimator", "tolerance"),
     [
-        recipe(Model.GRADIENT_BOOSTING)[0],
-        recipe(Model.ADABOOST)[0],
-        HistGradientBoostingClassifier(),
-        GradientBoostingClassifier(n_estimators=10),
+        (recipe(Model.GRADIENT_BOOSTING)[0], 1e-12),
+        (recipe(Model.ADABOOST)[0], 1e-12),
+        (HistGradientBoostingClassifier(max_iter=10), 1e-12),
+        (GradientBoostingClassifier(n_estimators=10), 1e-12),
+        # Votes are smoothed.
+        (ExtraTreesClassifier(10, class_weight="balanced"), 1e-4),
+        (make_pipeline(StandardScaler(), MinMaxScaler(), ExtraTreesClassifier(10)), 1e-4),
     ],
 )
-def test_compiled_boosting_equals_predict_proba(estimator):
+def test_compiled_trees_equal_predict_proba(estimator, tolerance):
     estimator = fitted(estimator)
     rows = np.concatenate([PAST.features, FUTURE.features])  # the past lies on the bins' edges
-    compiled = sigmoid(quick_copy(estimator, rows).each(rows))
-    assert compiled == pytest.approx(estimator.predict_proba(rows)[:, 1], abs=1e-12)
+    expected = estimator.predict_proba(rows)[:, 1]
+    assert sigmoid(copied(estimator, rows)) == pytest.approx(expected, abs=tolerance)
 
 
-@pytest.mark.parametrize(
-    "estimator",
-    [
-        recipe(Model.RANDOM_FOREST)[0],
-        ExtraTreesClassifier(10),
-        make_pipeline(StandardScaler(), MinMaxScaler(), ExtraTreesClassifier(10)),
-    ],
-)
-def test_compiled_forests_equal_predict_proba(estimator):
-    estimator, rows = fitted(estimator), FUTURE.features
-    compiled = sigmoid(quick_copy(estimator, rows).each(rows))
-    assert compiled == pytest.approx(estimator.predict_proba(rows)[:, 1], abs=1e-4)  # smoothing
+def blank_if_huge(rows):
+    return np.where(rows > PAST.features.max(), np.float32("nan"), rows)
 
 
 @pytest.mark.parametrize(
@@ -101,13 +115,78 @@ def test_compiled_forests_equal_predict_proba(estimator):
     [
         make_pipeline(StandardScaler(), MLPClassifier(4, "tanh", max_iter=20)),
         make_pipeline("passthrough", GradientBoostingClassifier(n_estimators=3, init="zero")),
+        GradientBoostingClassifier(n_estimators=3, loss="exponential"),
+        KNeighborsClassifier(1, metric="manhattan"),
+        make_pipeline(FunctionTransformer(blank_if_huge), ExtraTreesClassifier(5)),
+        make_pipeline(
+            FunctionTransformer(blank_if_huge), HistGradientBoostingClassifier(max_iter=5)
+        ),
+        make_pipeline(StandardScaler(), LogisticRegression()).set_output(transform="pandas"),
+        make_pipeline(StandardScaler(), LinearSVC(fit_intercept=False)),
+        IsolationForest(n_estimators=5, max_features=0.5),
+        GaussianNB(),
     ],
 )
-def test_an_estimator_with_no_true_copy_is_called_as_it_is(estimator):
-    estimator = fitted(estimator)
-    scorer = scorer_of(estimator, PAST.features)
-    expected = estimator.predict_proba(FUTURE.features)[:, 1]
-    assert sigmoid(scorer.each(FUTURE.features)) == pytest.approx(expected, abs=1e-3)
+def test_a_users_model_is_itself_on_rows_unlike_any_it_trained_on(estimator):
+    estimator, rows = fresh(estimator, 0), FUTURE.features.copy()
+    rows[::7, AMOUNT] = 1e6
+    scorer = fitted_scorer(estimator, PAST, PAST.features[:200], "Mine")
+    assert scorer.each(rows) == pytest.approx(margins(estimator, rows), rel=1e-4, abs=1e-4)
+
+
+@pytest.mark.parametrize("last", [LogisticRegression(), KNeighborsClassifier()])
+@pytest.mark.parametrize("scaler", [StandardScaler(copy=False), MinMaxScaler(copy=False)])
+def test_a_model_that_writes_on_its_input_spoils_nothing(scaler, last):
+    past, rows = examples(1), FUTURE.features.copy()
+    trained = train(make_pipeline(scaler, last), past, 1)
+    assert trained.by_row(rows)(0) == pytest.approx(trained.scores(rows)[0], rel=1e-4)
+    assert np.array_equal(past.features, PAST.features) and np.array_equal(rows, FUTURE.features)
+
+
+class Wrapper:
+    def __init__(self, sign):
+        self.sign = sign
+
+    def fit(self, features, labels):
+        self.forest = IsolationForest(n_estimators=20, random_state=0).fit(features)
+
+    def decision_function(self, features):
+        return self.sign * self.forest.decision_function(features)
+
+
+FOREST = IsolationForest(n_estimators=20)
+
+
+@pytest.mark.parametrize(
+    "detector",
+    [
+        make_pipeline(StandardScaler(), FOREST),
+        make_pipeline(StandardScaler(), make_pipeline(OneClassSVM(nu=0.3))),
+        GridSearchCV(make_pipeline(FOREST), {}, scoring=lambda *_: 0, cv=2),
+        LocalOutlierFactor(200, novelty=True),
+        GaussianMixture(),
+        Wrapper(1),
+        Wrapper(-1),
+    ],
+)
+def test_an_outlier_detector_is_scored_the_right_way_up(detector):
+    scores = train(check_estimator(detector, "mine"), PAST, 1).scores(FUTURE.features)
+    assert Ranking.of(FUTURE.is_fraud, scores).roc_auc > 0.7
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"), [(lambda: np.nan, "not a finite number"), (lambda: 1 / 0, "ZeroDiv")]
+)
+def test_a_model_that_fails_on_a_later_row_is_reported_plainly(answer, message):
+    class Fragile(BaseEstimator):
+        def fit(self, features, labels):
+            return self
+
+        def decision_function(self, features):
+            return [answer() if amount > 1e8 else amount for amount in features[:, AMOUNT]]
+
+    with pytest.raises(InputError, match=rf"Your model \(Fragile\) .*{message}"):
+        train(Fragile(), PAST, 1).scores(FUTURE.features * 1e9)
 
 
 def test_isolation_forest_ranks_without_labels():
