@@ -5,11 +5,30 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.columns import Array, Columns
-from ..core.vocabulary import BRAND_OF, Brand, Term
-from ..core.world import Cards
+from ..core.units import DAY
+from ..core.vocabulary import BRAND_OF, Brand, Category, Channel, Term
+from ..core.world import Population
+from .clock import Agenda
 from .credentials import Details, issue, renumber
 from .log import Log
 from .messages import ANONYMOUS, Payment
+from .settings import IssuerSettings
+
+_SOON = 2 * DAY  # longer than from one cut-off to the next
+
+
+def hold_validity(
+    settings: IssuerSettings, brand: Brand, category: Category, channel: Channel
+) -> float:
+    """Mastercard's rule is published and Visa's second-hand. The others are assumed to be as
+    Mastercard's."""
+    if settings.hold_validity is not None:
+        return settings.hold_validity
+    if category is Category.HOTEL:
+        return 30 * DAY
+    if brand is not Brand.VISA:
+        return 7 * DAY
+    return (5 if channel.card_present or channel is Channel.RECURRING else 10) * DAY
 
 
 class HoldEnd(Term):
@@ -39,11 +58,20 @@ class ClosedHolds(Holds):
 class Releases(Columns):
     payment_id: Array
     time: Array
+    end: Array
 
 
 class Accounts:
-    def __init__(self, cards: Cards, hold_validity: float, cards_expire: float) -> None:
-        self.cards, self.hold_validity = cards, hold_validity
+    def __init__(
+        self, population: Population, settings: IssuerSettings, agenda: Agenda, cards_expire: float
+    ) -> None:
+        self.cards, self.agenda = (cards := population.cards), agenda
+        by_brand = [
+            [[hold_validity(settings, brand, kind, way) for way in Channel] for kind in Category]
+            for brand in Brand
+        ]
+        self._validity = [by_brand[brand] for brand in BRAND_OF[cards.product].tolist()]
+        self._category: list[int] = population.merchants.category.tolist()
         brands = list(Brand)
         self.details = [
             issue(brands[brand], issuer, card, cards_expire)
@@ -56,7 +84,8 @@ class Accounts:
         self.available_minor = cards.available_minor.astype(np.int64)
         self._available = self.available_minor.data  # the same memory, quicker one card at a time
         self._placed = Log(Holds, "qqqq?dd")
-        self._released = Log(Releases, "qd")
+        self._released = Log(Releases, "qdb")
+        self._held: dict[int, tuple[int, int]] = {}  # by payment: its card and amount
         self._open = self._placed.drain()
 
     def covers(self, payment: Payment) -> bool:
@@ -65,24 +94,33 @@ class Accounts:
     def hold(self, payment: Payment, now: float, advised: bool = False) -> bool:
         """Set the amount aside, unless that has been done or undone already."""
         card, amount_minor = payment.card, payment.amount_minor
-        expires = payment.time + self.hold_validity
-        if payment.held or payment.reversed or card == ANONYMOUS or now >= expires:
+        if payment.held or payment.reversed or card == ANONYMOUS:
+            return False
+        validity = self._validity[card][self._category[payment.merchant]][payment.channel]
+        if now >= (expires := payment.time + validity):
             return False
         payment.held = True
+        self._held[payment.payment_id] = card, amount_minor
         left_minor = self._available[card] = self._available[card] - amount_minor
         self._placed.buffer += self._placed.pack(
             payment.payment_id, card, amount_minor, left_minor, advised, now, expires
         )
+        if expires < now + _SOON:
+            self._set_expiry(payment.payment_id, expires)
         return True
 
-    def release(self, payment: Payment, now: float) -> bool:
-        """Free the payment's hold, if it has one that has not run out."""
-        if not payment.held or now >= payment.time + self.hold_validity:
+    def release(self, payment_id: int, now: float, end: HoldEnd = HoldEnd.REVERSED) -> bool:
+        """Free the payment's hold, if it still has one."""
+        if payment_id not in self._held:
             return False
-        payment.held = False
-        self._available[payment.card] += payment.amount_minor
-        self._released.add(payment.payment_id, now)
+        card, amount_minor = self._held.pop(payment_id)
+        self._available[card] += amount_minor
+        self._released.add(payment_id, now, end)
         return True
+
+    def _set_expiry(self, payment_id: int, expires: float) -> None:
+        """Nearly every hold clears long before, so one gets a timer only when its end is near."""
+        self.agenda.add(expires, self.release, payment_id, expires, HoldEnd.EXPIRED)
 
     def reissue(self, card: int, now: float) -> None:
         """Block the card's number and give its holder a new one."""
@@ -106,21 +144,23 @@ class Accounts:
         np.subtract.at(self.available_minor, card, amount_minor)
 
     def close_holds(self, cleared_ids: Array, now: float) -> ClosedHolds:
-        """End the holds that were reversed today, whose sales have cleared, or that ran out."""
+        """End the holds whose sales have cleared. Returns them with those released today."""
         holds, releases = Holds.concat([self._open, self._placed.drain()]), self._released.drain()
-        reversed = np.isin(holds.payment_id, releases.payment_id)
-        posted = np.isin(holds.payment_id, cleared_ids)
-        ended = reversed | posted | (holds.expires <= now)
-        freed = ended & ~reversed  # a reversal freed its funds when it came
-        self.post(holds.card[freed], -holds.amount_minor[freed])
+        released = np.isin(holds.payment_id, releases.payment_id)
+        posted = np.isin(holds.payment_id, cleared_ids) & ~released
+        self.post(holds.card[posted], -holds.amount_minor[posted])
+        for payment_id in holds.payment_id[posted].tolist():
+            del self._held[payment_id]
 
-        closed = np.maximum(holds.time, now)
+        closed, end = np.maximum(holds.time, now), np.full(len(holds), HoldEnd.POSTED)
         order = releases.payment_id.argsort()
-        rows = order[releases.payment_id.searchsorted(holds.payment_id[reversed], sorter=order)]
-        closed[reversed] = releases.time[rows]
-        end = np.select([reversed, posted], [HoldEnd.REVERSED, HoldEnd.POSTED], HoldEnd.EXPIRED)
-        self._open = holds.take(~ended)
-        return ClosedHolds(**vars(holds), closed=closed, end=end).take(ended)
+        rows = order[releases.payment_id.searchsorted(holds.payment_id[released], sorter=order)]
+        closed[released], end[released] = releases.time[rows], releases.end[rows]
+        self._open = holds.take(~(released | posted))
+        expiring = self._open.take(self._open.expires < now + _SOON)
+        for hold in zip(expiring.payment_id.tolist(), expiring.expires.tolist(), strict=True):
+            self._set_expiry(*hold)
+        return ClosedHolds(**vars(holds), closed=closed, end=end).take(released | posted)
 
     def top_up(self, day: int) -> tuple[Array, Array]:
         """Pay in the day's salaries and repayments. Returns the cards and what each got."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.columns import Array
 from ..core.units import DAY
-from ..core.vocabulary import Channel, Term
+from ..core.vocabulary import AUTHENTICATED, Term
 from .calendar import day_of
 from .clearing_settings import DisputeSettings
 from .disputes import Disputes, Outcome, raise_disputes
@@ -81,8 +81,6 @@ class Clearing:
         def zeros(dtype: type = np.int64) -> Array:
             return np.zeros(len(attempts), dtype)
 
-        online = attempts.channel == Channel.ONLINE
-        attempts.authenticated |= online & self.merchants.uses_3ds[attempts.merchant]
         return Records(
             **vars(attempts),
             category=self.merchants.category[attempts.merchant],
@@ -116,7 +114,7 @@ class Clearing:
             amount_minor=records.amount_minor[rows],
             channel=records.channel[rows],
             category=records.category[rows],
-            authenticated=records.authenticated[rows],
+            authenticated=AUTHENTICATED[records.authentication[rows]],
             has_chip_reader=self.merchants.has_chip_reader[records.merchant[rows]],
             fraud_type=records.fraud_type[rows],
             reported=reported[rows],

@@ -7,15 +7,18 @@ from pydantic import Field
 from ..core.settings import Settings
 from ..core.units import DAY, HOUR, Cents, Count, Duration, Micros, Rate, Share, TimeOfDay, at_most
 
+LARGEST_TIP = 0.3
+
 Delay = Annotated[Duration, at_most(365 * DAY)]
 SmallFee = Annotated[Micros, Field(ge=0, le=100_000_000)]
 
 
 class LifecycleSettings(Settings):
-    tip: Share = 0.18
-    """The mean tip that is added to a restaurant bill after it is approved."""
-    tip_spread: Share = 0.06
-    """Tips fall evenly within this much of the mean, and never pass 30% (published)."""
+    tip: Annotated[Share, Field(le=LARGEST_TIP)] = 0.18
+    """The mean tip on a restaurant bill, at most 30% (published: Mastercard's US limit). It is
+    added after approval, but a contactless payment includes it up front."""
+    tip_spread: Annotated[Share, Field(le=LARGEST_TIP / 2)] = 0.06
+    """Tips fall evenly within this much of the mean, or as far as 0% and 30% leave room."""
     fuel_spread: Share = 0.25
     """A fill-up costs within this much of what the pump authorized."""
     hotel_unused: Share = 0.15

@@ -85,7 +85,7 @@ class Timetable(Alarm, Generic[Item]):
 class Deadlines(Alarm, Generic[Item]):
     """Calls `expire(item)` for each item that is still `waiting` at its deadline.
 
-    Deadlines come in order, so one alarm for the first of them serves for all.
+    Nearly all deadlines come in order, so one alarm for the first of them serves for all.
     """
 
     def __init__(
@@ -101,7 +101,14 @@ class Deadlines(Alarm, Generic[Item]):
     def add(self, item: Item, now: float, timeout: float) -> None:
         if not self._due:
             self.set(timeout)
+        elif now + timeout < self._due[-1][0]:
+            later(self.env, timeout, self._expire_if_waiting, item)
+            return
         self._due.append((now + timeout, item))
+
+    def _expire_if_waiting(self, item: Item) -> None:
+        if self._waiting(item):
+            self._expire(item)
 
     def ring(self, _: simpy.Event) -> None:
         while self._due:

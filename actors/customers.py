@@ -6,14 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.columns import Array
+from ..core.errors import InputError
 from ..core.streams import Luck
-from ..core.vocabulary import Channel, Flaw, FraudType
+from ..core.vocabulary import Authentication, Channel, Flaw, FraudType
 from ..core.world import Purchases
 from ..fraud.fraudsters import Fraudsters
 from .accounts import Accounts
 from .actor import Stage
+from .authentication import ThreeDSecure
 from .clock import Timetable, later
 from .credentials import spoil
+from .lifecycle import Lifecycle
 from .messages import ANONYMOUS, Payment
 from .pos import Pos
 from .responses import APPROVED, WRONG_DETAILS, Response
@@ -54,10 +58,14 @@ class Customers:
         accounts: Accounts,
         fraudsters: Fraudsters,
         victims: Victims,
-        void_share: float,
+        three_d_secure: ThreeDSecure,
+        lifecycle: Lifecycle,
+        categories: Array,
     ) -> None:
         self.env, self.settings, self.pos, self.accounts = stage.env, settings, pos, accounts
-        self.fraudsters, self.victims, self._void_share = fraudsters, victims, void_share
+        self.fraudsters, self.victims, self.three_d_secure = fraudsters, victims, three_d_secure
+        self.lifecycle, self._categories = lifecycle, categories
+        self._challenge_luck = Luck(stage.seed, "challenges")
         self.agenda = stage.agenda
         self._luck = Luck(stage.seed, "customers")
         self._click_luck = Luck(stage.seed, "double clicks")
@@ -68,7 +76,7 @@ class Customers:
     def shop(self, batches: Iterable[Purchases]) -> None:
         entries = (
             self._entries(batch.take(slice(row, row + _ROWS_AT_ONCE)))
-            for batch in batches
+            for batch in _in_time_order(batches, self.env.now)
             for row in range(0, len(batch), _ROWS_AT_ONCE)
         )
         Timetable(self.env, chain.from_iterable(entries), self.begin)
@@ -88,7 +96,20 @@ class Customers:
             payment.amount_minor = 0  # for now, only a check of the card
         details = self.accounts.details_at(payment.card, intent.details_time)
         payment.details = spoil(details, intent.flaw, payment.time)
-        self.pos.start(payment, intent.sent_twice)
+        self._check_out(payment, intent.sent_twice)
+
+    def _check_out(self, payment: Payment, twice: bool = False) -> None:
+        """At a merchant that uses 3-D Secure, nothing is sent until that is over."""
+        secure = self.three_d_secure
+        if not payment.authentication and secure.is_used(payment.merchant, payment.channel):
+            payment.authentication = secure.ask(payment)
+            if payment.authentication is Authentication.CHALLENGED:
+                chance = self._passes_challenge(self._intents[payment.purchase_id])
+                if self._challenge_luck.one(payment.purchase_id, payment.attempt) >= chance:
+                    payment.authentication = Authentication.FAILED
+                later(self.env, self.settings.pause, self.pos.start, payment, twice)
+                return
+        self.pos.start(payment, twice)
 
     def react(self, payment: Payment) -> None:
         intent = self._intents.get(payment.purchase_id, _ORDINARY)
@@ -114,11 +135,13 @@ class Customers:
             charge = self._try_again(payment, intent.charge_delay)
             charge.amount_minor, charge.channel = intent.amount_minor, Channel.RECURRING
             charge.device, charge.distance_km, charge.after_sign_up = -1, np.nan, True
+            charge.authentication = Authentication.NONE  # the customer is not there
         elif response is Response.AUTHENTICATION_NEEDED:
             if self._happens(payment, self._passes_challenge(intent)):
-                self._try_again(payment, settings.pause).authenticated = True
+                self._try_again(payment, settings.pause).authentication = Authentication.STEPPED_UP
         elif (
             intent.episode >= 0
+            or response is Response.NOT_AUTHENTICATED
             or payment.channel == Channel.RECURRING  # nobody is there to try again
             or payment.attempt >= settings.attempts
         ):
@@ -132,12 +155,13 @@ class Customers:
     def _use_card(self, payment: Payment, card: int) -> None:
         if card >= 0:  # not everyone has another
             attempt = self._try_again(payment, self.settings.pause)
-            attempt.authenticated &= card == payment.card
+            if card != payment.card:
+                attempt.authentication = Authentication.NONE
             attempt.card, attempt.details = card, self.accounts.details[card]
 
     def _try_again(self, payment: Payment, delay: float) -> Payment:
         attempt = payment.again()
-        self.agenda.add(self.env.now + delay, self.pos.start, attempt)
+        self.agenda.add(self.env.now + delay, self._check_out, attempt)
         return attempt
 
     def _passes_challenge(self, intent: Intent) -> float:
@@ -151,6 +175,8 @@ class Customers:
         return self._luck.one(payment.purchase_id, payment.attempt) < chance
 
     def _entries(self, purchases: Purchases) -> Iterator[tuple[float, Payment]]:
+        tip_minor = self.lifecycle.tips_up_front(purchases, self._categories[purchases.merchant])
+        purchases.amount_minor = purchases.amount_minor + tip_minor
         self._note_intents(purchases)
         times = purchases.time.tolist()
         payments = map(
@@ -171,7 +197,7 @@ class Customers:
         twice = self._click_luck.each(ids) < self.pos.settings.duplicates
         columns = vars(purchases) | {
             "sent_twice": twice & (purchases.channel == Channel.ONLINE),
-            "voided": genuine & (self._void_luck.each(ids) < self._void_share),
+            "voided": genuine & (self._void_luck.each(ids) < self.lifecycle.settings.voids),
         }
         rows = np.flatnonzero(
             ~genuine
@@ -180,6 +206,20 @@ class Customers:
             | (purchases.charge_delay > 0)
             | columns["sent_twice"]
             | columns["voided"]
+            | self.three_d_secure.is_used(purchases.merchant, purchases.channel)
         )
         intents = map(Intent, *(columns[name][rows].tolist() for name in Intent._fields))
         self._intents.update(zip(ids[rows].tolist(), intents, strict=True))
+
+
+def _in_time_order(batches: Iterable[Purchases], since: float) -> Iterator[Purchases]:
+    """A step back would make the clock run backwards."""
+    for batch in batches:
+        in_order = np.diff(batch.time, prepend=since) >= 0
+        if not in_order.all():
+            raise InputError(
+                f"Purchase {batch.purchase_id[in_order.argmin()]} comes before the purchase ahead"
+                " of it, or before the run's start. Sort the purchases by time."
+            )
+        since = batch.time.max(initial=since)
+        yield batch

@@ -2,6 +2,7 @@
 
 from math import inf, isnan
 
+from ..core.vocabulary import Authentication
 from .actor import Actor, Stage
 from .credentials import passes_luhn
 from .log import Happening
@@ -35,6 +36,8 @@ class Gateway(Actor):
         payment.token = self._vault.get(payment.details.number) or self._tokenize(payment)
         if payment.token is None:
             self.link.reply(message, Response.INVALID_NUMBER, stay)
+        elif payment.authentication is Authentication.FAILED:
+            self.link.reply(message, Response.NOT_AUTHENTICATED, stay)
         elif not payment.amount_minor and self.settings.card_check == "luhn":
             self.link.reply(message, Response.CARD_VERIFIED, stay)
         else:

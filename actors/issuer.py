@@ -41,7 +41,8 @@ class Issuer(Actor):
             self.turn_away(message, stay)
             return
         message.payment.reversed = True
-        self._acknowledge(message, self.accounts.release(message.payment, message.time), stay)
+        released = self.accounts.release(message.payment.payment_id, message.time)
+        self._acknowledge(message, released, stay)
 
     def check_card(self, payment: Payment) -> Response | None:
         """The answer that the card alone decides, or None if it comes down to funds."""

@@ -41,7 +41,7 @@ class Attempts(Outcomes):
     device: Array
     distance_km: Array
     attempt: Array
-    authenticated: Array
+    authentication: Array
     after_sign_up: Array
     voided: Array
     via_backup: Array
@@ -60,7 +60,7 @@ class Attempts(Outcomes):
 class Journal:
     def __init__(self) -> None:
         self.background = Log(Outcomes, "ddb?")
-        self._log = Log(Attempts, "ddb? qqqqqbqfh????db? ddddddd")
+        self._log = Log(Attempts, "ddb? qqqqqbqfhb???db? ddddddd")
         self._carried = self._log.drain()
 
     def add(self, payment: Payment, now: float) -> None:
@@ -82,7 +82,7 @@ class Journal:
             payment.device,
             payment.distance_km,
             payment.attempt,
-            payment.authenticated,
+            payment.authentication,
             payment.after_sign_up,
             payment.voided,
             payment.via_backup,

@@ -12,9 +12,9 @@ from ..core.money import MILLION, divide_half_up
 from ..core.streams import Luck
 from ..core.units import DAY
 from ..core.vocabulary import CARD_PRESENT, Category, Channel, FraudType
-from .clearing_settings import LifecycleSettings
+from ..core.world import Purchases
+from .clearing_settings import LARGEST_TIP, LifecycleSettings
 
-_LARGEST_TIP = 0.3
 _LATE_DAYS = 4
 _DELAY_SIGMA = 0.8
 
@@ -46,10 +46,15 @@ class Lifecycle:
         skipped = self._happens("address", purchase_id, self.settings.no_address_check)
         return CARD_PRESENT[channel] | ~skipped
 
+    def tips_up_front(self, purchases: Purchases, category: Array) -> Array:
+        """A tap cannot be added to later, so its tip is part of the amount to authorize."""
+        taps = (purchases.channel == Channel.CONTACTLESS) & (category == Category.RESTAURANT)
+        return _part(purchases.amount_minor, taps * self._tip(self._swing(purchases.purchase_id)))
+
     def final_minor(self, sales: Approvals) -> Array:
         """Tips, fill-ups and hotel bills are known only after the authorization."""
         settings, in_person = self.settings, CARD_PRESENT[sales.channel]
-        swing = 2 * Luck(self.seed, "final amount").each(sales.purchase_id) - 1
+        swing = self._swing(sales.purchase_id)
         change = np.select(
             [
                 in_person & (sales.category == Category.RESTAURANT),
@@ -57,7 +62,7 @@ class Lifecycle:
                 sales.category == Category.HOTEL,
             ],
             [
-                np.clip(settings.tip + swing * settings.tip_spread, 0, _LARGEST_TIP),
+                self._tip(swing) * (sales.channel != Channel.CONTACTLESS),
                 swing * settings.fuel_spread,
                 -settings.hotel_unused,
             ],
@@ -82,6 +87,14 @@ class Lifecycle:
         share = np.where(self._happens("partial", ids, settings.partial_refunds), part, 1.0)
         days = delays(Luck(self.seed, "refund delay"), ids, settings.refund_delay) // DAY
         return rows, np.maximum(_part(sold_minor, share), 1), np.maximum(days.astype(np.int64), 1)
+
+    def _swing(self, purchase_id: Array) -> Array:
+        return 2 * Luck(self.seed, "final amount").each(purchase_id) - 1
+
+    def _tip(self, swing: Array) -> Array:
+        """The spread narrows on both sides near a limit, so that the mean stays as it was set."""
+        tip = self.settings.tip
+        return tip + swing * min(self.settings.tip_spread, tip, LARGEST_TIP - tip)
 
     def _happens(self, name: str, purchase_id: Array, chance: float) -> Array:
         return Luck(self.seed, name).each(purchase_id) < chance

@@ -7,7 +7,7 @@ from typing import Any
 
 import simpy
 
-from ..core.vocabulary import Decision, Term
+from ..core.vocabulary import Authentication, Decision, Term
 from .credentials import Details
 from .responses import Response
 
@@ -33,7 +33,7 @@ class Payment:
     details: Details = NO_DETAILS
     attempt: int = 1
     retries: int = 0  # attempts in a row that the POS has made by itself
-    authenticated: bool = False  # the customer has just passed a 3-D Secure challenge
+    authentication: Authentication = Authentication.NONE
     after_sign_up: bool = False  # a charge to a card that was checked and put on file earlier
 
     # The POS
@@ -77,7 +77,7 @@ class Payment:
             self.distance_km,
             self.details,
             self.attempt + 1,
-            authenticated=self.authenticated,
+            authentication=self.authentication,
             after_sign_up=self.after_sign_up,
         )
 

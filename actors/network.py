@@ -5,7 +5,7 @@ from math import isnan
 from operator import attrgetter
 
 from ..core.units import DAY
-from ..core.vocabulary import Channel, Decision
+from ..core.vocabulary import Authentication, Channel, Decision
 from ..fraud.detector import Detector
 from .actor import Actor, Stage
 from .clock import Deadlines
@@ -48,6 +48,7 @@ class Network(Actor):
         payment = message.payment
         payment.at_network = message.time
         if self._stops(payment):
+            self._learn_of_decline(payment)
             self.link.reply(message, _STOPPED[payment.decision], stay)
             return
         payment.issuer_owes = message.way_back.copy()
@@ -85,7 +86,7 @@ class Network(Actor):
         """Score the payment for fraud, and say whether it is challenged or declined."""
         if (
             payment.card == ANONYMOUS
-            or payment.authenticated
+            or payment.authentication is Authentication.STEPPED_UP  # scored a moment ago
             or not payment.amount_minor
             or payment.details.number in self.blocked_numbers
         ):
@@ -103,7 +104,9 @@ class Network(Actor):
         if not score >= self.detector.approve_below:  # also when there is no score
             return False
         can_challenge = payment.channel == Channel.ONLINE
-        payment.decision = self.detector.decide(score, payment.amount_minor, can_challenge)
+        decision = self.detector.decide(score, payment.amount_minor, can_challenge)
+        if decision != Decision.CHALLENGE or payment.authentication != Authentication.CHALLENGED:
+            payment.decision = decision  # nobody is challenged twice
         return payment.decision != Decision.APPROVE
 
     def _stand_in(self, message: Message) -> Response:

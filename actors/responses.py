@@ -19,6 +19,11 @@ class Response(Term):
     ISSUER_UNAVAILABLE = 10
     SYSTEM_OVERLOADED = 11
     NO_ANSWER = 12
+    NOT_AUTHENTICATED = 13
+
+    @property
+    def label(self) -> str:
+        return _STANDARD_MEANINGS.get(self, super().label)
 
     @property
     def code(self) -> str:
@@ -29,7 +34,13 @@ class Response(Term):
         return cls(CODES.index(code))
 
 
-CODES = ["00", "85", "51", "14", "54", "N7", "43", "59", "1A", "12", "91", "96", "68"]
+# "3D" is our own. That attempt ends at the gateway, so no ISO 8583 code exists for it.
+CODES = ["00", "85", "51", "14", "54", "N7", "43", "59", "1A", "12", "91", "96", "68", "3D"]
+# Where we use a code for one narrow cause, it is still shown under its own meaning.
+_STANDARD_MEANINGS = {
+    Response.BLOCKED_CARD: "Stolen card",
+    Response.ALREADY_REVERSED: "Invalid transaction",
+}
 
 APPROVED = Response.APPROVED  # looked up several times a payment, and quicker by this name
 GOOD = frozenset({Response.APPROVED, Response.CARD_VERIFIED})

@@ -45,7 +45,7 @@ class PosSettings(ActorSettings):
     backoff: Step = 5.0
     """The wait before its first retry."""
     backoff_growth: Annotated[Number, Field(ge=1, le=4)] = 2.0
-    """Each further wait is this many times longer."""
+    """Each further wait is this many times longer, up to an hour."""
     repeat: Repeat = 30.0
     """The wait before it repeats an unacknowledged reversal. It doubles, up to an hour."""
     duplicates: Share = 0.002
@@ -91,11 +91,24 @@ class NetworkSettings(ActorSettings):
     """Approving on an issuer's behalf."""
 
 
+class ThreeDSecureSettings(Settings):
+    challenge_above_minor: Cents = 25_000
+    """A larger payment is always challenged."""
+    challenge_beyond_km: Annotated[Number, Field(ge=0)] = 200
+    """So is one from a device that seems to be further than this from the cardholder's home."""
+    challenge_others: Share = 0.35
+    """The share of the rest that are. Set so that about 54% in all are not (second-hand: North
+    America, 2025)."""
+
+
 class IssuerSettings(ActorSettings):
     servers: Servers = 64
     service: Step = 0.11
-    hold_validity: Annotated[Period, Field(ge=HOUR)] = 7 * DAY
-    """When a hold that was never cleared or reversed expires (published: Mastercard's rule)."""
+    hold_validity: Annotated[Period, Field(ge=HOUR)] | None = None
+    """When a hold that was never cleared or reversed expires. Unset, it follows the network's rule
+    for that kind of payment: 5 to 30 days."""
+    three_d_secure: ThreeDSecureSettings = ThreeDSecureSettings()
+    """Which payers it challenges, at merchants that use 3-D Secure."""
 
 
 class CustomerSettings(Settings):

@@ -148,7 +148,20 @@ class Decision(Term):
     DECLINE = 2
 
 
+class Authentication(Term):
+    """What 3-D Secure made of the payer."""
+
+    NONE = 0
+    FRICTIONLESS = 1  # the issuer asked them for nothing
+    CHALLENGED = 2  # they passed its challenge at the checkout
+    STEPPED_UP = 3  # they passed one after the network had answered 1A
+    FAILED = 4  # they gave up at the checkout's challenge, or could not pass it
+
+
 # Index these with a column to look up a property of every row.
 BRAND_OF = np.array([card.brand for card in Card], np.int8)
 FUNDING_OF = np.array([card.funding for card in Card], np.int8)
 CARD_PRESENT = np.array([channel.card_present for channel in Channel])
+AUTHENTICATED = np.array(
+    [result not in (Authentication.NONE, Authentication.FAILED) for result in Authentication]
+)

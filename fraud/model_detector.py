@@ -72,9 +72,7 @@ class ModelDetector(Detector):
     def decide(self, score: float, amount_minor: int, can_challenge: bool) -> Decision:
         if not (self._live and self._live.has_learned):
             return Decision.APPROVE
-        decision = self._policy.decide(score, amount_minor, can_challenge)
-        self._attempts["is_declined"][self._filled - 1] = decision is not Decision.APPROVE
-        return decision
+        return self._policy.decide(score, amount_minor, can_challenge)
 
     def note_decline(self, payment_id: int) -> None:
         self._history.note_decline(payment_id)

@@ -1,7 +1,7 @@
 """A saved run: a folder of plain files."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..core.errors import InputError, suggest
 from ..core.settings import read_toml
-from .migrations import FORMAT_VERSION, upgrade_summary
+from .migrations import FORMAT_VERSION, added_columns, upgrade_scenario, upgrade_summary
 from .scenario import Scenario
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ class Run:
     def scenario(self) -> Scenario:
         path, summary = self.folder / SCENARIO, self.summary
         try:
-            scenario = Scenario.check(read_toml(path), path)
+            scenario = Scenario.check(upgrade_scenario(read_toml(path)), path)
         except InputError as error:
             advice = _damage(path, "is damaged" if path.exists() else "is missing")
             raise InputError(*advice.problems, *error.problems[:1]) from None
@@ -123,7 +123,9 @@ class Run:
         import pyarrow.parquet as pq
 
         with self.open(name) as file:
-            return pq.read_table(file, columns=columns, filters=filters)
+            return self._read(
+                name, columns, lambda stored: pq.read_table(file, columns=stored, filters=filters)
+            )
 
     def batches(self, name: str, columns: Sequence[str] | None = None) -> Iterator["pa.Table"]:
         """A table a piece at a time, for work that must fit in memory however long the run."""
@@ -132,8 +134,23 @@ class Run:
         with self.open(name) as file:
             table = pq.ParquetFile(file)
             for group in range(table.num_row_groups):
-                piece = table.read_row_group(group, columns, use_threads=False)
-                yield piece.select(columns) if columns else piece  # raises for a missing column
+                yield self._read(
+                    name, columns, partial(table.read_row_group, group, use_threads=False)
+                )
+
+    def _read(
+        self, name: str, columns: Sequence[str] | None, read: Callable[[Any], "pa.Table"]
+    ) -> "pa.Table":
+        """Columns that a run is too old to have are worked out from those that it has."""
+        added = added_columns(self.summary["format_version"], name)
+        added = {key: new for key, new in added.items() if columns is None or key in columns}
+        sources = (
+            s for key in columns or () for s in (added[key].sources if key in added else [key])
+        )
+        rows = read(None if columns is None else list(dict.fromkeys(sources)))
+        for key, new in added.items():
+            rows = rows.append_column(key, new.make(self, rows))
+        return rows if columns is None else rows.select(columns)  # raises for a missing column
 
     @contextmanager
     def open(self, table: str) -> Iterator["pa.NativeFile"]:

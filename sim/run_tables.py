@@ -17,8 +17,10 @@ from ..actors.responses import CODES, IS_GOOD
 from ..core.columns import Array
 from ..core.units import DAY
 from ..core.vocabulary import (
+    AUTHENTICATED,
     CARD_PRESENT,
     FUNDING_OF,
+    Authentication,
     Card,
     Category,
     Channel,
@@ -59,7 +61,8 @@ def payments(records: Records, system: System) -> Table:
         "approved": IS_GOOD[records.response],
         "stand_in": records.stand_in,
         "via_backup": records.via_backup,
-        "authenticated": records.authenticated,
+        "authenticated": AUTHENTICATED[records.authentication],
+        "authentication": words(records.authentication, Authentication.slugs()),
         "latency_ms": since_start_ms(records.finished),
         **{f"{hop}_ms": since_start_ms(getattr(records, hop)) for hop in HOPS},
         "fraud_score": optional(records.fraud_score),

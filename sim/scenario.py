@@ -1,6 +1,8 @@
 """Everything that a scenario file can say. The defaults are the baseline."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import Annotated, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
@@ -21,13 +23,28 @@ from ..core.errors import suggest
 from ..core.settings import Settings, slug
 from ..core.units import DAY, Count, Duration, Moment, at_most, moment_at, resolve, seconds_at
 from ..fees.settings import FeeSettings, RewardsSettings
-from ..fraud.attack_settings import AttackSettings
+from ..fraud.attack_settings import AttackSettings, Change, Wave
 from ..fraud.defence_settings import DefenceSettings
 from .migrations import FORMAT_VERSION
-from .world_settings import PopulationSettings, TrafficSettings, check_size
+from .world_settings import GroupDeal, PopulationSettings, Surge, TrafficSettings, check_size
 
 MOST_PAYMENTS = 500_000_000
 MOST_BACKGROUND_PAYMENTS = 50_000_000
+
+EVENT_KEYS = (
+    *("incidents", "background", "traffic.surges", "traffic.group_deals"),
+    *("fraud.waves", "fraud.changes"),
+)
+
+Event = Incident | BackgroundLoad | Surge | GroupDeal | Wave | Change
+
+
+def falls_in(event: Event, start: float, end: float) -> bool:
+    """Traffic and fraud also come before the run, so theirs may be under way when it starts."""
+    begins = resolve(event.start, start)
+    if isinstance(event, Incident | BackgroundLoad):
+        return start <= begins < end
+    return begins < end and (isinstance(event, Change) or begins + event.duration > start)
 
 
 class FraudSettings(DefenceSettings, AttackSettings):
@@ -92,6 +109,11 @@ class Scenario(Settings):
     def end_time(self) -> float:
         return self.start_time + self.duration
 
+    @property
+    def events(self) -> dict[str, Sequence[Event]]:
+        """All that happens on a date, by key."""
+        return {key: attrgetter(key)(self) for key in EVENT_KEYS}
+
     @field_validator("format_version")
     @classmethod
     def _is_readable(cls, version: int) -> int:
@@ -117,21 +139,18 @@ class Scenario(Settings):
                     raise ValueError(f'there is no actor "{incident.actor}". {fix}')
         return incidents
 
-    @field_validator("incidents", "background")
-    @classmethod
-    def _begin_during_the_run(
-        cls, periods: list[Incident] | list[BackgroundLoad], info: ValidationInfo
-    ) -> object:
-        if {"start", "duration"} <= info.data.keys():
-            start = seconds_at(info.data["start"])
-            end = start + info.data["duration"]
-            for number, period in enumerate(periods, 1):
-                if not start <= resolve(period.start, start) < end:
+    @model_validator(mode="after")
+    def _events_fall_in_the_run(self) -> Self:
+        start, end = self.start_time, self.end_time
+        for key, events in self.events.items():
+            for number, event in enumerate(events, 1):
+                if not falls_in(event, start, end):
                     raise ValueError(
-                        f"number {number} starts outside the run, which lasts from"
-                        f" {moment_at(start)} to {moment_at(end)}. Change its start."
+                        f"{key}: number {number} starts outside the run, which lasts from"
+                        f" {moment_at(start)} to {moment_at(end)}. Change its start or the run's"
+                        " duration."
                     )
-        return periods
+        return self
 
     @model_validator(mode="after")
     def _is_not_too_large(self) -> Self:

@@ -10,6 +10,7 @@ from typing import Any
 from .. import scenarios
 from ..core.errors import InputError, suggest
 from ..core.settings import NESTING_LIMIT, Settings, read_toml, slug, tidy
+from .migrations import upgrade_scenario
 from .results import SCENARIO, is_run
 from .scenario import Scenario
 
@@ -63,7 +64,7 @@ def read_layers(path: Path, model: type[Settings] = Scenario, shelf: Path = BUIL
     while True:
         chain.append(path.resolve())
         try:
-            layer = _anchor_files(tidy(model, read_toml(path)), path.parent)
+            layer = _anchor_files(tidy(model, upgrade_scenario(read_toml(path))), path.parent)
         except InputError as error:
             raise error.within(path) from None
         parent = next((layer.pop(key) for key in list(layer) if slug(key) == "extends"), None)

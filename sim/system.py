@@ -10,6 +10,7 @@ import simpy
 
 from ..actors.accounts import Accounts
 from ..actors.actor import Stage
+from ..actors.authentication import ThreeDSecure
 from ..actors.back_office import BackOffice, Night
 from ..actors.background import add_background
 from ..actors.calendar import day_of
@@ -55,14 +56,15 @@ class System:
         self.env = simpy.Environment(start)
         self.stage = Stage(self.env, seed, Intervals(start, end), scenario.incidents)
         self.accounts = Accounts(
-            self.population.cards, scenario.issuer.hold_validity, end + _CARD_LIFE
+            self.population, scenario.issuer, self.stage.agenda, end + _CARD_LIFE
         )
         self.pos = self._connect()
         self.victims = Victims(self.stage.agenda, self.accounts, detector)
 
         rewards = Rewards(scenario.rewards, scenario.fees)
         self.pricing = Pricing(self.population, Tariff(scenario.fees), rewards, scenario.settlement)
-        clearing = Clearing(Lifecycle(scenario.lifecycle, seed), scenario.disputes, self.pricing)
+        lifecycle, merchants = Lifecycle(scenario.lifecycle, seed), self.population.merchants
+        clearing = Clearing(lifecycle, scenario.disputes, self.pricing)
         self.office = BackOffice(
             clearing, self.pos.journal, self.victims, self.accounts, start, end
         )
@@ -75,7 +77,9 @@ class System:
             self.accounts,
             Fraudsters(scenario.fraud, seed),
             self.victims,
-            scenario.lifecycle.voids,
+            ThreeDSecure(scenario.issuer.three_d_secure, seed, self.accounts, merchants.uses_3ds),
+            lifecycle,
+            merchants.category,
         ).shop(cast.purchases(start, end))
 
     def run(self, record: Callable[[Night], None], tick: Callable[[], None]) -> None:

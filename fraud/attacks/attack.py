@@ -57,6 +57,7 @@ Targets = Annotated[
 NoticedAfter = Annotated[
     Duration,
     Field(gt=0, description="The median time from the first approval to the report (assumed)."),
+    at_most(LATEST_REPORT),
 ]
 NeverNoticed = Annotated[Share, Field(description="The share never reported (assumed).")]
 

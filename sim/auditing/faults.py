@@ -26,6 +26,7 @@ class Fault(Enum):
     """The check that fails, and what to say of the first row at fault."""
 
     OUT_OF_SEQUENCE = "one-outcome", "payment {} is missing or repeated"
+    OUT_OF_ORDER = "one-outcome", "payment {} began before the one ahead of it"
     MISCOUNTED = "one-outcome", "the table has {} attempts, and the summary another number"
     UNCLEAR_OUTCOME = "one-outcome", "payment {} has no code, or one at odds with its approval"
     UNMATCHED_RETRIES = "one-outcome", "{} retries have no row, or follow no attempt"

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from decimal import Decimal
 
+from ...actors.accounts import hold_validity
 from ...actors.books import cents
 from ...actors.settings import actor_label
 from ...core.money import format_money, major
 from ...core.units import DAY, HOUR, moment_at
+from ...core.vocabulary import Category, Channel
 from ...fees.quotes import Quote, Step, exact_money, quote
 from ...fees.rewards import Rewards
 from ...fees.tariff import Tariff
@@ -99,7 +101,14 @@ def _answers(attempt: Attempt, scenario: Scenario) -> Figures:
         "funds_left": dollars(hold.left_minor) if hold else formats.DASH,
         "held_for": _wait(hold.closed - hold.placed) if hold else formats.DASH,
         "paid_after": _wait(payouts[0] - payment.time) if payouts else formats.DASH,
-        "hold_validity": formats.duration(scenario.issuer.hold_validity),
+        "hold_validity": formats.duration(
+            hold_validity(
+                scenario.issuer,
+                attempt.product.brand,
+                Category.parse(payment.category),
+                Channel.parse(payment.channel),
+            )
+        ),
         "pos_timeout": formats.duration(scenario.pos.timeout),
         "network_timeout": formats.duration(scenario.network.timeout),
         "stand_in_limit": dollars(scenario.network.stand_in.limit_minor),

@@ -1,9 +1,11 @@
 """What earlier releases stored, brought up to the newest format in memory. No file is changed."""
 
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ..results import Run
+    from .columns import Added
 
 FORMAT_VERSION = 2
 
@@ -14,3 +16,20 @@ def upgrade_summary(run: "Run") -> None:
     traffic.upgrade(run)
     money.upgrade(run)
     fraud.upgrade(run)
+
+
+def upgrade_scenario(data: dict[str, Any]) -> dict[str, Any]:
+    if data.get("format_version") == 1:
+        from . import scenario
+
+        with suppress(KeyError, TypeError, ValueError):  # it is typed or damaged, and checked next
+            scenario.upgrade(data)
+    return data
+
+
+def added_columns(version: int, table: str) -> dict[str, "Added"]:
+    if version == FORMAT_VERSION:
+        return {}
+    from .columns import ADDED
+
+    return ADDED.get(table, {})

@@ -24,6 +24,7 @@ UNEVENTFUL = {
     "customers.retype": 0,
     "customers.other_card": 0,
     "pos.duplicates": 0,
+    "issuer.three_d_secure.challenge_others": 0,
     "disputes.rate": 0,
     "disputes.contested": 0,
     **{

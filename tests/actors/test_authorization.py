@@ -1,6 +1,8 @@
 import pytest
 
 from fourparty.actors.credentials import check_digit, issue, mask, passes_luhn, renumber
+from fourparty.actors.responses import Response
+from fourparty.core.errors import InputError
 from fourparty.core.vocabulary import Brand
 
 
@@ -118,3 +120,110 @@ def test_only_a_zero_amount_check_finds_an_expired_card_in_time(play, check, exp
     assert codes(run) == expected
     assert list(run.payments.amount_minor)[-2:] == [0, 100_00]
     assert run.summary["card_on_file"]["later_charges_failed"] == (check == "luhn")
+
+
+def secure(play, *purchases, settings=None, challenged="100%", **options):
+    settings = {"issuer.three_d_secure.challenge_others": challenged} | (settings or {})
+    online = [{"channel": "online"} | purchase for purchase in purchases]
+    return play(*online, settings=settings, uses_3ds=True, **options)
+
+
+def test_3ds_challenges_only_the_payers_that_the_issuer_doubts(play):
+    purchases = (
+        {"amount": 250_00},
+        {"at": "1min", "amount": 250_01},
+        {"at": "2min", "channel": "chip"},
+    )
+    run = secure(play, *purchases, challenged=0, settings={"customers.abandon_challenge": 0})
+    assert list(run.payments.authentication) == ["frictionless", "challenged", "none"]
+    assert (codes(run), run.payments.fraud_score.count()) == (["00"] * 3, 3)
+    # The challenge takes 25 seconds, and authorization waits for it.
+    assert list((run.payments.time - run.scenario.start).dt.total_seconds()) == [0, 85, 120]
+
+
+@pytest.mark.parametrize(
+    ("purchase", "setting"),
+    [
+        ({}, {"customers.abandon_challenge": "100%"}),
+        ({"fraud": "stolen-details"}, {"customers.thief_passes_challenge": 0}),
+    ],
+)
+def test_a_payer_who_fails_the_challenge_never_reaches_the_network(play, purchase, setting):
+    run = secure(play, purchase, settings=setting | {"customers.other_card": "100%"})
+    payment = run.payments.iloc[0]
+    assert (codes(run), payment.authentication, payment.authenticated) == (["3D"], "failed", False)
+    assert run.payments.at_processor_ms.isna().all()
+    assert run.summary["lost_sales"]["count"] == (not purchase)
+
+
+def test_only_a_real_number_is_authenticated(play):
+    settings = {"customers.retype": "100%"}
+    run = secure(play, {"flaw": "unknown-number"}, challenged=0, settings=settings)
+    assert (codes(run), list(run.payments.authenticated)) == (["14", "00"], [False, True])
+
+
+def test_a_later_charge_to_a_card_on_file_is_not_authenticated(play):
+    run = secure(play, {"charge_after": "1d"}, challenged=0)
+    assert list(run.payments.authentication) == ["frictionless", "none"]
+
+
+@pytest.mark.parametrize(
+    ("challenged", "expected"), [(0, ["frictionless", "stepped-up"]), ("100%", ["challenged"])]
+)
+def test_nobody_is_challenged_twice(play, challenged, expected):
+    settings = {"customers.abandon_challenge": 0}
+    run = secure(play, {"amount": 666}, challenged=challenged, settings=settings, suspect=[666])
+    assert (list(run.payments.authentication), codes(run)[-1]) == (expected, "00")
+
+
+def test_a_hold_frees_its_funds_the_moment_that_it_expires(play):
+    purchases = [{"at": at, "amount": 900_00} for at in ("0", "59min", "61min")]
+    run = play(*purchases, settings={"duration": "2h", "issuer.hold_validity": "1h"})
+    assert codes(run) == ["00", "51", "00"]
+
+
+@pytest.mark.parametrize(
+    ("card", "category", "channel", "days"),
+    [
+        ("visa-signature", "retail", "chip", 5),
+        ("visa-signature", "retail", "recurring", 5),
+        ("visa-signature", "retail", "online", 10),
+        ("visa-signature", "hotel", "chip", 30),
+        ("mastercard-world", "retail", "online", 7),
+        ("mastercard-world", "hotel", "chip", 30),
+    ],
+)
+def test_a_hold_lasts_as_its_networks_rule_says(play, card, category, channel, days):
+    settings = {"lifecycle.never_captured": "100%"}
+    hold = play({"channel": channel}, settings=settings, card=card, category=category).table(
+        "holds"
+    )
+    lasted = (hold.closed - hold.placed).dt.total_seconds()
+    assert (hold.end[0], lasted[0]) == ("expired", pytest.approx(days * 86_400, abs=1))
+
+
+@pytest.mark.parametrize(
+    ("channel", "tip", "authorized", "cleared"),
+    [
+        ("swipe", "20%", 100_00, 120_00),
+        ("contactless", "20%", 120_00, 120_00),
+        ("chip", 0, 100_00, 100_00),
+        ("chip", "30%", 100_00, 130_00),
+    ],
+)
+def test_a_tip_is_as_set_and_a_tap_includes_it(play, channel, tip, authorized, cleared):
+    settings = {"lifecycle.tip": tip, "lifecycle.tip_spread": 0 if tip == "20%" else "6%"}
+    payment = play({"channel": channel}, settings=settings, category="restaurant").payments.iloc[0]
+    assert (payment.amount_minor, payment.cleared_minor) == (authorized, cleared)
+
+
+def test_purchases_out_of_time_order_are_refused(play):
+    with pytest.raises(InputError, match="Purchase 1 comes before"):
+        play({"at": "2min"}, {"at": "1min"})
+
+
+def test_codes_are_shown_under_their_standard_meanings():
+    assert [Response.from_code(code).label for code in ("12", "43")] == [
+        "Invalid transaction",
+        "Stolen card",
+    ]

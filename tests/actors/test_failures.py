@@ -113,3 +113,13 @@ def test_background_load_fills_queues_but_moves_no_money(play):
 
 def test_no_bottleneck_is_named_at_low_load(play):
     assert play({}).summary["bottleneck"] is None
+
+
+def test_a_timer_is_not_held_up_by_a_later_one_that_was_set_before_it(play):
+    incidents = [
+        {"actor": "issuer", "duration": "1h", "down": True},
+        {"actor": "network", "duration": "1s", "slow": 1_500},  # 15 s for the first payment
+    ]
+    settings = {"incidents": incidents, "network.stand_in.enabled": False}
+    run = play({}, {"at": "2s"}, settings=settings)
+    assert list(run.payments.latency_ms / 1000) == pytest.approx([25.2, 10.2], abs=0.1)

@@ -115,7 +115,7 @@ def test_fuel_clears_above_or_below_the_authorization(play):
 
 @pytest.mark.parametrize(
     ("setting", "end", "closed"),
-    [("voids", "reversed", "06-01 12:02"), ("never_captured", "expired", "06-08 22:00")],
+    [("voids", "reversed", "06-01 12:02"), ("never_captured", "expired", "06-06 12:00")],
 )
 def test_an_approval_that_never_clears_frees_its_hold(play, setting, end, closed):
     run = play({}, settings={f"lifecycle.{setting}": "100%"})
