@@ -25,6 +25,11 @@ from .run import run
 from .sweep import sweep
 from .trace import trace
 
+OUT_OF_MEMORY = (
+    "This machine ran out of memory. Close other programs, or ask for less: fewer"
+    " population.cardholders, a shorter duration or a smaller file."
+)
+
 app = typer.Typer(
     help="Simulate a card payment network: actors, fees, rewards and fraud.",
     no_args_is_help=True,
@@ -61,11 +66,14 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console that lacks a symbol still prints
     try:
-        app()
+        app(windows_expand_args=False)  # --feature "V*" means columns, not files
     except InputError as error:
         for problem in error.problems:
             messages.print(f"Error: {problem}", soft_wrap=True)
         sys.exit(2)
+    except MemoryError:
+        messages.print(f"Error: {OUT_OF_MEMORY}", soft_wrap=True)
+        sys.exit(1)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         messages.print(f"Error: {place}{error.strerror or error}", soft_wrap=True)

@@ -46,6 +46,8 @@ def replacing(folder: Path) -> Iterator[Path]:
             finally:
                 _tidy(target, new, old)
     except OSError as error:
+        if error.errno == errno.ENOMEM:  # no fault of the folder's
+            raise MemoryError from error
         cause = os.strerror(error.errno) if error.errno else error
         fix = "Free some space or choose" if error.errno == errno.ENOSPC else "Choose"
         advice = f"{fix} another folder. What was there is unchanged."

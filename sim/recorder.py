@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -11,7 +10,7 @@ import numpy as np
 from ..actors.back_office import Night
 from ..core.columns import Columns
 from ..core.units import moment_at, resolve
-from . import run_tables
+from . import run_tables, versions
 from .load import load_summary, load_table
 from .money_tally import MoneyTally
 from .parquet import BATCH_ROWS, TableWriter, write_table
@@ -124,7 +123,7 @@ class Recorder(ExitStack):
         starts = [resolve(incident.start, scenario.start_time) for incident in scenario.incidents]
         return {
             "format_version": FORMAT_VERSION,
-            "fourparty_version": version("fourparty"),
+            **versions.installed(),
             "name": scenario.name,
             "description": " ".join(scenario.description.split()),
             "seed": scenario.seed,

@@ -11,10 +11,11 @@ FORMAT_VERSION = 2
 
 
 def upgrade_summary(run: "Run") -> None:
-    from . import fraud, money, traffic
+    from . import fraud, money, traffic, whatif
 
     traffic.upgrade(run)
     money.upgrade(run)
+    whatif.upgrade(run)
     fraud.upgrade(run)
 
 

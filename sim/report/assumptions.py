@@ -5,6 +5,7 @@ from ..differences import differences
 from ..results import SCENARIO, Run
 from ..scenario import Scenario
 from ..scenario_files import Data, scenario_data
+from ..versions import made_with
 from . import formats, parts
 from .elements import Node, element
 from .overview import model_label
@@ -38,7 +39,7 @@ def basis(run: Run) -> Node:
         ("Fraud model", model_label(summary["fraud"]["model"])),
         ("Fee regulation", regulation_label(run)),
         *rate_date_facts(summary["fees"]["rate_dates"]),
-        ("Made with", f"fourparty {summary['fourparty_version']}"),
+        ("Made with", made_with(summary)),
     ]
     return parts.card(
         "What this run rests on", parts.facts(facts), element(".note", parts.sentences(CAVEATS))

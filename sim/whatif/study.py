@@ -17,6 +17,7 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 
 from ...core.errors import InputError
+from ...core.files import write_whole
 from ...core.tables import write_csv
 from ..scenario import Scenario
 from ..scenario_files import scenario_data
@@ -95,7 +96,7 @@ class Study:
                 self.problems[outcome.key] = outcome.problem
             else:
                 record = {"scenario": missing[outcome.key], "summary": outcome.summary}
-                _write_whole(self.store / f"{outcome.key}.json", json.dumps(record).encode())
+                write_whole(self.store / f"{outcome.key}.json", json.dumps(record).encode())
                 self._note(outcome.key, outcome.summary, wanted[outcome.key])
             report()
 
@@ -110,11 +111,11 @@ class Study:
             ) from None
 
     def save(self, name: str, text: str) -> None:
-        _write_whole(self.folder / name, text.encode("utf-8", "replace"))  # as a path may need
+        write_whole(self.folder / name, text.encode("utf-8", "replace"))  # as a path may need
 
     def save_results(self, header: Sequence[str], rows: Sequence[Row]) -> None:
         cells: list[list[Any]] = [[row[column] for column in header] for row in rows]
-        _write_whole(self.folder / RESULTS, write_csv(header, cells))
+        write_whole(self.folder / RESULTS, write_csv(header, cells))
 
     def _recall(self, key: str, scenario: Scenario) -> bool:
         try:
@@ -153,17 +154,3 @@ def open_study(folder: Path, kind: Kind) -> Iterator[Study]:
 
 def _store(folder: Path, kind: Kind) -> Path:
     return folder / f"{kind}-runs"
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        partial.unlink(missing_ok=True)

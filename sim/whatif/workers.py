@@ -3,25 +3,28 @@
 A scenario goes out as data and its summary comes back, so a worker needs no file of ours.
 """
 
+import errno
 import os
 import signal
 import tempfile
 import threading
-import time
-from collections.abc import Callable, Mapping
-from concurrent.futures import BrokenExecutor, CancelledError
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, as_completed
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from importlib.metadata import version
+from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
 from ..scenario import Scenario
 from ..scenario_files import Data
+from ..versions import installed, made_with
 
 CONNECT_SECONDS = 10
-_KILLED = "Its worker was killed, perhaps for want of memory."
-_ONE_BY_ONE: dict[str, Any] = {"return_as": "generator_unordered", "batch_size": 1}
+_USE_LESS = "Use fewer --workers, or lower population.cardholders."
+_KILLED = f"Its worker was killed, perhaps for want of memory. {_USE_LESS}"
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 @dataclass(frozen=True)
@@ -56,11 +59,10 @@ class Workers:
             _run_here(tasks, receive, self.count)
 
 
-def attempt(key: str, data: Data, expected_version: str, scratch: str | None = None) -> Outcome:
+def attempt(key: str, data: Data, expected: str, scratch: str | None = None) -> Outcome:
     """One run, in a worker. Whatever goes wrong with it must not stop the others."""
-    if (installed := version("fourparty")) != expected_version:
-        problem = f"Its worker has fourparty {installed}. Install {expected_version} there."
-        return Outcome(key, problem=problem)
+    if (found := made_with(installed())) != expected:
+        return Outcome(key, problem=f"Its worker has {found}. Install {expected} there.")
     try:
         from ..defence import build_detector
         from ..running import simulate
@@ -76,24 +78,28 @@ def attempt(key: str, data: Data, expected_version: str, scratch: str | None = N
 
 
 def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
-    from joblib import Parallel, cpu_count, delayed
+    from joblib import cpu_count
 
-    waiting, ours = dict(tasks), version("fourparty")
+    waiting, ours = dict(tasks), made_with(installed())
     count = min(count or cpu_count(), 2 * cpu_count(), len(tasks))
 
     def survives(keys: list[str], scratch: str) -> bool:
-        pool = Parallel(count, initializer=_follow_parent, **_ONE_BY_ONE)
         try:
-            outcomes: Any = pool(delayed(attempt)(key, tasks[key], ours, scratch) for key in keys)
-            for outcome in outcomes:
-                del waiting[outcome.key]
-                receive(outcome)
+            with _processes(count) as pool:
+                futures = [pool.submit(attempt, key, tasks[key], ours, scratch) for key in keys]
+                for outcome in map(Future.result, as_completed(futures)):
+                    del waiting[outcome.key]
+                    receive(outcome)
         except BrokenExecutor:
             return False
         return True
 
     # The scratch folder is ours to remove, since a killed worker cannot clear up after itself.
     with tempfile.TemporaryDirectory(prefix="fourparty-", ignore_cleanup_errors=True) as scratch:
+        if count == 1:
+            for key, data in tasks.items():
+                receive(attempt(key, data, ours, scratch))
+            return
         while waiting and not survives(list(waiting), scratch):
             # The earliest were under way. Each goes again alone, which shows any that is to blame.
             for key in list(waiting)[:count]:
@@ -102,13 +108,34 @@ def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
                     receive(Outcome(key, problem=_KILLED))
 
 
-def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, which will end it, and does not outlive that parent."""
-    parent = os.getppid()
+@contextmanager
+def _processes(count: int) -> Iterator[Executor]:
+    """Workers that end with the block, where those of `joblib.Parallel` would stay until exit.
+
+    Unlike the standard library's, loky's do not run the caller's script again as they start.
+    """
+    from joblib import cpu_count
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    threads = dict.fromkeys(_THREAD_LIMITS, str(max(1, cpu_count() // count)))
+    lifeline, our_end = Pipe(duplex=False)
+    with lifeline, our_end:
+        pool = ProcessPoolExecutor(count, initializer=_follow, initargs=(lifeline,), env=threads)
+        try:
+            yield pool
+        finally:
+            pool.shutdown(kill_workers=True)
+
+
+def _follow(lifeline: Any) -> None:
+    """A worker leaves Ctrl-C to its parent, which will end it, and does not outlive that parent.
+
+    Every system closes a process's end of a pipe when that process dies.
+    """
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
+        with suppress(EOFError, OSError):
+            lifeline.recv()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -131,7 +158,7 @@ def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
             " Start one with `dask scheduler`, and give the address that it prints."
         ) from None
     with client:
-        ours = version("fourparty")
+        ours = made_with(installed())
         keys = {client.submit(attempt, *task, ours, pure=False): task[0] for task in tasks.items()}
         for future in as_completed(keys, loop=client.loop):
             try:
@@ -148,4 +175,11 @@ def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
 def _explain(error: Exception) -> str:
     if isinstance(error, InputError):
         return " ".join(error.problems)
+    if isinstance(error, MemoryError):
+        return f"It ran out of memory. {_USE_LESS}"
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return (
+            f"{error.filename or tempfile.gettempdir()}: could not be written"
+            f" ({os.strerror(error.errno)}). Free some space, or set TMPDIR to another folder."
+        )
     return f"{type(error).__name__}: {error}"

@@ -76,8 +76,7 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
 
 
 def test_a_worker_of_another_version_refuses_the_run():
-    outcome = workers.attempt("key", {}, "99.0")
+    outcome = workers.attempt("key", {}, "fourparty 99.0")
     assert outcome.summary is None
-    assert (
-        outcome.problem == f"Its worker has fourparty {version('fourparty')}. Install 99.0 there."
-    )
+    assert outcome.problem.startswith(f"Its worker has fourparty {version('fourparty')}, numpy ")
+    assert outcome.problem.endswith("Install fourparty 99.0 there.")

@@ -88,7 +88,7 @@ def test_a_failing_point_stops_no_other_and_is_tried_again(monkeypatch, read_res
     with monkeypatch.context() as patch:
         patch.setattr(running, "simulate", fragile)
         result = sweep(runs=2)
-    assert result.problems[0] == "fraud.rate = 1%, seed 1: MemoryError: too big"
+    assert result.problems[0].startswith("fraud.rate = 1%, seed 1: It ran out of memory. Use")
     assert [row["fraud.rate"] for row in read_results(result.folder)] == ["5%", "5%"]
     assert "2 runs failed" in (result.folder / "report.html").read_text(encoding="utf-8")
     assert "leaves out 1 point" in findings.sweep_findings(result)[-1]
