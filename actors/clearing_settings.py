@@ -63,10 +63,10 @@ class DisputeSettings(Settings):
     decision: Delay = 60 * DAY
     """The time from a chargeback to its outcome (second-hand)."""
     threshold: Share = 0.015
-    """Fraud reports and disputes, as a share of sales, at which a network steps in (published:
-    Visa's monitoring programme)."""
+    """Fraud reports and chargebacks, as a share of a merchant's card-not-present Visa sales, at
+    which Visa steps in (published; the scope is second-hand)."""
     threshold_count: Annotated[Count, Field(ge=0)] = 1_500
-    """The merchant must also have this many in a month, at its true volume (published)."""
+    """The merchant must also have this many of them a month, at its true volume (published)."""
 
 
 class SettlementSettings(Settings):

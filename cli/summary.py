@@ -66,8 +66,9 @@ def _money(summary: Summary) -> Rows:
     yield "Sales", _amounts(money, cleared="cleared", refunded="refunded", paid_out="paid out")
     rate = percent(fees["effective_rate"], 2)
     yield "Merchant fees", f"{round_money(fees['merchant_fees'])}, or {rate} of sales"
-    yield "", _amounts(fees, interchange="interchange", network_fees="network fees")
-    yield "", _amounts(fees, processing="processing", providers="providers' margin")
+    yield "", _amounts(fees, interchange="interchange", direct_fees="paid to Amex itself")
+    yield "", _amounts(fees, network_fees="network fees", processing="processing")
+    yield "", _amounts(fees, providers="providers' margin")
     yield "Rewards", round_money(fees["rewards"])
 
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..core.errors import InputError
-from ..core.money import MICRO_PER_CENT, format_money, major, minor_digits
+from ..core.money import format_money, major, minor_digits
 from ..core.settings import Settings
 from ..core.units import Count, Moment, format_percent, seconds_at
 from ..core.vocabulary import Card, Category, Channel
@@ -25,6 +25,7 @@ from .prices import (
     parse_money,
 )
 from .rules import Event, Rule
+from .shares import shares_micro
 from .tariff import Tariff
 
 _MOST_ROUNDS = 500
@@ -181,25 +182,19 @@ def _quote(tariff: Tariff, plan: Plan, facts: Circumstances, amount_minor: int) 
     event, sign = (Event.REFUND, -1) if amount_minor < 0 else (Event.SALE, 1)
     fees, working = tariff.price_plan(plan, sale, event=event), tariff.explain(plan, sale, event)
     amount, fee = (major(int(m), currency) for m in (amount_minor, fees.merchant_fee_minor[0]))
-    interchange, network, gateway, passed = (
-        _trim(Decimal(int(micro)).scaleb(-6), currency)
-        for micro in (
-            fees.interchange_micro[0],
-            fees.network_micro[0],
-            fees.gateway_minor[0] * MICRO_PER_CENT,
-            working.passed_micro,
-        )
-    )
-    if currency != "USD":
-        interchange = network = None
+    known, split = currency == "USD", shares_micro(fees)
+
+    def exact(micro: Any) -> Decimal:
+        return _trim(Decimal(np.asarray(micro).item()).scaleb(-6), currency)
+
+    if not known:
         shares = {"provider": fee}
     elif fees.direct[0]:
-        shares = {"amex": fee}
+        shares = {"amex": exact(split.direct_fees)}
     else:
-        shares = {"issuer": interchange, "network": network} | (
-            {"gateway": gateway} if gateway else {}
-        )
-        shares["provider"] = _trim(fee - sum(shares.values()), currency)
+        shares = {"issuer": exact(split.interchange), "network": exact(split.network_fees)}
+        shares |= {"gateway": exact(split.processing)} if split.processing.any() else {}
+        shares["provider"] = exact(split.providers)
 
     def steps(lines: list[Line], sign: int = 1) -> list[Step]:
         return [Step.of(line, abs(amount), currency, sign) for line in lines]
@@ -213,9 +208,9 @@ def _quote(tariff: Tariff, plan: Plan, facts: Circumstances, amount_minor: int) 
         amount=amount,
         merchant_fee=fee,
         net=amount - fee,
-        interchange=interchange,
-        network_fees=network,
-        costs_passed_on=passed,
+        interchange=exact(split.interchange) if known else None,
+        network_fees=exact(split.network_fees) if known else None,
+        costs_passed_on=exact(working.passed_micro),
         shares=shares,
         working={
             "merchant_fee": steps(working.plan),

@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from ..actors.books import cents
 from ..actors.clearing import Records
 from ..actors.disputes import Outcome
 from ..actors.ledger import CARDHOLDERS, Lines, Reason, party_of
 from ..actors.movements import Kind, Movements
 from ..actors.responses import Response
 from ..core.columns import Array, total_by
-from ..core.money import MICRO_PER_CENT, major
+from ..core.money import major
 from ..core.units import DAY, MONTH
-from ..core.vocabulary import FUNDING_OF, FraudType, Funding
-from ..fraud.metrics import share
+from ..core.vocabulary import FraudType
+from .economics.fee_totals import FundingTally, Parties, booked, share_totals
+from .economics.fraud_losses import LossTally
+from .economics.monitoring import CaseTally, Standing, Standings
 from .parquet import moments
 from .system import System
 
@@ -43,27 +44,27 @@ class MoneyTally:
         self.statements = np.zeros((len(self.parties), len(Reason)), np.int64)
         self.days: defaultdict[int, Counter[str]] = defaultdict(Counter)
         self.merchants = {name: np.zeros(chart.merchants, np.int64) for name in _BY_MERCHANT}
-        self.by_funding = np.zeros((3, len(Funding)), np.int64)
-        self.disputes, self.fraud_minor, self.theft_minor = np.zeros((3, len(Outcome)), np.int64)
+        self.by_funding, self.losses = FundingTally(), LossTally()
+        self.cases = CaseTally(chart.merchants)
+        self.disputes = np.zeros(len(Outcome), np.int64)
         self.kinds_minor = np.zeros(len(Kind), np.int64)
 
     def add_payments(self, records: Records) -> None:
         approved = records.response == Response.APPROVED
         self._add_by_day("authorized_minor", records.time[approved], records.amount_minor[approved])
-        funding = FUNDING_OF[self.population.cards.product[records.card]]
-        columns = records.cleared_minor, records.interchange_micro, records.rewards_micro
-        self.by_funding += [total_by(funding, column, len(Funding)) for column in columns]
+        self.losses.add(records.fraud_type, records.dispute, records.cleared_minor)
 
         self.disputes += np.bincount(records.dispute, minlength=len(Outcome))
-        fraud = np.flatnonzero(records.fraud_type != FraudType.NONE)
-        theft = fraud[records.fraud_type[fraud] != FraudType.FIRST_PARTY]
-        for totals, rows in ((self.fraud_minor, fraud), (self.theft_minor, theft)):
-            np.add.at(totals, records.dispute[rows], records.cleared_minor[rows])
-        reported = fraud[records.dispute[fraud] != Outcome.NONE]
+        card, cleared = self.population.cards.product[records.card], records.cleared_minor > 0
+        is_fraud = records.fraud_type != FraudType.NONE
+        self.cases.add(records.merchant, card, records.channel, cleared, is_fraud, records.dispute)
+        reported = is_fraud & (records.dispute != Outcome.NONE)
         np.add.at(self.merchants["fraud_reports"], records.merchant[reported], 1)
 
     def add_movements(self, moved: Movements) -> None:
         np.add.at(self.kinds_minor, moved.kind, moved.amount_minor)
+        money = moved.amount_minor, moved.interchange_micro, moved.rewards_micro
+        self.by_funding.add(self.population.cards.product[moved.card], moved.kind, *money)
         shape = self.chart.merchants, len(Kind)
         cell, size = moved.merchant * len(Kind) + moved.kind, shape[0] * shape[1]
         counts = np.bincount(cell, minlength=size).reshape(shape)
@@ -98,88 +99,50 @@ class MoneyTally:
         return {"time": moments(days * DAY), **stages}
 
     def merchant_columns(self) -> dict[str, Array]:
-        """A merchant's ratio is the sample's, but its monthly count is at its true volume."""
-        totals, rules = self.merchants, self.scenario.disputes
-        events = totals["fraud_reports"] + totals["chargebacks"]
-        ratio = events / np.maximum(totals["sales"], 1)
-        sampled = self.population.merchants.sampled_share * self.scenario.duration / MONTH
-        monthly = np.divide(events, sampled, out=np.zeros(len(events)), where=sampled > 0)
-        # Two cases in a small sample scale up to thousands, so judge by the low end of a 95%
-        # Poisson interval.
-        surely = np.maximum(np.sqrt(events) - 0.98, 0) ** 2 / np.maximum(events, 1)
-        over = (surely * ratio >= rules.threshold) & (surely * monthly >= rules.threshold_count)
+        """The ratio and the monthly count are of all cards. The verdict is of those monitored."""
+        totals = self.merchants
+        cases = totals["fraud_reports"] + totals["chargebacks"]
+        months = self.population.merchants.sampled_share * self.scenario.duration / MONTH
         return totals | {
-            "dispute_ratio": ratio,
-            "monthly_disputes": monthly,
-            "over_threshold": over & (events > 0),
+            "dispute_ratio": cases / np.maximum(totals["sales"], 1),
+            "monthly_disputes": np.divide(cases, months, np.zeros(len(cases)), where=months > 0),
+            "over_threshold": self._standings().standing == Standing.OVER,
         }
 
     def summary(self) -> dict[str, Any]:
         total = {stage: sum(day[stage] for day in self.days.values()) for stage in _STAGES}
+        statements = sorted(zip(self.parties, self.statements, strict=True), key=_order)
+        parties = {
+            party: {"profit": major(row.sum()), "lines": _lines(row)}
+            for party, row in statements
+            if row.any()
+        }
+        outcomes = {each.name.lower(): int(self.disputes[each]) for each in list(Outcome)[1:]}
         return {
             "money": {
                 **{stage.removesuffix("_minor"): major(total[stage]) for stage in _STAGES},
                 "refunded": major(-self.kinds_minor[Kind.REFUND]),
                 "charged_back": major(self.merchants["chargebacks_minor"].sum()),
             },
-            "fees": self._fees(total["cleared_minor"]),
-            "disputes": {
-                **{
-                    outcome.name.lower(): int(self.disputes[outcome])
-                    for outcome in list(Outcome)[1:]
-                },
-                "merchants_over_threshold": int(self.merchant_columns()["over_threshold"].sum()),
-            },
-            "parties": {
-                party: {"profit": major(row.sum()), "lines": _lines(row)}
-                for party, row in sorted(
-                    zip(self.parties, self.statements, strict=True), key=_order
-                )
-                if row.any()
-            },
+            "fees": self._fees(parties, major(total["cleared_minor"])),
+            "disputes": outcomes | self._standings().summary(),
+            "parties": parties,
         }
 
     def fraud_losses(self) -> dict[str, Any]:
-        """Fraud that cleared, by who was left with the loss."""
-        fraud, theft = self.fraud_minor, self.theft_minor
-        losses = {
-            "merchants": fraud[Outcome.ACCEPTED] + fraud[Outcome.LOST],
-            "issuers": fraud[Outcome.WRITTEN_OFF] + theft[Outcome.WON],
-            "cardholders": theft[Outcome.NONE],
-        }
-        total = int(sum(losses.values()))
-        return {
-            "total": major(total),
-            "third_party": major(theft.sum()),
-            **{party: major(amount) for party, amount in losses.items()},
-            "share_of_sales": share(total, int(self.kinds_minor[Kind.SALE])),
-        }
+        return self.losses.summary(major(self.kinds_minor[Kind.SALE]))
 
-    def _fees(self, cleared_minor: int) -> dict[str, Any]:
-        """The ledger's own figures: what merchants paid, and who received it."""
-        merchants, received = self.statements[0], np.maximum(self.statements, 0).sum(axis=0)
-        paid = -int(merchants[[Reason.MERCHANT_FEE, Reason.DISPUTE_FEE, Reason.MONTHLY_FEE]].sum())
-        shares = {
-            "interchange": received[Reason.INTERCHANGE],
-            "network_fees": received[Reason.NETWORK_FEE],
-            "processing": received[Reason.PROCESSOR_FEE] + received[Reason.GATEWAY_FEE],
-        }
-        sold, interchange, rewards = self.by_funding.tolist()
+    def _standings(self) -> Standings:
+        scenario, sampled_share = self.scenario, self.population.merchants.sampled_share
+        return self.cases.standings(sampled_share, scenario.duration, scenario.disputes)
+
+    def _fees(self, parties: Parties, sales: Decimal) -> dict[str, Any]:
+        shares = share_totals(parties)
         return {
-            "merchant_fees": major(paid),
-            "effective_rate": share(paid, cleared_minor),
-            **{name: major(amount) for name, amount in shares.items()},
-            "providers": major(paid - sum(shares.values())),
-            "rewards": major(received[Reason.REWARDS]),
-            "by_funding": {
-                funding.slug: {
-                    "sales": major(sold[funding]),
-                    "interchange": major(cents(interchange[funding])),
-                    "interchange_rate": share(interchange[funding] / MICRO_PER_CENT, sold[funding]),
-                    "rewards": major(cents(rewards[funding])),
-                }
-                for funding in Funding
-            },
+            **shares,
+            "effective_rate": float(shares["merchant_fees"] / sales) if sales else None,
+            "rewards": 0 - booked(parties, ["issuer", "network"], Reason.REWARDS),
+            "by_funding": self.by_funding.summary(),
         }
 
     def _add_by_day(self, stage: str, time: Array, amount_minor: Array) -> None:

@@ -101,11 +101,12 @@ def _body(visit: Visit, regulation: str, percent: float, when: str) -> kit.Node:
 
 
 def _headlines(result: Economics) -> kit.Node:
-    totals = result.totals
+    totals, direct = result.totals, result.totals.direct_fees
+    to_amex = f"; Amex collects {formats.round_money(direct)} more itself" * bool(direct)
     figures = [
         ("Card spending", totals.spending, report.sampling(result.sample_one_in) or "less refunds"),
         ("Merchant fees", totals.merchant_fees, "all that merchants pay"),
-        ("Interchange", totals.interchange, "the card issuers' part of it"),
+        ("Interchange", totals.interchange, f"to issuers{to_amex}"),
         ("Rewards", totals.rewards, "cash back, points and miles"),
     ]
     return kit.headlines(*(kit.headline(a, formats.round_money(b), c) for a, b, c in figures))
@@ -115,6 +116,7 @@ def _fee_chart(result: Economics) -> kit.Node:
     splits = result.per_hundred.values()
     parts = [
         Series("Provider", [s.providers for s in splits], colours.party("acquirer")),
+        Series("Processing", [s.processing for s in splits], colours.party("processor")),
         Series("Network", [s.network_fees for s in splits], colours.party("network")),
         Series("Issuer", [s.issuers_keep + s.partners for s in splits], colours.party("issuer")),
         Series("Rewards", [s.rewards for s in splits], colours.party("cardholder")),

@@ -10,10 +10,11 @@ import pandas as pd
 
 from ...core.columns import Array
 from ...core.errors import InputError
-from ...core.money import MICRO_PER_CENT, MILLION, divide_half_up
+from ...core.money import MILLION, divide_half_up
 from ...core.vocabulary import CARD_PRESENT, Card, Category
 from ...fees.groups import members
 from ...fees.matching import Table
+from ...fees.shares import shares_micro
 from ...fees.tariff import Fees, Sales, Tariff
 from ..results import Run
 from .sales import dollars, read_sales
@@ -76,7 +77,7 @@ def payment_margins(run: Run, plan: str | None = None) -> pd.DataFrame:
         "payment_id": sold.payment_id[rows],
         "cleared_minor": sold.sales.amount_minor[rows],
         "merchant_fee_minor": fees.merchant_fee_minor,
-        "margin_micro": _margin_micro(fees),
+        "margin_micro": shares_micro(fees).providers,
     }
     return pd.DataFrame(columns)
 
@@ -128,13 +129,8 @@ def _all_in(tariff: Tariff, sales: Sales, name: str | None) -> tuple[Array, Fees
     return rows, fees.take(rows)
 
 
-def _margin_micro(fees: Fees) -> Array:
-    own_minor = fees.merchant_fee_minor - fees.gateway_minor
-    return own_minor * MICRO_PER_CENT - fees.interchange_micro - fees.network_micro
-
-
 def _margin(name: str, sales: Sales, fees: Fees) -> Margin:
-    each = _margin_micro(fees) / MILLION
+    each = shares_micro(fees).providers / MILLION
     sold, paid = sales.amount_minor.sum() / 100, fees.merchant_fee_minor.sum() / 100
     money = dollars(sold), dollars(paid), dollars(paid) - dollars(each.sum()), dollars(each.sum())
     return Margin(name, len(sales), *money, float(each.sum() / sold), float((each < 0).mean()))
@@ -145,7 +141,7 @@ def _amex_choices(tariff: Tariff, sales: Sales, fees: Fees) -> list[AmexChoice]:
     entries = tariff.book.amex_direct
     rule, exact = Table(entries).price(vars(sales))
     columns = sales.amount_minor, fees.merchant_fee_minor, divide_half_up(exact, MILLION)
-    present, margin_micro, choices = CARD_PRESENT[sales.channel], _margin_micro(fees), []
+    present, margin_micro, choices = CARD_PRESENT[sales.channel], shares_micro(fees).providers, []
     for (position, entry), place in product(enumerate(entries), ("in person", "remote")):
         if (rows := (rule == position) & (present == (place == "in person"))).any():
             sold, paid, direct = (float(column[rows].sum()) / 100 for column in columns)

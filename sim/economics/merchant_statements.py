@@ -6,9 +6,11 @@ from decimal import Decimal
 import pandas as pd
 
 from ...actors.books import cents
+from ...actors.ledger import issuer_account
 from ...actors.movements import Kind
 from ...core.errors import InputError
 from ...core.money import major
+from ...fees.shares import Shares
 from ...fees.tariff import Tariff
 from ..results import Run
 from .sales import downgrade_cost_micro, read_sales
@@ -39,6 +41,7 @@ class Month:
     total: Line
     effective_rate: float | None  # all fees over sales
     interchange: Decimal  # the parts of the fees that went on to issuers and networks
+    direct_fees: Decimal  # paid to Amex itself
     network_fees: Decimal
     markup: Decimal
 
@@ -85,8 +88,8 @@ def _month(month: str, moved: pd.DataFrame) -> Month:
     interchange, network = (
         major(cents(int(moved[c].to_numpy().sum()))) for c in ("interchange_micro", "network_micro")
     )
+    direct = line("", moved.loc[moved["provider"] == issuer_account("amex")]).fees
+    shares = Shares(total.fees, interchange, direct, network, processing=major(0))
     rate = float(total.fees / sales) if sales else None
     lines = [line for line in lines if line.count]
-    return Month(
-        month, lines, total, rate, interchange, network, total.fees - interchange - network
-    )
+    return Month(month, lines, total, rate, interchange, direct, network, shares.markup)

@@ -1,8 +1,9 @@
 """A run's fee and rewards economics: all that `fees economics` and the Rewards page show."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from ...core.units import DAY, YEAR
 from ...core.vocabulary import FUNDING_OF, Card, Funding
 from ...fees.groups import members
 from ...fees.settings import FeeSettings, RewardsSettings
+from ...fees.shares import Shares
 from ..results import Run
+from .fee_totals import four_party, ratio
 from .profit import BreakEven, Profit
 from .repricing import Repricer
 from .sales import dollars
@@ -25,30 +28,34 @@ class Split:
 
     spending: Decimal
     merchant_fees: Decimal
-    providers: Decimal  # acquirers, facilitators, processors and gateways
-    network_fees: Decimal
     interchange: Decimal
     direct_fees: Decimal  # collected by Amex itself
-    rewards: Decimal
+    network_fees: Decimal
+    processing: Decimal
+    providers: Decimal  # acquirers and facilitators
+    issuers: Decimal  # interchange and direct fees
+    rewards: Decimal  # as earned, before any lapse
     partners: Decimal
     issuers_keep: Decimal
 
     @classmethod
-    def of(cls, group: Segments, per: float | None = None) -> "Split":
-        """In all, or `per` so many dollars of spending."""
-        scale = per / (group.spending.sum() or np.inf) if per else 1
-        spending, fees, network, interchange, direct, rewards, partners = (
-            dollars(column.sum() * scale)
-            for column in (
-                *(group.spending, group.merchant_fees, group.network_fees, group.interchange),
-                *(group.direct_fees, group.rewards, group.partner_shares),
-            )
+    def of(cls, figure: Callable[[str], Decimal]) -> Self:
+        """`figure` gives the total of one of the segments' columns."""
+        shares = Shares(*(figure(field.name) for field in fields(Shares)))
+        rewards, partners = figure("rewards"), figure("partner_shares")
+        return cls(
+            spending=figure("spending"),
+            **vars(shares),
+            providers=shares.providers,
+            issuers=shares.issuers,
+            rewards=rewards,
+            partners=partners,
+            issuers_keep=shares.issuers - rewards - partners,
         )
-        providers, kept = (
-            fees - network - interchange - direct,
-            interchange + direct - rewards - partners,
-        )
-        return cls(spending, fees, providers, network, interchange, direct, rewards, partners, kept)
+
+    @classmethod
+    def per_hundred(cls, group: Segments) -> Self:
+        return cls.of(lambda name: dollars(100 * getattr(group, name).sum() / group.spending.sum()))
 
 
 @dataclass(frozen=True)
@@ -111,8 +118,8 @@ def economics(
         adjusted=adjusted,
         sample_one_in=repricer.one_in,
         assumptions=_assumptions(fees, rewards),
-        totals=Split.of(segments),
-        per_hundred={k: Split.of(g, 100) for k, g in kinds.items() if g.spending.sum() > 0},
+        totals=Split.of(lambda name: repricer.total(segments, name)),
+        per_hundred={k: Split.per_hundred(g) for k, g in kinds.items() if g.spending.sum() > 0},
         averages=_averages(segments),
         downgrade_cost=dollars(repricer.downgrade_cost),
         profit_by_programme=[Profit.of(p.label, g, redeemed, years) for p, g in products if len(g)],
@@ -135,17 +142,15 @@ def _assumptions(fees: FeeSettings, rewards: RewardsSettings) -> dict[str, float
 
 
 def _averages(segments: Segments) -> dict[str, float | None]:
-    def among(*groups: str) -> Segments:
-        return segments.take(np.isin(segments.product, list(members(Card, groups))))
-
-    def ratio(part: Array, whole: Array) -> float | None:
-        return float(part.sum() / whole.sum()) if whole.sum() > 0 else None
-
-    credit, debit = among("credit", "not-amex"), among("debit")
+    credit, debit = (
+        segments.take(four_party(segments.product, funding))
+        for funding in (Funding.CREDIT, Funding.DEBIT)
+    )
+    regulated = debit.take(np.isin(debit.product, list(members(Card, ("regulated",)))))
     return {
         "credit_interchange": ratio(credit.interchange, credit.spending),
         "debit_interchange": ratio(debit.interchange, debit.spending),
-        "regulated_share_of_debit": ratio(among("regulated").spending, debit.spending),
+        "regulated_share_of_debit": ratio(regulated.spending, debit.spending),
         "rewards_to_credit_interchange": ratio(credit.rewards, credit.interchange),
     }
 

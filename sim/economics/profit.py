@@ -37,7 +37,7 @@ class Profit:
         def a_card(column: Array) -> Decimal:
             return dollars(column.sum() / group.cards.sum() / years)
 
-        income = [a_card(c) for c in (group.issuer_fees, group.annual_fees, group.interest)]
+        income = [a_card(c) for c in (group.shares.issuers, group.annual_fees, group.interest)]
         costs = [
             a_card(group.rewards * redeemed[group.programme]),
             a_card(group.partner_shares + group.partner_fees),
@@ -62,7 +62,7 @@ class BreakEven:
     def of(cls, programme: Programme, group: Segments, credit: Segments) -> Self:
         """Fraud is taken at its rate on all `credit`, as one product's is mostly luck."""
         paid_out = group.rewards * (1 - programme.breakage) + group.partner_shares
-        kept = (group.issuer_fees - paid_out).sum() / group.spending.sum()
+        kept = (group.shares.issuers - paid_out).sum() / group.spending.sum()
         margin = float(kept - credit.fraud_losses.sum() / credit.sales.sum())
         cost_minor = programme.account_cost_minor + programme.partner_fee_minor
         cost = (cost_minor - programme.annual_fee_minor) / 100

@@ -1,6 +1,7 @@
 """The same payments under another regulation or earn rate, at once and after prices adjust."""
 
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ...fees.rules import Event
 from ...fees.settings import FeeSettings, RewardsSettings
 from ...fees.tariff import Tariff
 from ..results import Run
-from .sales import SAMPLE_SIZE, downgrade_cost_micro, read_sales
+from .sales import SAMPLE_SIZE, dollars, downgrade_cost_micro, read_sales
 from .segments import Segments, read_segments
 
 
@@ -44,6 +45,7 @@ class Repricer:
         self.scenario, tariff = run.scenario, Tariff(run.scenario.fees)
         self.rewards = Rewards(self.scenario.rewards, self.scenario.fees)
         self.as_run, segment, self.people = read_segments(run, self.rewards)
+        self._booked = run.summary["fees"]
         sample = read_sales(run, tariff, sample_size)
         self.one_in, sold_in = sample.one_in, segment[sample.card_id]
         self._batches = [
@@ -71,6 +73,13 @@ class Repricer:
             + np.maximum(rewards.pass_through * follows, -np.maximum(immediate.rewards, 0)),
         )
         return Outcome(today, immediate, adjusted)
+
+    def total(self, segments: Segments, column: str) -> Decimal:
+        """The ledger rounds fees each day, so a total that it has moves from the ledger's."""
+        now, before = (getattr(each, column).sum() for each in (segments, self.as_run))
+        if column in self._booked and before:
+            return dollars(float(self._booked[column]) * now / before)
+        return dollars(now)
 
     def _under(self, fees: FeeSettings, earn_scale_ppm: int) -> Segments:
         run, before, after = self.as_run, self._price(self.scenario.fees), self._price(fees)

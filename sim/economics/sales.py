@@ -1,12 +1,10 @@
 """A saved run's cleared sales, as the fee engine takes them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from ...core.columns import Array
@@ -15,6 +13,7 @@ from ...core.units import EPOCH
 from ...core.vocabulary import Card, Category, Channel
 from ...fees.tariff import Sales, Tariff
 from ..results import Run
+from .columns import positions
 
 # Few enough to price again between two moves of a slider.
 SAMPLE_SIZE = 350_000
@@ -43,38 +42,32 @@ def read_sales(
 ) -> RunSales:
     """Every sale, or of a run with more than `most` payments, those at even steps through it."""
     one_in = max(1, -(-run.summary["payments"] // most)) if most else 1
-    pieces = [pd.DataFrame(columns=_COLUMNS)] if not run.summary["payments"] else []
+    pieces = [run.arrow("payments", _COLUMNS, [("payment_id", "<", 0)])]  # so that there is one
     for batch in run.batches("payments", _COLUMNS):
         wanted = (batch["cleared_minor"].to_numpy() > 0) & (
             batch["payment_id"].to_numpy() % one_in == 0
         )
         if merchant_id is not None:
             wanted &= batch["merchant_id"].to_numpy() == merchant_id
-        pieces.append(batch.filter(pa.array(wanted)).to_pandas())
-    rows = pd.concat(pieces)
-    merchants = run.table("merchants", ["plan", "monthly_volume_minor"])
+        pieces.append(batch.filter(pa.array(wanted)))
+    rows = pa.concat_tables(pieces)
+    merchants = run.arrow("merchants", ["plan", "monthly_volume_minor"])
 
     def whole(column: str) -> Array:
-        return rows[column].to_numpy(np.int64)
+        return rows[column].to_numpy().astype(np.int64)
 
     sales = Sales.of(
         whole("cleared_minor"),
         card=positions(rows["card"], Card.slugs()),
         category=positions(rows["category"], Category.slugs()),
         channel=positions(rows["channel"], Channel.slugs()),
-        time=(rows["time"].to_numpy("datetime64[us]") - np.datetime64(EPOCH))
-        / np.timedelta64(1, "s"),
+        time=(rows["time"].to_numpy() - np.datetime64(EPOCH)) / np.timedelta64(1, "s"),
         days_to_clear=whole("days_to_clear"),
-        address_checked=rows["address_checked"].to_numpy(bool),
+        address_checked=rows["address_checked"].to_numpy(),
         monthly_volume_minor=merchants["monthly_volume_minor"].to_numpy()[whole("merchant_id")],
         plan=positions(merchants["plan"], list(tariff.book.plans))[whole("merchant_id")],
     )
     return RunSales(sales, whole("payment_id"), whole("card_id"), whole("refunded_minor"), one_in)
-
-
-def positions(words: Any, names: Sequence[str]) -> Array:
-    """A column of words as positions in `names`."""
-    return pd.Categorical(words).set_categories(names).codes
 
 
 def downgrade_cost_micro(tariff: Tariff, sales: Sales) -> Array:

@@ -3,11 +3,12 @@
 These are reports and not books, so they are floats, in dollars over the run's period.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 
+from ...actors.ledger import issuer_account
 from ...actors.movements import Kind
 from ...core.columns import Array, Columns
 from ...core.money import MILLION
@@ -15,8 +16,11 @@ from ...core.units import YEAR
 from ...core.vocabulary import Card, Category
 from ...fees.rewards import Earnings, Rewards
 from ...fees.settings import RewardsSettings
+from ...fees.shares import Shares
 from ..results import Run
-from .sales import positions
+from .columns import positions
+from .disputes import cleared_fraud
+from .fraud_losses import Bearer, bearer
 
 # The Boston Fed's bands of yearly income, in dollars: each runs up to the next.
 INCOME_BANDS = [0, 20_000, 50_000, 75_000, 100_000, 120_000, 150_000]
@@ -24,6 +28,7 @@ INCOME_BANDS = [0, 20_000, 50_000, 75_000, 100_000, 120_000, 150_000]
 _MOVED = [
     *("kind", "cleared", "card_id", "merchant_id", "provider", "card_minor", "amount_minor"),
     *("merchant_fee_minor", "interchange_micro", "network_micro", "rewards_micro", "partner_micro"),
+    *("gateway_micro", "processor_micro"),
 ]
 
 
@@ -43,25 +48,25 @@ class Segments(Columns):
     interchange: Array
     direct_fees: Array  # what Amex collects itself, in place of interchange
     network_fees: Array
+    processing: Array
     rewards: Array  # before breakage
     usual_rewards: Array  # at an earn scale of 100%
     partner_shares: Array
-    fraud_losses: Array  # what issuers repay to cardholders and cannot charge back
+    fraud_losses: Array  # the issuers' part of them
     annual_fees: Array
     interest: Array
     credit_losses: Array
     partner_fees: Array
 
     @property
-    def issuer_fees(self) -> Array:
-        """All that reaches the issuer from the merchant."""
-        return self.interchange + self.direct_fees
+    def shares(self) -> Shares[Array]:
+        return Shares(*(getattr(self, field.name) for field in fields(Shares)))
 
 
 def read_segments(run: Run, rewards: Rewards) -> tuple[Segments, Array, Array]:
     """The segments, each card's segment, and the number of cardholders in each income band."""
     holder = ["cardholder_id", "credit_score", "income_minor"]
-    cards = run.table("cards", ["card", "programme", "limit_minor", *holder])
+    cards = run.arrow("cards", ["card", "programme", "limit_minor", *holder])
     product = positions(cards["card"], Card.slugs())
     programme = positions(cards["programme"], [p.name for p in rewards.programmes])
     score = cards["credit_score"].to_numpy()
@@ -73,7 +78,10 @@ def read_segments(run: Run, rewards: Rewards) -> tuple[Segments, Array, Array]:
 
     yearly = rewards.yearly(product, programme, score, cards["limit_minor"].to_numpy())
     a_run = run.scenario.duration / YEAR / 100
+    card, fraud_type, dispute, lost_minor = cleared_fraud(run)
+    issuers_lost = lost_minor / 100 * (bearer(fraud_type, dispute) == Bearer.ISSUER)
     totals = _movement_totals(run, programme, segment) | {
+        "fraud_losses": np.bincount(segment[card], issuers_lost, len(example)),
         "cards": np.bincount(segment),
         "annual_fees": np.bincount(segment, yearly.annual_fee_minor) * a_run,
         "interest": np.bincount(segment, yearly.interest_minor) * a_run,
@@ -87,45 +95,46 @@ def read_segments(run: Run, rewards: Rewards) -> tuple[Segments, Array, Array]:
 
 def _movement_totals(run: Run, programme: Array, segment: Array) -> dict[str, Array]:
     size, scale_ppm = int(segment.max()) + 1, run.scenario.rewards.earn_scale_ppm
-    category = positions(run.table("merchants", ["category"])["category"], Category.slugs())
+    category = positions(run.arrow("merchants", ["category"])["category"], Category.slugs())
     usual = Earnings(Rewards(RewardsSettings(), run.scenario.fees), programme)
     totals: dict[str, Array] = {}
     monthly_fees = 0.0
     nothing = run.arrow("movements", _MOVED, [("card_id", "<", -1)])  # so that no column is missing
     for batch in (nothing, *run.batches("movements", _MOVED)):
-        moved = batch.to_pandas()
-        monthly_fees += moved["merchant_fee_minor"][moved["card_id"] < 0].sum() / 100
-        moved = moved[moved["card_id"] >= 0]
+        on_card = batch["card_id"].to_numpy() >= 0
+        monthly_fees += batch["merchant_fee_minor"].to_numpy()[~on_card].sum() / 100
+        moved = batch.filter(pa.array(on_card))
         card, columns = moved["card_id"].to_numpy(), _dollars(moved)
         if scale_ppm:
             columns["usual_rewards"] = columns["rewards"] * MILLION / scale_ppm
         else:  # the run earned nothing, so there is nothing to scale
-            time = moved["cleared"].to_numpy("datetime64[s]").astype(float)
-            where, charged = category[moved["merchant_id"]], moved["card_minor"].to_numpy()
+            time = moved["cleared"].to_numpy().astype("datetime64[s]").astype(float)
+            where, charged = (
+                category[moved["merchant_id"].to_numpy()],
+                moved["card_minor"].to_numpy(),
+            )
             columns["usual_rewards"] = usual.earn(card, where, charged, time)[0] / MILLION
         for name, values in columns.items():
             totals[name] = totals.get(name, 0.0) + np.bincount(segment[card], values, size)
-    totals["merchant_fees"] += monthly_fees * totals["sales"] / (totals["sales"].sum() or 1)
+    weight = totals["sales"] if totals["sales"].any() else np.ones(size)
+    totals["merchant_fees"] += monthly_fees * weight / weight.sum()
     return totals
 
 
-def _dollars(moved: pd.DataFrame) -> dict[str, Array]:
-    kind = positions(moved["kind"], Kind.slugs())
-    providers = moved["provider"].cat
-    by_amex = np.array([name.startswith("network:") for name in providers.categories], bool)
-    direct = by_amex[providers.codes] & (kind == Kind.SALE)
-    amount, charged, fee = (
-        moved[name].to_numpy() / 100
-        for name in ("amount_minor", "card_minor", "merchant_fee_minor")
-    )
+def _dollars(moved: pa.Table) -> dict[str, Array]:
+    def dollars(name: str) -> Array:
+        return moved[name].to_numpy() / (100 if name.endswith("_minor") else MILLION)
+
+    kind, amount = positions(moved["kind"], Kind.slugs()), dollars("amount_minor")
+    direct = positions(moved["provider"], [issuer_account("amex")]) == 0
     return {
         "sales": amount * (kind == Kind.SALE),
         "spending": amount * ((kind == Kind.SALE) | (kind == Kind.REFUND)),
-        "merchant_fees": fee,
-        "direct_fees": fee * direct,
-        "fraud_losses": amount - charged,
-        "interchange": moved["interchange_micro"].to_numpy() / MILLION,
-        "network_fees": moved["network_micro"].to_numpy() / MILLION,
-        "rewards": moved["rewards_micro"].to_numpy() / MILLION,
-        "partner_shares": moved["partner_micro"].to_numpy() / MILLION,
+        "merchant_fees": dollars("merchant_fee_minor"),
+        "interchange": dollars("interchange_micro"),
+        "direct_fees": dollars("merchant_fee_minor") * direct,
+        "network_fees": dollars("network_micro"),
+        "processing": (dollars("gateway_micro") + dollars("processor_micro")) * ~direct,
+        "rewards": dollars("rewards_micro"),
+        "partner_shares": dollars("partner_micro"),
     }

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...core.units import DAY
 from ..economics.flat_plans import Margin, Margins
-from ..economics.merchant_statements import Statements
+from ..economics.merchant_statements import Month, Statements
 from ..economics.overview import Economics
 from ..economics.profit import MONTHS_OUTSTANDING, Profit
 from ..economics.transfers import BOSTON_FED, Way
@@ -54,7 +54,7 @@ def follow_the_money(result: Economics) -> str:
     )
     return (
         f"Of $100 spent on {card}, the merchant pays {formats.money(split.merchant_fees)}. "
-        f"The issuer gets {formats.money(split.interchange + split.direct_fees)} of that, "
+        f"The issuer gets {formats.money(split.issuers)} of that, "
         f"and the cardholder earns {formats.money(split.rewards)} in rewards."
     )
 
@@ -62,12 +62,12 @@ def follow_the_money(result: Economics) -> str:
 def per_hundred(result: Economics) -> Sheet:
     rows = [
         (
-            *(formats.words(kind), s.merchant_fees, s.providers, s.network_fees),
-            *(s.interchange + s.direct_fees, s.rewards, s.partners, s.issuers_keep),
+            *(formats.words(kind), s.merchant_fees, s.providers, s.processing),
+            *(s.network_fees, s.issuers, s.rewards, s.partners, s.issuers_keep),
         )
         for kind, s in result.per_hundred.items()
     ]
-    titles = ["Merchant pays", "To provider", "To network", "To issuer"]
+    titles = ["Merchant pays", "To provider", "For processing", "To network", "To issuer"]
     titles += ["Rewards", "Partner's share", "Issuer keeps"]
     note = "The issuer's part is interchange, or the whole fee where a merchant deals with Amex."
     return Sheet("Where the fee on $100 goes", _columns("Card", formats.money, *titles), rows, note)
@@ -234,11 +234,18 @@ def statement_sheets(result: Statements) -> list[Sheet]:
             f"Statement for {month.month}",
             [name, Column("Count", formats.count), *money],
             [astuple(line) for line in (*month.lines, month.total)],
-            f"Fees are {rate(month.effective_rate)} of sales: {formats.money(month.interchange)} "
-            f"interchange, {formats.money(month.network_fees)} network fees and "
-            f"{formats.money(month.markup)} markup."
-            if month.effective_rate is not None
-            else None,
+            _fee_parts(month),
         )
         for month in result.months
     ]
+
+
+def _fee_parts(month: Month) -> str | None:
+    if month.effective_rate is None:
+        return None
+    direct = f"{formats.money(month.direct_fees)} paid to Amex itself, " * bool(month.direct_fees)
+    return (
+        f"Fees are {rate(month.effective_rate)} of sales: {formats.money(month.interchange)} "
+        f"interchange, {direct}{formats.money(month.network_fees)} network fees and "
+        f"{formats.money(month.markup)} markup."
+    )

@@ -6,6 +6,8 @@ from decimal import Decimal
 import numpy as np
 
 from ...core.units import DAY
+from ..economics.disputes import dispute_standings
+from ..economics.monitoring import Standing
 from ..results import Run
 from . import charts, colours, formats, parts
 from .charts import COUNT, MONEY, Series
@@ -13,7 +15,7 @@ from .elements import Node
 from .parts import Column
 from .timeline import read_columns, seconds_of
 
-FEWEST_SALES = 100  # below this, one dispute makes a ratio that means nothing
+FEWEST_SALES = 50  # below this, one dispute makes a ratio that means nothing
 _STAGES = {
     "authorized": colours.MUTED,
     "cleared": colours.ACCENT,
@@ -161,35 +163,36 @@ def _bridge(run: Run) -> Node:
 
 
 def _dispute_ratios(run: Run) -> Node:
-    def standing(over: str) -> Node:
-        return parts.badge(over, "bad" if over == "Over" else "")
-
-    columns = {
-        "merchant_id": Column("Merchant"),
-        "category": Column("Category", formats.words),
-        "sales": Column("Sales", formats.count),
-        "dispute_ratio": Column("Ratio", lambda ratio: formats.percent(ratio, 2)),
-        "monthly_disputes": Column("Cases a month", formats.count),
-        "over_threshold": Column("Threshold", standing),
+    judged, rules = dispute_standings(run), run.scenario.disputes
+    over = judged.standing == Standing.OVER
+    telling = np.flatnonzero(over | (judged.sales >= FEWEST_SALES) & (judged.cases > 0))
+    worst = telling[np.lexsort((-judged.ratio[telling], -judged.standing[telling]))][:10]
+    shown = judged.take(worst)
+    cells = {
+        Column("Merchant"): worst,
+        Column("Category", formats.words): read_columns(run, "merchants")["category"][worst],
+        Column("Sales", formats.count): shown.sales,
+        Column("Cases", formats.count): shown.cases,
+        Column("Ratio", lambda ratio: formats.percent(ratio, 2)): shown.ratio,
+        Column("Cases a month", formats.count): shown.monthly_cases,
+        Column("Threshold", _badge): np.array([each.label for each in Standing])[shown.standing],
     }
-    merchants = read_columns(run, "merchants", list(columns))
-    over, ratios = merchants["over_threshold"], merchants["dispute_ratio"]
-    telling = np.flatnonzero(over | (merchants["sales"] >= FEWEST_SALES) & (ratios > 0))
-    worst = telling[np.lexsort((-ratios[telling], ~over[telling]))][:10]
-    merchants["over_threshold"] = np.where(over, "Over", "Under")
-    rules = run.scenario.disputes
     note = (
-        f"A case is a fraud report or a chargeback. To be over the threshold takes both"
-        f" {formats.percent(rules.threshold)} of sales and {formats.count(rules.threshold_count)}"
-        f" cases a month at its true volume."
-        f" Merchants over it: {formats.count(over.sum())}."
+        "Only Visa sales with the card not present count. A case is a fraud report or a chargeback,"
+        f" and one sale can have both. The threshold is {formats.percent(rules.threshold)} of those"
+        f" sales and {formats.count(rules.threshold_count)} cases a month at the merchant's true"
+        " volume. The run sees a sample of its customers, so a merchant is over or under only if"
+        f" the whole 95% interval is. Merchants over it: {formats.count(over.sum())}."
     )
-    if (merchants["sales"][worst] < FEWEST_SALES).any():
-        note += f" On fewer than {FEWEST_SALES} sales, both figures are mostly chance."
     return parts.table(
         "Merchants with the highest dispute ratios",
-        list(columns.values()),
-        zip(*(merchants[name][worst].tolist() for name in columns), strict=True),
+        list(cells),
+        zip(*(column.tolist() for column in cells.values()), strict=True),
         note,
-        nothing=f"No merchant with {FEWEST_SALES} or more sales had a dispute",
+        nothing=f"No merchant had a dispute among {FEWEST_SALES} or more remote Visa sales",
     )
+
+
+def _badge(standing: str) -> Node:
+    tones: dict[str, parts.Tone] = {Standing.OVER.label: "bad", Standing.UNDER.label: ""}
+    return parts.badge(standing, tones.get(standing, "warning"))

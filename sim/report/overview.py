@@ -16,6 +16,7 @@ from .timeline import Timeline, rate_unit, ratio
 NO_PAYMENTS = "No payment was attempted"
 _FEE_SHARES = {
     "interchange": ("Issuers (interchange)", "issuer"),
+    "direct_fees": ("Issuers (Amex's own fees)", "issuer"),
     "providers": ("Providers' margin", "acquirer"),
     "network_fees": ("Card networks", "network"),
     "processing": ("Processing", "processor"),
@@ -112,8 +113,8 @@ def fee_split(run: Run) -> Node:
     figure = charts.bars(labels, [fees[key] for key in _FEE_SHARES], MONEY, hues)
     figure["layout"]["height"] = 220
     explanation = (
-        "Providers are acquirers, facilitators such as Square, and Amex where it deals directly."
-        " Processing is the processor and the gateway."
+        "Providers are acquirers and facilitators such as Square. Processing is what they pay the"
+        " processor and the gateway. A merchant who deals with Amex itself pays it the whole fee."
     )
     return parts.card(
         title,

@@ -1,0 +1,56 @@
+"""Fraud losses: the fraudulent payments that cleared, by who paid for them in the end."""
+
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from ...actors.disputes import Outcome
+from ...core.columns import Array, total_by
+from ...core.money import major
+from ...core.vocabulary import FraudType, Term
+
+
+class Bearer(Term):
+    MERCHANT = 0
+    ISSUER = 1
+    VICTIM = 2  # who never reported the theft
+    CLAIMANT = 3  # who made the purchase, and whose false claim failed
+
+
+def bearer(fraud_type: Array, dispute: Array) -> Array:
+    """For each fraudulent sale, given how its dispute ended."""
+    theft = fraud_type != FraudType.FIRST_PARTY
+    return np.select(
+        [
+            (dispute == Outcome.ACCEPTED) | (dispute == Outcome.LOST),
+            (dispute == Outcome.WRITTEN_OFF) | (dispute == Outcome.WON) & theft,
+            theft,
+        ],
+        [Bearer.MERCHANT, Bearer.ISSUER, Bearer.VICTIM],
+        Bearer.CLAIMANT,
+    )
+
+
+class LossTally:
+    def __init__(self) -> None:
+        self._borne_minor, self._theft_minor = np.zeros(len(Bearer), np.int64), 0
+
+    def add(self, fraud_type: Array, dispute: Array, cleared_minor: Array) -> None:
+        rows = np.flatnonzero(fraud_type != FraudType.NONE)
+        kind, lost_minor = fraud_type[rows], cleared_minor[rows]
+        self._borne_minor += total_by(bearer(kind, dispute[rows]), lost_minor, len(Bearer))
+        self._theft_minor += int(lost_minor[kind != FraudType.FIRST_PARTY].sum())
+
+    def summary(self, sales: Decimal) -> dict[str, Any]:
+        """Merchants, issuers and cardholders add up to the total."""
+        borne, total = self._borne_minor, int(self._borne_minor.sum())
+        return {
+            "total": major(total),
+            "third_party": major(self._theft_minor),
+            "merchants": major(borne[Bearer.MERCHANT]),
+            "issuers": major(borne[Bearer.ISSUER]),
+            "cardholders": major(borne[Bearer.VICTIM] + borne[Bearer.CLAIMANT]),
+            "failed_claims": major(borne[Bearer.CLAIMANT]),  # a part of the cardholders'
+            "share_of_sales": float(major(total) / sales) if sales else None,
+        }
