@@ -107,8 +107,22 @@ def stability_index(before: Array, after: Array) -> float | None:
     """The population stability index of two histograms: 0 if alike, over 0.25 if far apart."""
     if not (before.sum() and after.sum()):
         return None
-    old, new = ((counts + 0.5) / (counts + 0.5).sum() for counts in (before, after))
+    # One more row each, spread like both together, fills empty bins without telling them apart.
+    both = before + after
+    old, new = (
+        (counts + both / both.sum())[both > 0] / (counts.sum() + 1) for counts in (before, after)
+    )
     return float(((new - old) * np.log(new / old)).sum())
+
+
+def stability_by_chance(before: Array, after: Array, comparisons: int = 1) -> float:
+    """An index that samples of one population pass in under 5% of sets of so many comparisons.
+
+    The index is about chi-squared times 1/n + 1/m. Laurent and Massart's bound gives its tail.
+    """
+    freedom, rarity = max(np.count_nonzero(before + after) - 1, 0), np.log(comparisons / 0.05)
+    chi_squared = freedom + 2 * np.sqrt(freedom * rarity) + 2 * rarity
+    return float(chi_squared * (1 / max(before.sum(), 1) + 1 / max(after.sum(), 1)))
 
 
 def card_precision(

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from ...fraud.common_points import CommonPoints
 from ..results import Run
 from .attempts import read_attempts
-from .outcomes import Attack, CutOff, Verdicts, attacks, common_points, cut_offs, examples, verdicts
-from .standings import Band, Period, Standing, bands, leaderboard, periods
+from .costs import CutOff, cut_offs, in_force
+from .drift import Period, periods
+from .outcomes import Attack, Verdicts, attacks, common_points, examples, verdicts
+from .standings import Band, Standing, bands, leaderboard
 
 
 @dataclass
 class FraudReview:
     verdicts: Verdicts
     attacks: list[Attack]
+    in_force: CutOff  # the run's own policy
     cut_offs: list[CutOff]  # rising
     leaderboard: list[Standing]  # best first
     bands: list[Band]
@@ -21,6 +24,10 @@ class FraudReview:
     common_points: dict[str, CommonPoints]  # by attack, and for "all" third-party fraud
     categories: list[str]  # of each merchant
     examples: dict[str, int]  # payments worth explaining, by what each is
+
+    @property
+    def cheapest(self) -> CutOff:
+        return min(self.cut_offs, key=lambda cut_off: cut_off.cost_minor)
 
 
 def review_fraud(run: Run) -> FraudReview:
@@ -33,6 +40,7 @@ def review_fraud(run: Run) -> FraudReview:
         return FraudReview(
             verdicts=verdicts(scored),
             attacks=attacks(frauds),
+            in_force=in_force(scored, run.scenario.fraud),
             cut_offs=cut_offs(scored, run.scenario.fraud),
             bands=bands(scored),
             periods=periods(scored, run.scenario.start_time, run.scenario.duration),

@@ -11,6 +11,7 @@ from ..results import Run
 
 _COLUMNS = (
     "payment_id time card_id merchant_id amount_minor approved fraud_score decision fraud_type"
+    " purchase_id attempt authenticated"
 )
 
 
@@ -22,6 +23,8 @@ class Scored(Columns):
     score: Array  # NaN where the attempt was not scored
     decision: Array  # Decision, or -1
     fraud_type: Array
+    approved: Array
+    passed_challenge: Array
 
     @property
     def is_fraud(self) -> Array:
@@ -31,12 +34,15 @@ class Scored(Columns):
     def is_flagged(self) -> Array:
         return self.decision > int(Decision.APPROVE)
 
+    @property
+    def is_stopped(self) -> Array:
+        return self.is_flagged & ~self.passed_challenge
+
 
 @dataclass
 class Attempts(Scored):
     card: Array
     merchant: Array
-    approved: Array
 
     def scored(self) -> Scored:
         kept = Scored(**{name: getattr(self, name) for name in Scored.__dataclass_fields__})
@@ -44,7 +50,20 @@ class Attempts(Scored):
 
 
 def read_attempts(run: Run) -> Attempts:
-    return Attempts.concat([_attempts(part) for part in run.batches("payments", _COLUMNS.split())])
+    parts, challenges, sequels = [], {}, set()
+    for table in run.batches("payments", _COLUMNS.split()):
+        parts.append(part := _attempts(table))
+        purchase, attempt = table["purchase_id"].to_numpy(), table["attempt"].to_numpy()
+        rows = part.decision == int(Decision.CHALLENGE)
+        keys = zip(purchase[rows].tolist(), attempt[rows].tolist(), strict=True)
+        challenges |= zip(part.payment_id[rows].tolist(), keys, strict=True)
+        # Whoever passes a challenge tries again, authenticated, and is not scored a second time.
+        rows = table["authenticated"].to_numpy() & (part.decision < 0)
+        sequels.update(zip(purchase[rows].tolist(), (attempt[rows] - 1).tolist(), strict=True))
+    attempts = Attempts.concat(parts)
+    passed = [payment_id for payment_id, key in challenges.items() if key in sequels]
+    attempts.passed_challenge = np.isin(attempts.payment_id, passed)
+    return attempts
 
 
 def _attempts(table: Any) -> Attempts:
@@ -59,6 +78,7 @@ def _attempts(table: Any) -> Attempts:
         card=table["card_id"].to_numpy().astype(np.int32),
         merchant=table["merchant_id"].to_numpy().astype(np.int32),
         approved=table["approved"].to_numpy(),
+        passed_challenge=np.zeros(len(table), bool),
     )
 
 

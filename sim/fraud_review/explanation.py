@@ -1,14 +1,41 @@
 """Why one payment of a saved run scored as it did."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
 from ...core.errors import InputError
 from ...core.vocabulary import Decision, FraudType
+from ...fraud.defence_settings import Model
 from ...fraud.features import FEATURES, POSITIONS, REASONS
 from ..results import Run
 
-_COLUMNS = ["amount_minor", "category", "channel", "fraud_score", "decision", "fraud_type"]
+_COLUMNS = (
+    "payment_id purchase_id attempt card_id amount_minor category channel fraud_score decision"
+    " fraud_type response_code approved authenticated at_network_ms dispute"
+)
+
+
+class Unscored(Enum):
+    """Why an attempt has no score."""
+
+    NO_MODEL = auto()
+    NOT_AT_NETWORK = auto()
+    NO_AMOUNT = auto()
+    PASSED_CHALLENGE = auto()
+    BLOCKED_CARD = auto()
+
+
+@dataclass
+class Answer:
+    """What became of one attempt."""
+
+    payment_id: int
+    response_code: str
+    approved: bool
+    authenticated: bool
+    is_same_card: bool  # as the attempt being explained
+    dispute: str
 
 
 @dataclass
@@ -32,15 +59,19 @@ class Explanation:
     decision: Decision | None
     reasons: list[Reason]  # the strongest first
     challengers: dict[str, float]  # their scores, by label
+    unscored: Unscored | None
+    answers: list[Answer]  # to this attempt, and then to each later one at the same purchase
 
 
 def explain_score(run: Run, payment_id: int) -> Explanation:
-    payment = _row(run, "payments", payment_id, _COLUMNS) if 0 <= payment_id < 2**63 else {}
+    payment = _row(run, "payments", payment_id, _COLUMNS.split()) if 0 <= payment_id < 2**63 else {}
     if not payment:
         last = run.summary["payments"] - 1
         raise InputError(f"There is no payment {payment_id:,}. This run has 0 to {last:,}.")
     scores = _row(run, "scores", payment_id)
     models = run.models["models"]
+    same_purchase = [("purchase_id", "==", payment["purchase_id"])]
+    tries = run.arrow("payments", _COLUMNS.split(), same_purchase).sort_by("attempt").to_pylist()
     return Explanation(
         payment_id,
         payment["amount_minor"],
@@ -51,7 +82,32 @@ def explain_score(run: Run, payment_id: int) -> Explanation:
         Decision.parse(payment["decision"]) if payment["decision"] else None,
         _reasons(scores, run.models["features"]),
         {model["label"]: scores[model["name"]] for model in models if model["name"] in scores},
+        _why_unscored(run, payment, tries) if payment["fraud_score"] is None else None,
+        [
+            _answer(each, payment)
+            for each in tries
+            if each["payment_id"] == payment_id or each["attempt"] > payment["attempt"]
+        ],
     )
+
+
+def _answer(row: dict[str, Any], payment: dict[str, Any]) -> Answer:
+    names = "payment_id", "response_code", "approved", "authenticated", "dispute"
+    is_same_card = row["card_id"] == payment["card_id"]
+    return Answer(**{name: row[name] for name in names}, is_same_card=is_same_card)
+
+
+def _why_unscored(run: Run, payment: dict[str, Any], tries: list[dict[str, Any]]) -> Unscored:
+    if payment["at_network_ms"] is None:
+        return Unscored.NOT_AT_NETWORK
+    if run.models["live"] == Model.NONE.slug:
+        return Unscored.NO_MODEL
+    if not payment["amount_minor"]:
+        return Unscored.NO_AMOUNT
+    earlier = [each["decision"] for each in tries if each["attempt"] < payment["attempt"]]
+    if payment["authenticated"] and Decision.CHALLENGE.slug in earlier:
+        return Unscored.PASSED_CHALLENGE
+    return Unscored.BLOCKED_CARD
 
 
 def _row(run: Run, table: str, payment_id: int, columns: list[str] | None = None) -> dict[str, Any]:

@@ -1,22 +1,18 @@
-"""How well the models rank attempts: against each other, against the truth, and over time."""
+"""How well the models rank attempts: against each other, and against the truth."""
 
 from dataclasses import dataclass
-from math import ceil
 
 import numpy as np
 import pyarrow.parquet as pq
 
 from ...core.columns import Array
-from ...core.units import DAY, HOUR, MINUTE
-from ...fraud.metrics import Confusion, Ranking, share, stability_index
+from ...fraud.metrics import Ranking, share
 from ..results import Run
 from .attempts import Attempts, Scored
 
 ALERT_SHARE = 0.005  # the same workload for every model on the leaderboard
 BAND_EDGES = [0, 0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 0.7, 1]
 CURVE_POINTS = 120
-MOST_PERIODS = 18
-_LENGTHS = [MINUTE, 10 * MINUTE, HOUR, 4 * HOUR, *(DAY * n for n in (1, 3, 7, 14, 30, 91, 365))]
 
 
 @dataclass
@@ -42,15 +38,6 @@ class Band:
     attempts: int
     mean_score: float
     fraud_share: float
-
-
-@dataclass
-class Period:
-    start: float
-    count: Confusion
-    average_precision: float | None
-    mean_score: float | None
-    stability_index: float | None  # of its scores, against the first period's
 
 
 def leaderboard(run: Run, attempts: Attempts, scored: Scored) -> list[Standing]:
@@ -90,7 +77,7 @@ def _standing(name: str, label: str, is_live: bool, ranking: Ranking) -> Standin
 
 
 def bands(scored: Scored) -> list[Band]:
-    band, size = _band_of(scored.score), len(BAND_EDGES) - 1
+    band, size = band_of(scored.score), len(BAND_EDGES) - 1
     attempts, scores = np.bincount(band, minlength=size), np.bincount(band, scored.score, size)
     frauds = np.bincount(band[scored.is_fraud], minlength=size)
     return [
@@ -100,24 +87,5 @@ def bands(scored: Scored) -> list[Band]:
     ]
 
 
-def _band_of(scores: Array) -> Array:
+def band_of(scores: Array) -> Array:
     return sum((scores >= edge for edge in BAND_EDGES[1:-1]), np.zeros(len(scores), np.int8))
-
-
-def periods(scored: Scored, start: float, duration: float) -> list[Period]:
-    length = next(length for length in _LENGTHS if duration / length <= MOST_PERIODS)
-    starts = start + length * np.arange(ceil(duration / length))
-    # Rows are in order of id, which is the order in which attempts began.
-    edges = [0, *scored.time.searchsorted(starts[1:].astype(np.uint32)), len(scored)]
-    parts = [scored.take(slice(edges[at], edges[at + 1])) for at in range(len(starts))]
-    histograms = [np.bincount(_band_of(part.score), minlength=len(BAND_EDGES)) for part in parts]
-    return [
-        Period(
-            float(begins),
-            Confusion.of(part.is_fraud, part.is_flagged),
-            Ranking.of(part.is_fraud, part.score).average_precision,
-            share(float(part.score.sum(dtype=float)), len(part)),
-            stability_index(histograms[0], histogram),
-        )
-        for begins, part, histogram in zip(starts, parts, histograms, strict=True)
-    ]

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from fourparty.sim.fraud_review import review_fraud
 from fourparty.sim.results import Run
 from fourparty.sim.running import run
 
@@ -36,7 +37,7 @@ def test_the_page_shows_the_runs_matrix_and_every_part(visit, small_run):
 
 def test_the_slider_moves_the_matrix_and_the_money(visit, small_run):
     page, payments = visit("/fraud"), small_run.payments
-    expect(page.get_by_text("the cheapest threshold")).to_be_visible()
+    expect(page.get_by_text("the cheapest threshold", exact=True)).to_be_visible()
     page.get_by_role("slider").press("End")
     missed = payments.amount_minor[payments.is_fraud & (payments.fraud_score < 0.95)]
     expect(cell(page, 1, "fn")).to_have_text(f"{len(missed):,}")
@@ -73,6 +74,11 @@ def test_a_rerun_uses_the_chosen_threshold(visit, add_run, dashboard_folder):
     page.get_by_role("button", name="Rerun with this threshold").click()
     page.wait_for_url("**/fraud?run=ruled-2")
     assert Run(dashboard_folder / "runs" / "ruled-2").scenario.fraud.threshold == 0.95
+    expect(page.get_by_text("it declines from a score of 95%")).to_be_visible()
+    for name, policy in ("ruled", "Least expected cost"), ("ruled-2", "Decline from 95%"):
+        cost_minor = review_fraud(Run(dashboard_folder / "runs" / name)).in_force.cost_minor
+        row = page.get_by_role("row").filter(has_text=policy)
+        expect(row).to_contain_text(f"${(cost_minor + 50) // 100:,}")
 
 
 @pytest.mark.parametrize(
@@ -80,6 +86,7 @@ def test_a_rerun_uses_the_chosen_threshold(visit, add_run, dashboard_folder):
     [
         ({"fraud.model": "none"}, "No model judged this run"),
         ({"fraud.rate": "0%", "fraud.warm_up": "5d"}, "had no fraud to catch"),
+        ({"fraud.warm_up": 0}, "Gradient boosting had nothing to learn from"),
         ({"fraud.model": "none", "fraud.challengers": ["rules"]}, "Leaderboard"),
         (
             {"fraud.model": "rules", "fraud.challengers": ["svm"], "duration": "1s"},

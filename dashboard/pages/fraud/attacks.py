@@ -51,6 +51,7 @@ def _recall(review: FraudReview) -> kit.Node:
         kit.Column("Scored", formats.count),
         kit.Column("Challenged", formats.count),
         kit.Column("Declined", formats.count),
+        kit.Column("Stopped", formats.count),
         kit.Column("Got through", formats.money),
     ]
     rows = [
@@ -62,11 +63,15 @@ def _recall(review: FraudReview) -> kit.Node:
             attack.count.total,
             attack.challenged,
             attack.declined,
+            attack.stopped,
             major(attack.approved_minor),
         )
         for attack in review.attacks
     ]
-    note = "An attempt on a blocked card, or one that has just passed a challenge, is not scored."
+    note = (
+        "Recall is the share of scored attempts that were flagged. Stopped leaves out those that"
+        " passed their challenge. Got through is all that was approved in the end."
+    )
     return kit.table("Recall by attack", columns, rows, note)
 
 

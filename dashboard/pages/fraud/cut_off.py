@@ -8,7 +8,7 @@ from ....core.money import major
 from ....core.units import format_percent
 from ....fraud.defence_settings import Model
 from ....sim.fraud_review import FraudReview
-from ....sim.fraud_review.outcomes import CutOff
+from ....sim.fraud_review.costs import CutOff
 from ....sim.report import charts, colours, formats
 from ....sim.report.matrix import matrix
 from ....sim.results import Run
@@ -17,19 +17,20 @@ from ... import kit
 from ...progress import start_run, watch
 from ...visit import QUERY, Visit
 from ...workspace import workspace
+from .policies import name_of
 from .reviews import review_of
 
 _MARKED = 0.0001, 0.001, 0.01, 0.1, 0.5
 
 
 def section(run: Run, review: FraudReview) -> kit.Node:
-    cut_offs, cheapest = review.cut_offs, _cheapest(review)
+    cut_offs, cheapest = review.cut_offs, review.cut_offs.index(review.cheapest)
     marks = [
-        {"value": at, "label": format_percent(cut_off.threshold)}
+        {"value": at, "label": _percent(cut_off)}
         for at, cut_off in enumerate(cut_offs)
         if cut_off.threshold in _MARKED
     ]
-    star = {"value": cheapest, "label": kit.element("span.fraud-cheapest", "Cheapest")}
+    star = {"value": cheapest, "label": kit.element("span.fraud-cheapest", "Cheapest threshold")}
     slider = dmc.Slider(
         id="fraud-threshold",
         min=0,
@@ -45,11 +46,15 @@ def section(run: Run, review: FraudReview) -> kit.Node:
     return kit.section(
         "What a threshold would cost",
         kit.card(
-            None, slider, kit.slot("fraud-cut-off", _outcome(review, cheapest)), kit.row(rerun)
+            None,
+            kit.element("p", _verdict(review)),
+            slider,
+            kit.slot("fraud-cut-off", _outcome(review, cheapest)),
+            kit.row(rerun),
         ),
         kit.slot("fraud-rerunning"),
-        note="This is a plain cut-off laid over the scores of this run. It ignores feedback:"
-        " challenges, retries, the issuer's own declines, and fraudsters who go lower or give up."
+        note="A threshold is a plain cut-off laid over the scores of this run. It ignores feedback:"
+        " retries, the issuer's own declines, and fraudsters who go lower or give up."
         f" {_costs(run)}",
     )
 
@@ -75,7 +80,7 @@ def move(position: int, search: str) -> kit.Node:
 @kit.shows_errors
 def rerun(_: int, position: int, search: str) -> kit.Node:
     run = Visit(search).run
-    setting = f"fraud.threshold={format_percent(_chosen(review_of(run), position).threshold)}"
+    setting = f"fraud.threshold={_percent(_chosen(review_of(run), position))}"
     if run.models["live"] not in Model.slugs():
         raise InputError(
             "This run used your own model, which only the command line can load."
@@ -85,9 +90,16 @@ def rerun(_: int, position: int, search: str) -> kit.Node:
     return watch(start_run(workspace(), scenario, page="/fraud"))
 
 
-def _cheapest(review: FraudReview) -> int:
-    costs = [cut_off.cost_minor for cut_off in review.cut_offs]
-    return costs.index(min(costs))
+def _verdict(review: FraudReview) -> str:
+    own, cheapest = review.in_force, review.cheapest
+    spent = f"This run's policy, {name_of(own).lower()}, cost {_money(own.cost_minor)}."
+    gap_minor = cheapest.cost_minor - own.cost_minor
+    if not gap_minor:
+        return f"{spent} No threshold on the slider would have cost less."
+    return (
+        f"{spent} The cheapest threshold in hindsight, {_percent(cheapest)}, would have cost"
+        f" {_money(abs(gap_minor))} {'more' if gap_minor > 0 else 'less'}."
+    )
 
 
 def _chosen(review: FraudReview, position: object) -> CutOff:
@@ -97,13 +109,13 @@ def _chosen(review: FraudReview, position: object) -> CutOff:
 
 
 def _outcome(review: FraudReview, position: int) -> kit.Node:
-    chosen, cheapest = _chosen(review, position), review.cut_offs[_cheapest(review)]
+    chosen, cheapest, own = _chosen(review, position), review.cheapest, review.in_force
     extra_minor = chosen.cost_minor - cheapest.cost_minor
-    against = f"{_money(extra_minor)} more than at {format_percent(cheapest.threshold)}"
+    against = f"{_money(extra_minor)} more than at {_percent(cheapest)}"
     figures = kit.headlines(
         kit.headline(
             "Decline from a score of",
-            format_percent(chosen.threshold),
+            _percent(chosen),
             f"recall {formats.percent(chosen.count.sensitivity, 0)},"
             f" precision {formats.percent(chosen.count.precision, 0)}",
         ),
@@ -113,13 +125,20 @@ def _outcome(review: FraudReview, position: int) -> kit.Node:
             "Total cost",
             _money(chosen.cost_minor),
             against if extra_minor else "the cheapest threshold",
-            "" if extra_minor else "good",
+            "good" if chosen.cost_minor < own.cost_minor else "",
         ),
+        kit.headline("This run's own cost", _money(own.cost_minor), name_of(own).lower()),
     )
     drawn = matrix(chosen.count, chosen.value_minor, "Declined", "Approved")
     curve = kit.plot(_cost_curve(review, chosen, cheapest), "Total cost by threshold")
+    is_cut = review.cut_offs[0].cost_minor > _top_minor(review, chosen)
     why = kit.element("p.note", "Lower thresholds turn away so many that they run off the chart.")
-    return [figures, kit.grid(drawn, kit.stack(curve, why))]
+    return [figures, kit.grid(drawn, kit.stack(curve, why if is_cut else None))]
+
+
+def _top_minor(review: FraudReview, chosen: CutOff) -> float:
+    shown = review.cut_offs[-1], review.in_force, chosen
+    return 1.15 * max(*(each.cost_minor for each in shown), 2 * review.cheapest.cost_minor, 100)
 
 
 def _cost_curve(review: FraudReview, chosen: CutOff, cheapest: CutOff) -> charts.Figure:
@@ -127,20 +146,19 @@ def _cost_curve(review: FraudReview, chosen: CutOff, cheapest: CutOff) -> charts
         costs = [major(cut_off.cost_minor) for cut_off in cut_offs]
         return charts.Series(name, costs, colour, x=[cut_off.threshold for cut_off in cut_offs])
 
-    top_minor = 1.15 * max(
-        review.cut_offs[-1].cost_minor, 2 * cheapest.cost_minor, chosen.cost_minor, 100
-    )
     figure = charts.lines(
         None,
         [
             series("Total cost", review.cut_offs, colours.ACCENT),
             series("Cheapest", [cheapest], "var(--green)"),
         ],
-        charts.MONEY("Total cost", range=(0, top_minor / 100)),
+        charts.MONEY("Total cost", range=(0, _top_minor(review, chosen) / 100)),
         charts.PERCENT("Threshold", kind="log"),
     )
     figure["data"][1] |= {"mode": "markers", "marker": {"size": 11, "color": "var(--green)"}}
     figure["layout"]["height"] = 250
+    charts.mark(figure, "This run", y=float(major(review.in_force.cost_minor)))
+    figure["layout"]["shapes"][-1]["line"] |= {"color": "var(--ink)", "dash": "dash"}
     return charts.mark(figure, "Chosen", x=chosen.threshold)
 
 
@@ -150,8 +168,14 @@ def _costs(run: Run) -> str:
         f"The scenario prices a missed fraud at its amount plus"
         f" {_money(settings.missed_fraud_cost_minor)}, and a false decline at"
         f" {format_percent(settings.false_decline_share)} of its amount plus"
-        f" {_money(settings.false_decline_cost_minor)}."
+        f" {_money(settings.false_decline_cost_minor)}. A challenge costs"
+        f" {formats.money(major(settings.challenge_cost_minor))}; a thief who passes it counts as"
+        " missed, and a customer who gives up as falsely declined."
     )
+
+
+def _percent(cut_off: CutOff) -> str:
+    return format_percent(cut_off.threshold or 0)
 
 
 def _money(amount_minor: int) -> str:

@@ -1,7 +1,8 @@
 """How the deciding model held up over the run."""
 
-from ....core.units import parse_date, seconds_at
+from ....core.units import DAY, parse_date, seconds_at
 from ....sim.fraud_review import FraudReview
+from ....sim.fraud_review.drift import Period
 from ....sim.report import charts, colours, formats
 from ....sim.results import Run
 from ... import kit
@@ -29,15 +30,31 @@ def section(run: Run, review: FraudReview) -> kit.Node:
     retrained = [seconds_at(parse_date(each["time"])) for each in run.models["trainings"][1:]]
     for figure in figures if len(retrained) <= 30 else ():
         charts.shade(figure, [(time, time) for time in retrained], "Retrained")
-    shift = max(period.stability_index or 0 for period in periods)
-    verdict = "little" if shift < 0.1 else "somewhat" if shift < 0.25 else "a long way"
+    frauds = review.verdicts.count.tp + review.verdicts.count.fn
+    caution = (
+        f"The points share {formats.counted(frauds, 'fraud')}, so each is rough. Only a lasting"
+        " fall suggests that fraud has changed."
+    )
+    gap = "The lines agree while the scores are calibrated, give or take chance."
+    length = starts[1] - starts[0]
     return kit.section(
         "Over time",
         kit.grid(
-            kit.chart("Performance", figures[0], "A lasting fall means that fraud has changed."),
-            kit.chart("Drift", figures[1], "The lines part when fraud escapes the model's notice."),
+            kit.chart("Performance", figures[0], caution) if frauds else None,
+            kit.chart("Drift", figures[1], gap),
         ),
-        note=f"Each point covers the next {formats.duration(starts[1] - starts[0])}. The spread of"
-        f" scores moved {verdict} from the first: its population stability index peaked at"
-        f" {shift:.3f}, where 0.1 is the usual warning.",
+        note=f"Each point covers the next {formats.duration(length)}. {_verdict(periods, length)}",
+    )
+
+
+def _verdict(periods: list[Period], length: float) -> str:
+    if length < DAY:
+        return "The run is too short to tell drift from the daily cycle."
+    moves = [period.stability_index or 0 for period in periods if period.has_moved]
+    if not moves:
+        return "The spread of scores moved no further from the first point's than chance would."
+    verdict = "little" if max(moves) < 0.1 else "somewhat" if max(moves) < 0.25 else "a long way"
+    return (
+        f"The spread of scores moved {verdict} from the first point's: its population stability"
+        f" index reached {max(moves):.3f}, where 0.1 is the usual warning."
     )

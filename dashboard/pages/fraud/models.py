@@ -22,8 +22,8 @@ def section(run: Run, review: FraudReview) -> kit.Node:
     live = models.get(run.models["live"])
     return kit.section(
         "Models",
-        _untaught(models),
-        _leaderboard(review),
+        _uncalibrated(models),
+        _leaderboard(review, models),
         _curves(review),
         kit.grid(_importances(live), _reliability(review)) if live else None,
         _tree(models.get(Model.DECISION_TREE.slug)),
@@ -34,27 +34,35 @@ def section(run: Run, review: FraudReview) -> kit.Node:
 
 def _training(trainings: list[dict[str, Any]]) -> str:
     first = trainings[0]
+    before = "There were no earlier attempts to learn from before the run"
+    if first["frauds"] + first["others"]:
+        before = (
+            f"Before the run there were {formats.counted(first['frauds'], 'reported fraud')} and a"
+            f" sample of {formats.counted(first['others'], 'other attempt')} to learn from"
+        )
     again = formats.counted(len(trainings) - 1, "time")
-    return (
-        f"Prepared before the run on {formats.counted(first['frauds'], 'reported fraud')} and a"
-        f" sample of {formats.counted(first['others'], 'other attempt')}, and"
-        f" {f'retrained {again}' if len(trainings) > 1 else 'never retrained'}."
-    )
+    return f"{before}. Training was {f'repeated {again}' if trainings[1:] else 'never repeated'}."
 
 
-def _untaught(models: dict[str, dict[str, Any]]) -> kit.Node:
-    if all(model["had_labels"] for model in models.values()):
+def _uncalibrated(models: dict[str, dict[str, Any]]) -> kit.Node:
+    labels = [m["label"] for m in models.values() if m["importances"] and not m["had_labels"]]
+    if not labels:
         return None
     return kit.notice(
-        "There were too few reported frauds to learn from, so the scores are not calibrated, and"
-        " a model that needs labels may give every attempt the same one.",
+        f"{' and '.join(labels)} had too few reported frauds to be calibrated. The scores rank"
+        " attempts, but their scale is assumed.",
         tone="warning",
     )
 
 
-def _leaderboard(review: FraudReview) -> kit.Node:
+def _leaderboard(review: FraudReview, models: dict[str, dict[str, Any]]) -> kit.Node:
     def decimal(figure: float | None) -> str:
         return formats.DASH if figure is None else f"{figure:.3f}"
+
+    def role(standing: Standing) -> str:
+        part = "Decides" if standing.is_live else "Challenger"
+        is_idle = standing.name != Model.RULES.slug and not models[standing.name]["importances"]
+        return "Learned nothing" if is_idle else part
 
     columns = [
         kit.Column("Model"),
@@ -67,15 +75,16 @@ def _leaderboard(review: FraudReview) -> kit.Node:
     rows = [
         (
             standing.label,
-            "Decides" if standing.is_live else "Challenger",
+            role(standing),
             standing.average_precision,
             standing.roc_auc,
             standing.recall_at_alerts,
         )
         for standing in board
     ]
+    rivals = "Challengers score the same attempts and decide nothing. "
     note = (
-        "Challengers score the same attempts and decide nothing. Average precision is the area"
+        f"{'' if all(each.is_live for each in board) else rivals}Average precision is the area"
         " under the precision-recall curve: 1 is perfect, and guessing gets the share of fraud."
         " ROC area is the chance that a fraud outscores a genuine attempt."
     )
@@ -149,7 +158,10 @@ def _reliability(review: FraudReview) -> kit.Node:
         (f"{100 * b.low:g}–{100 * b.high:g}%", b.attempts, b.mean_score, b.fraud_share)
         for b in review.bands
     ]
-    note = "A score is meant as a probability. It is calibrated if the last two columns agree."
+    note = (
+        "A score is meant as a probability. It is calibrated if the last two columns agree, in the"
+        " rows that hold many frauds."
+    )
     return kit.table("Whether the scores can be believed", columns, rows, note)
 
 

@@ -3,27 +3,41 @@
 import dash_mantine_components as dmc
 from dash import Input, Output, callback
 
+from ....actors.responses import Response
 from ....core.errors import InputError
 from ....core.money import major
 from ....core.vocabulary import Decision, FraudType
 from ....sim.fraud_review import FraudReview
-from ....sim.fraud_review.explanation import Explanation, Reason, explain_score
+from ....sim.fraud_review.explanation import Answer, Explanation, Reason, Unscored, explain_score
 from ....sim.report import formats
 from ... import kit
 from ...visit import QUERY, Visit
 from .models import FADING
 
 _DONE = {
-    Decision.APPROVE: "Passed to the issuer",
+    Decision.APPROVE: "Not flagged",
     Decision.CHALLENGE: "Challenged",
     Decision.DECLINE: "Declined",
     None: "Not scored",
+}
+_UNSCORED = {
+    Unscored.NO_MODEL: "No model judged this run.",
+    Unscored.NOT_AT_NETWORK: "It ended before it reached the network's fraud check.",
+    Unscored.NO_AMOUNT: "It was a check of the card, for no money.",
+    Unscored.PASSED_CHALLENGE: "The payer had just passed the network's challenge.",
+    Unscored.BLOCKED_CARD: "Its card number had already been blocked.",
+}
+_DISPUTES = {
+    "written-off": ", then disputed and written off by the issuer",
+    "accepted": ", then charged back to the merchant",
+    "lost": ", then charged back to the merchant",
+    "won": ", then disputed; the merchant won",
 }
 
 
 def section(visit: Visit, review: FraudReview) -> kit.Node:
     choices = {str(number): name for name, number in review.examples.items()}
-    typed = visit.query.get("payment") or next(iter(choices))
+    typed = visit.query.get("payment") or next(iter(choices), "")
     example = kit.choice("fraud-example", "Example", choices, typed)
     number = dmc.TextInput(id="fraud-payment", label="Or any payment id", value=typed, debounce=120)
     return kit.section(
@@ -71,8 +85,24 @@ def _facts(found: Explanation) -> kit.Node:
             ("Payment", ", ".join(what)),
             ("Score", kit.element("strong", _score(found.score))),
             ("Decision", _DONE[found.decision]),
+            ("Answer", _answer(found.answers[0])),
+            *([("In the end", _ending(found))] if found.answers[1:] else []),
             ("Truth", "Genuine" if is_genuine else f"Fraud: {found.fraud_type.label.lower()}"),
         ]
+    )
+
+
+def _answer(answer: Answer) -> str:
+    meaning = Response.from_code(answer.response_code).label
+    return f"{meaning} ({answer.response_code}){_DISPUTES.get(answer.dispute, '')}"
+
+
+def _ending(found: Explanation) -> str:
+    last = found.answers[-1]
+    passed = found.decision is Decision.CHALLENGE and found.answers[1].authenticated
+    return (
+        f"{'The payer passed the challenge. ' * passed}Payment {last.payment_id}, a later attempt"
+        f"{'' if last.is_same_card else ' on another card'}: {_answer(last)}"
     )
 
 
@@ -81,14 +111,10 @@ def _score(score: float | None) -> str:
 
 
 def _reasons(found: Explanation) -> kit.Node:
-    if found.score is None:
-        why = (
-            "It never reached the network, its card was blocked, it had just passed a challenge,"
-            " or it was for no money."
-        )
-        return kit.empty("This payment was not scored", why)
+    if found.unscored:
+        return kit.empty("This payment was not scored", _UNSCORED[found.unscored])
     if not found.reasons:
-        return kit.empty("Nothing about it stood out")
+        return kit.empty("No feature moved its score")
     note = f"The strongest reasons, each with its share of all that moved the score. {FADING}"
     return kit.stack(kit.element("p.note", note), map(_reason, found.reasons))
 

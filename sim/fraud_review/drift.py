@@ -1,0 +1,52 @@
+"""How the deciding model fared from one part of the run to the next."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from ...core.units import DAY, HOUR, MINUTE
+from ...fraud.metrics import Confusion, Ranking, share, stability_by_chance, stability_index
+from .attempts import Scored
+from .standings import BAND_EDGES, band_of
+
+MOST_PERIODS = 18
+_LENGTHS = [MINUTE, 10 * MINUTE, HOUR, 4 * HOUR, *(DAY * n for n in (1, 3, 7, 14, 30, 91, 365))]
+
+
+@dataclass
+class Period:
+    start: float
+    count: Confusion
+    average_precision: float | None
+    mean_score: float | None
+    stability_index: float | None  # of its scores, against the first period's
+    has_moved: bool  # further than chance or the time of day would explain
+
+
+def periods(scored: Scored, start: float, duration: float) -> list[Period]:
+    length = next(length for length in _LENGTHS if duration / length <= MOST_PERIODS)
+    starts = start + length * np.arange(ceil(duration / length))
+    # Rows are in order of id, which is the order in which attempts began.
+    edges = [0, *scored.time.searchsorted(starts[1:].astype(np.uint32)), len(scored)]
+    parts = [scored.take(slice(edges[at], edges[at + 1])) for at in range(len(starts))]
+    histograms = [np.bincount(band_of(part.score), minlength=len(BAND_EDGES)) for part in parts]
+    indexes = [stability_index(histograms[0], histogram) for histogram in histograms]
+    # Scores follow the clock, so only whole days can be compared.
+    ends = np.minimum(starts + length, start + duration)
+    has_moved = [
+        (end - begins) % DAY == 0
+        and (index or 0) > stability_by_chance(histograms[0], histogram, len(starts))
+        for begins, end, index, histogram in zip(starts, ends, indexes, histograms, strict=True)
+    ]
+    return [
+        Period(
+            float(begins),
+            Confusion.of(part.is_fraud, part.is_flagged),
+            Ranking.of(part.is_fraud, part.score).average_precision,
+            share(float(part.score.sum(dtype=float)), len(part)),
+            index,
+            bool(moved),
+        )
+        for begins, part, index, moved in zip(starts, parts, indexes, has_moved, strict=True)
+    ]
