@@ -5,6 +5,7 @@ from math import ceil
 
 import numpy as np
 
+from ...core.columns import Array
 from ...core.units import DAY, HOUR, MINUTE
 from ...fraud.metrics import Confusion, Ranking, share, stability_by_chance, stability_index
 from .attempts import Scored
@@ -21,7 +22,7 @@ class Period:
     average_precision: float | None
     mean_score: float | None
     stability_index: float | None  # of its scores, against the first period's
-    has_moved: bool  # further than chance or the time of day would explain
+    drift: float  # the part of that index which chance cannot explain
 
 
 def periods(scored: Scored, start: float, duration: float) -> list[Period]:
@@ -31,22 +32,23 @@ def periods(scored: Scored, start: float, duration: float) -> list[Period]:
     edges = [0, *scored.time.searchsorted(starts[1:].astype(np.uint32)), len(scored)]
     parts = [scored.take(slice(edges[at], edges[at + 1])) for at in range(len(starts))]
     histograms = [np.bincount(band_of(part.score), minlength=len(BAND_EDGES)) for part in parts]
-    indexes = [stability_index(histograms[0], histogram) for histogram in histograms]
     # Scores follow the clock, so only whole days can be compared.
-    ends = np.minimum(starts + length, start + duration)
-    has_moved = [
-        (end - begins) % DAY == 0
-        and (index or 0) > stability_by_chance(histograms[0], histogram, len(starts))
-        for begins, end, index, histogram in zip(starts, ends, indexes, histograms, strict=True)
-    ]
+    is_whole_days = np.minimum(length, start + duration - starts) % DAY == 0
     return [
         Period(
             float(begins),
             Confusion.of(part.is_fraud, part.is_flagged),
             Ranking.of(part.is_fraud, part.score).average_precision,
             share(float(part.score.sum(dtype=float)), len(part)),
-            index,
-            bool(moved),
+            stability_index(histograms[0], histogram),
+            _drift(histograms[0], histogram, len(starts)) if is_whole else 0,
         )
-        for begins, part, index, moved in zip(starts, parts, indexes, has_moved, strict=True)
+        for begins, part, histogram, is_whole in zip(
+            starts, parts, histograms, is_whole_days, strict=True
+        )
     ]
+
+
+def _drift(first: Array, later: Array, comparisons: int) -> float:
+    index = stability_index(first, later) or 0
+    return max(0, index - stability_by_chance(first, later, comparisons))

@@ -41,7 +41,7 @@ def test_the_slider_moves_the_matrix_and_the_money(visit, small_run):
     page.get_by_role("slider").press("End")
     missed = payments.amount_minor[payments.is_fraud & (payments.fraud_score < 0.95)]
     expect(cell(page, 1, "fn")).to_have_text(f"{len(missed):,}")
-    cost = page.locator(".headline", has_text="Cost of missed fraud")
+    cost = page.locator(".headline", has_text="Missed fraud")
     expect(cost).to_contain_text(f"${((missed + 2_500).sum() + 50) // 100:,}")
 
 

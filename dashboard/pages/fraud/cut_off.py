@@ -114,13 +114,13 @@ def _outcome(review: FraudReview, position: int) -> kit.Node:
     against = f"{_money(extra_minor)} more than at {_percent(cheapest)}"
     figures = kit.headlines(
         kit.headline(
-            "Decline from a score of",
+            "Decline from",
             _percent(chosen),
             f"recall {formats.percent(chosen.count.sensitivity, 0)},"
             f" precision {formats.percent(chosen.count.precision, 0)}",
         ),
-        kit.headline("Cost of missed fraud", _money(chosen.missed_cost_minor)),
-        kit.headline("Cost of false declines", _money(chosen.false_decline_cost_minor)),
+        kit.headline("Missed fraud", _money(chosen.missed_cost_minor)),
+        kit.headline("False declines", _money(chosen.false_decline_cost_minor)),
         kit.headline(
             "Total cost",
             _money(chosen.cost_minor),

@@ -35,7 +35,7 @@ def section(run: Run, review: FraudReview) -> kit.Node:
         f"The points share {formats.counted(frauds, 'fraud')}, so each is rough. Only a lasting"
         " fall suggests that fraud has changed."
     )
-    gap = "The lines agree while the scores are calibrated, give or take chance."
+    gap = "Calibrated scores keep the two lines together, give or take chance."
     length = starts[1] - starts[0]
     return kit.section(
         "Over time",
@@ -50,11 +50,10 @@ def section(run: Run, review: FraudReview) -> kit.Node:
 def _verdict(periods: list[Period], length: float) -> str:
     if length < DAY:
         return "The run is too short to tell drift from the daily cycle."
-    moves = [period.stability_index or 0 for period in periods if period.has_moved]
-    if not moves:
+    if not (drift := max(period.drift for period in periods)):
         return "The spread of scores moved no further from the first point's than chance would."
-    verdict = "little" if max(moves) < 0.1 else "somewhat" if max(moves) < 0.25 else "a long way"
+    verdict = "little" if drift < 0.1 else "somewhat" if drift < 0.25 else "a long way"
     return (
-        f"The spread of scores moved {verdict} from the first point's: its population stability"
-        f" index reached {max(moves):.3f}, where 0.1 is the usual warning."
+        f"The spread of scores moved {verdict} from the first point's. Beyond what chance would"
+        f" give, its population stability index reached {drift:.3f}; 0.1 is the usual warning."
     )

@@ -34,7 +34,7 @@ def section(run: Run, review: FraudReview) -> kit.Node:
 
 def _training(trainings: list[dict[str, Any]]) -> str:
     first = trainings[0]
-    before = "There were no earlier attempts to learn from before the run"
+    before = "Before the run there was nothing to learn from"
     if first["frauds"] + first["others"]:
         before = (
             f"Before the run there were {formats.counted(first['frauds'], 'reported fraud')} and a"
@@ -44,8 +44,12 @@ def _training(trainings: list[dict[str, Any]]) -> str:
     return f"{before}. Training was {f'repeated {again}' if trainings[1:] else 'never repeated'}."
 
 
+def _ranks(model: dict[str, Any]) -> bool:
+    return bool(model["importances"] or model["rules"])
+
+
 def _uncalibrated(models: dict[str, dict[str, Any]]) -> kit.Node:
-    labels = [m["label"] for m in models.values() if m["importances"] and not m["had_labels"]]
+    labels = [m["label"] for m in models.values() if _ranks(m) and not m["had_labels"]]
     if not labels:
         return None
     return kit.notice(
@@ -61,8 +65,7 @@ def _leaderboard(review: FraudReview, models: dict[str, dict[str, Any]]) -> kit.
 
     def role(standing: Standing) -> str:
         part = "Decides" if standing.is_live else "Challenger"
-        is_idle = standing.name != Model.RULES.slug and not models[standing.name]["importances"]
-        return "Learned nothing" if is_idle else part
+        return part if _ranks(models[standing.name]) else "Learned nothing"
 
     columns = [
         kit.Column("Model"),
@@ -140,7 +143,9 @@ def _importances(model: dict[str, Any]) -> kit.Node:
         columns,
         [(FEATURES[POSITIONS[name]].label, share) for name, share in shares],
         "Each feature's share of all that moves its scores, over frauds and as many others.",
-        nothing="It has learned nothing",
+        nothing="There were no earlier attempts to show it"
+        if _ranks(model)
+        else "It learned nothing",
     )
 
 
