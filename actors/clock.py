@@ -13,7 +13,9 @@ from simpy.events import NORMAL
 Item = TypeVar("Item")
 
 
-def later(env: simpy.Environment, delay: float, action: Callable[..., None], *args: object) -> None:
+def later(
+    env: simpy.Environment, delay: float, action: Callable[..., object], *args: object
+) -> None:
     env.timeout(delay).callbacks.append(lambda _: action(*args))
 
 
@@ -22,11 +24,11 @@ class Agenda:
 
     def __init__(self, env: simpy.Environment) -> None:
         self.env = env
-        self._items: list[tuple[float, int, Callable[..., None], tuple[object, ...]]] = []
+        self._items: list[tuple[float, int, Callable[..., object], tuple[object, ...]]] = []
         self._order = count()
         self._alarms = [inf]  # those that are set, the soonest last
 
-    def add(self, time: float, action: Callable[..., None], *args: object) -> None:
+    def add(self, time: float, action: Callable[..., object], *args: object) -> None:
         heappush(self._items, (time, next(self._order), action, args))
         self._set_alarm()
 

@@ -46,3 +46,20 @@ def test_a_stored_run_shows_on_every_page(run, tmp_path, serve, visit):
     server = serve(tmp_path)
     for entry in PAGES:
         expect(visit(entry.path, server).get_by_role("alert")).to_have_count(0)
+
+
+def test_a_stored_run_opens_though_its_settings_would_now_be_refused(run):
+    """The first release ignored a deal after the end, and cut any tip down to 30%."""
+    file = run.folder / "scenario.toml"
+    text = file.read_text("utf-8").replace('tip = "18%"', 'tip = "100%"')
+    file.write_text(text.replace('start = "1h"', 'start = "9d"'), "utf-8")
+    for scenario in (sim.Run(run.folder).scenario, sim.load_scenario(run.folder)):
+        assert (scenario.lifecycle.tip, scenario.traffic.group_deals) == (0.3, [])
+
+
+def test_a_stored_run_says_how_its_payments_were_authenticated(run):
+    payments = run.payments
+    assert list(payments.authentication != "none") == list(payments.authenticated)
+    passed = (payments.response_code == "1A") & payments.retried
+    stepped_up = payments.authentication == "stepped-up"
+    assert set(payments.purchase_id[stepped_up]) == set(payments.purchase_id[passed])

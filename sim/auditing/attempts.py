@@ -24,7 +24,7 @@ def check_attempts(run: Run, audit: Audit, size: int, merchants: int) -> Attempt
     flags = np.zeros((2, size), bool)
     attempts = Attempts(np.zeros(size, np.int64), flags[0], flags[1], np.zeros(merchants, np.int64))
     count, unmatched, purchases = 0, 0, [np.empty(0, np.int64)]
-    latest = np.datetime64(0, "us")
+    latest = 0
     for rows in read(
         run,
         "payments",
@@ -33,10 +33,9 @@ def check_attempts(run: Run, audit: Audit, size: int, merchants: int) -> Attempt
     ):
         expected = count + np.arange(len(rows["payment_id"]))
         audit.find(Fault.OUT_OF_SEQUENCE, rows["payment_id"] != expected, expected)
-        audit.find(
-            Fault.OUT_OF_ORDER, np.diff(rows["time"], prepend=latest).astype(int) < 0, expected
-        )
-        count, latest = count + len(expected), rows["time"].max(initial=latest)
+        time = rows["time"].astype(np.int64)
+        audit.find(Fault.OUT_OF_ORDER, np.diff(time, prepend=latest) < 0, expected)
+        count, latest = count + len(expected), time.max(initial=latest)
         unmatched += int(rows["retried"].sum() - (rows["attempt"] > 1).sum())
         purchases.append(rows["purchase_id"][rows["cleared_minor"] != 0])
         _check_outcomes(rows, audit)
