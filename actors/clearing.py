@@ -165,5 +165,6 @@ def _items(records: Records, rows: Array, amount_minor: Array | int, day: Array 
         channel=records.channel[rows],
         days_to_clear=records.days_to_clear[rows],
         address_checked=records.address_checked[rows],
+        partial=amount_minor < records.cleared_minor[rows],
         direct=records.direct[rows],
     )

@@ -28,6 +28,7 @@ class Items(Columns):
     channel: Array
     days_to_clear: Array
     address_checked: Array
+    partial: Array  # for less than the whole sale
     direct: Array  # the merchant deals with Amex itself; known once the sale is priced
 
 
@@ -44,7 +45,7 @@ class Pricing:
             for plan in tariff.plans
         ]
         partners = [
-            f"partner:{programme.partner}" if programme.partner else "cardholders"
+            f"partner:{programme.payee}" if programme.payee else "cardholders"
             for programme in rewards.programmes
         ]
         self.chart = chart = Chart.of(population.issuers, sellers + partners, len(self.merchants))
@@ -160,6 +161,7 @@ class Pricing:
             days_to_clear=items.days_to_clear,
             address_checked=items.address_checked,
             foreign=np.zeros(len(items), bool),
+            partial=items.partial,
             monthly_volume_minor=self.merchants.monthly_volume_minor[items.merchant],
             plan=self.merchants.plan[items.merchant],
         )

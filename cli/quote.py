@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..core.money import format_money
 from .output import JsonOption, console, print_json
 
 if TYPE_CHECKING:
@@ -42,6 +43,14 @@ def quote(
         str, typer.Option(help="chip, contactless, swipe, keyed, online or recurring.")
     ] = "chip",
     net: Annotated[bool, typer.Option("--net", help="Find what to charge to net AMOUNT.")] = False,
+    on_refund: Annotated[
+        str | None,
+        typer.Option(
+            help="What a rate gives back on a refund: keep-fee (the default), return-percentage,"
+            " return-fee or return-interchange."
+        ),
+    ] = None,
+    partial: Annotated[bool, typer.Option("--partial", help="A refund of part of a sale.")] = False,
     volume: Annotated[
         str | None, typer.Option(help="The merchant's card sales in a month, for volume tiers.")
     ] = None,
@@ -63,6 +72,8 @@ def quote(
         rate=rate,
         currency=currency,
         net=net,
+        on_refund=on_refund,
+        partial=partial,
         tariff=Tariff.of(regulation, rates or []),
         card=card,
         category=category,
@@ -80,16 +91,16 @@ def quote(
 
 
 def _lines(result: "Quote", net: bool) -> list[str]:
-    from ..fees.quotes import exact_money
+    from ..fees.working import exact_money
 
     def money(amount: Decimal) -> str:
         return exact_money(amount, result.currency)
 
     fee, kept = money(result.merchant_fee), money(result.net)
     if result.amount < 0:
-        returned = f"{money(-result.merchant_fee)} of the fee comes back"
-        outcome = returned if result.merchant_fee < 0 else f"it costs {fee} and no fee comes back"
-        headline = f"On a refund of {money(-result.amount)}, {outcome}."
+        headline = f"On a refund of {money(-result.amount)}, {_refund_outcome(result)}."
+        if result.fee_kept is not None:
+            headline += f" With the sale, the fees come to {money(result.fee_kept)}."
     elif net:
         headline = f"Charge {money(result.amount)}: the fee is {fee} and the merchant keeps {kept}."
     else:
@@ -98,6 +109,7 @@ def _lines(result: "Quote", net: bool) -> list[str]:
             f"On {money(result.amount)} the fee is {fee}{share} and the merchant keeps {kept}."
         )
     lines = [headline, f"{result.plan}: {result.card}, {result.category}, {result.channel}"]
+    lines += result.notes
 
     lines += ["", f"Merchant fee: {fee}, rounded once", *_steps(result.working["merchant_fee"])]
     if result.costs_passed_on:
@@ -107,8 +119,16 @@ def _lines(result: "Quote", net: bool) -> list[str]:
     for title, key in [("Interchange", "interchange"), ("Network fees", "network_fees")]:
         if steps := result.working[key]:
             lines += ["", f"{title}: {money(getattr(result, key))}", *_steps(steps)]
-    shares = [f"  {_PARTIES[party]:<27}{money(share)}" for party, share in result.shares.items()]
-    return [*lines, "", "Who keeps the fee", *shares]
+    title = "Who gains or loses by the refund" if result.amount < 0 else "Who keeps the fee"
+    shares = result.rounded_shares.items()
+    return [*lines, "", title, *(f"  {_PARTIES[party]:<27}{money(s)}" for party, s in shares)]
+
+
+def _refund_outcome(result: "Quote") -> str:
+    fee = format_money(abs(result.merchant_fee), result.currency)
+    if result.merchant_fee < 0:
+        return f"{fee} of the fee comes back"
+    return "no fee comes back" + f", and the refund itself costs {fee}" * bool(result.merchant_fee)
 
 
 def _steps(steps: "list[Step]") -> list[str]:

@@ -25,6 +25,7 @@ class Sales(Columns):
     days_to_clear: Array  # whole days from the authorization
     address_checked: Array
     foreign: Array  # the card was issued abroad
+    partial: Array  # a refund of only part of its sale
     monthly_volume_minor: Array  # the merchant's card sales; 0 if unknown, which earns no tier
     plan: Array  # position in the tariff's plans
 
@@ -40,6 +41,7 @@ class Sales(Columns):
         days_to_clear: ArrayLike = 1,
         address_checked: ArrayLike = True,
         foreign: ArrayLike = False,
+        partial: ArrayLike = False,
         monthly_volume_minor: ArrayLike = 0,
         plan: ArrayLike = 0,
     ) -> Self:
@@ -54,7 +56,7 @@ class Sales(Columns):
         ):
             raise InputError("amount_minor must be whole minor units from 0 up, so $8.29 is 829.")
         others = [_terms(Card, card), _terms(Category, category), _terms(Channel, channel)]
-        others += [time, days_to_clear, address_checked, foreign]
+        others += [time, days_to_clear, address_checked, foreign, partial]
         return cls(*np.broadcast_arrays(amounts, *others, monthly_volume_minor, plan))
 
 

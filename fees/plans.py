@@ -1,5 +1,6 @@
 """A merchant plan: what a provider charges for a sale, a month, a refund and a dispute."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from .groups import CardNames
 from .matching import Entry, entries_of
 from .prices import Currency, Price, Sum, TypedPrice, markup_in
 from .rule_checks import gap, overlaps
-from .rules import Event, Merchants, Name, Rule, Sourced
+from .rules import Box, Event, Merchants, Name, Rule, Sourced
 
 GATEWAY = "gateway"
 RULE_LIMIT = 200
@@ -124,7 +125,8 @@ class Plan(Sourced):
     rounding: Rounding = Rounding.HALF_UP
     """half-up or half-even. A fee is rounded once a payment."""
     on_refund: OnRefund = OnRefund.KEEP_FEE
-    """keep-fee, return-percentage, return-fee or return-interchange."""
+    """keep-fee, return-percentage, return-fee (the fixed part too, if the whole sale is refunded)
+    or return-interchange."""
 
     monthly_fee: Sum | None = None
     """Charged every month."""
@@ -203,16 +205,21 @@ class Plan(Sourced):
             for rules in (self.rules, shorthand)
             for entry in entries_of([rule.under(self) for rule in rules], self.currency)
         ]
-        return entries + [self._returned(e) for e in entries if self._gives_back(e.rule)]
+        return entries + [r for e in entries if self._gives_back(e.rule) for r in self._returned(e)]
 
     def _gives_back(self, rule: Rule) -> bool:
         returns = self.on_refund in (OnRefund.RETURN_PERCENTAGE, OnRefund.RETURN_FEE)
         return returns and rule.fee != GATEWAY and rule.covers(Event.SALE)
 
-    def _returned(self, entry: Entry) -> Entry:
-        price = entry.price if self.on_refund == OnRefund.RETURN_FEE else entry.price.percentage()
-        changes = {"on": ("refund",), "fee": f"{entry.rule.fee or 'fee'} returned", "price": -price}
-        return Entry(entry.rule.model_copy(update=changes), entry.box, entry.currency)
+    def _returned(self, entry: Entry) -> Iterator[Entry]:
+        def giving(price: Price, box: Box) -> Entry:
+            fee = f"{entry.rule.fee or 'fee'} returned"
+            changes = {"on": ("refund",), "fee": fee, "price": -price}
+            return Entry(entry.rule.model_copy(update=changes), box, entry.currency)
+
+        if self.on_refund == OnRefund.RETURN_FEE:
+            yield giving(entry.price, entry.box | {"partial": frozenset({0})})
+        yield giving(entry.price.percentage(), entry.box)
 
     def minor(self, sum_: Price | None) -> int:
         """One of the plan's fixed sums, in minor units."""

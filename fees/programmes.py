@@ -20,7 +20,8 @@ from ..core.units import (
     parse_percent,
     whole,
 )
-from .groups import CardNames, CategoryNames
+from ..core.vocabulary import Category
+from .groups import CardNames, CategoryNames, members
 from .rules import Name, Sourced
 
 # Points a dollar. "2x" and "2%" are the same, since cash back is points that cost a cent each.
@@ -46,7 +47,7 @@ class Programme(Sourced):
     bonus_earn_ppm: Earn = 0
     """Earned in place of `earn` in the bonus categories."""
     bonus_categories: CategoryNames = ()
-    """Where the bonus rate applies."""
+    """Where the bonus rate applies. Left out, everywhere."""
     bonus_cap_minor: Cents | None = None
     """The spending in a calendar quarter that can earn the bonus rate."""
     point_cost_micro: Annotated[Micros, Field(ge=0, le=MILLION)] = MICRO_PER_CENT
@@ -60,7 +61,7 @@ class Programme(Sourced):
     account_cost_minor: Cents = 0
     """The issuer's yearly cost of finding and serving an account, perks included."""
     partner: Name | None = None
-    """The co-brand or affinity partner."""
+    """The co-brand or affinity partner. Left out, one that is paid takes the programme's name."""
     partner_fee_minor: Cents = 0
     """Paid to the partner each year for each account."""
     partner_share_ppm: Annotated[Rate, Field(ge=0, le=MILLION)] = 0
@@ -77,6 +78,18 @@ class Programme(Sourced):
     @property
     def label(self) -> str:
         return self.title or self.name
+
+    @property
+    def payee(self) -> str | None:
+        """The partner's name in the ledger."""
+        is_paid = self.partner_fee_minor or self.partner_share_ppm
+        return self.partner or (self.name if is_paid else None)
+
+    @property
+    def earns_bonus(self) -> list[bool]:
+        """By category."""
+        offered = bool(self.bonus_categories or self.bonus_earn_ppm)
+        return [offered and kind in members(Category, self.bonus_categories) for kind in Category]
 
 
 class ScoreBand(Sourced):

@@ -1,20 +1,19 @@
 """One payment's fees, with the rules and the arithmetic behind them."""
 
-from dataclasses import asdict, dataclass, replace
-from datetime import date
-from decimal import Decimal
-from typing import Any, Self
+from dataclasses import asdict, dataclass
+from decimal import ROUND_FLOOR, Decimal
+from typing import Any
 
 import numpy as np
 
 from ..core.errors import InputError
-from ..core.money import format_money, major, minor_digits
+from ..core.money import format_money, major
 from ..core.settings import Settings
-from ..core.units import Count, Moment, format_percent, seconds_at
+from ..core.units import Count, Moment, seconds_at
 from ..core.vocabulary import Card, Category, Channel
 from .batches import UNDATED, Sales
 from .costs import Line
-from .plans import Plan
+from .plans import OnRefund, Plan
 from .prices import (
     LARGEST_AMOUNT_MINOR,
     Price,
@@ -24,9 +23,12 @@ from .prices import (
     parse_currency,
     parse_money,
 )
-from .rules import Event, Rule
+from .rules import Event
 from .shares import shares_micro
 from .tariff import Tariff
+from .working import Step, exact_money, trim
+
+__all__ = ["Circumstances", "Quote", "Step", "exact_money", "quote"]
 
 _MOST_ROUNDS = 500
 _SEARCH_BELOW = 50_000
@@ -40,6 +42,7 @@ class Circumstances(Settings):
     channel: Channel = Channel.CHIP
     volume: Sum | None = None
     foreign: bool = False
+    partial: bool = False  # a refund of only part of a sale
     address_checked: bool = True
     days_to_clear: Count = 1
     date: Moment | None = None
@@ -54,38 +57,9 @@ class Circumstances(Settings):
             days_to_clear=min(self.days_to_clear, 10_000),
             address_checked=self.address_checked,
             foreign=self.foreign,
+            partial=self.partial,
             monthly_volume_minor=plan.minor(self.volume),
         )
-
-
-@dataclass(frozen=True)
-class Step:
-    """A rule that matched, and what it came to before rounding."""
-
-    rule: str
-    price: str
-    arithmetic: str
-    amount: Decimal
-    source: str | None
-    as_of: date | None
-    status: str | None
-
-    @classmethod
-    def of(cls, line: Line, amount: Decimal, currency: str, sign: int = 1) -> Self:
-        rule, exact = (
-            line.rule,
-            _trim(Decimal(line.exact).scaleb(-6 - minor_digits(currency)), currency),
-        )
-        if isinstance(rule, Rule):
-            price, arithmetic = (
-                str(rule.price),
-                _arithmetic(rule.price or Price(), amount, currency),
-            )
-        else:
-            price = rule.terms
-            arithmetic = f"{price}, a change of {exact_money(exact, currency)}"
-        status = None if rule.status is None else rule.status.slug
-        return cls(rule.name, price, arithmetic, sign * exact, rule.source, rule.as_of, status)
 
 
 @dataclass(frozen=True)
@@ -105,6 +79,17 @@ class Quote:
     costs_passed_on: Decimal  # the part of those two that the plan adds to its own prices
     shares: dict[str, Decimal]  # who keeps the merchant's fee; they add up to it exactly
     working: dict[str, list[Step]]  # for the merchant fee, interchange and network fees
+    fee_kept: Decimal | None  # of a full refund: what the sale and the refund cost together
+    notes: list[str]
+
+    @property
+    def rounded_shares(self) -> dict[str, Decimal]:
+        """In whole coins, which still add up to the fee: the largest remainders round up."""
+        coin = major(1, self.currency)
+        coins = {party: share.quantize(coin, ROUND_FLOOR) for party, share in self.shares.items()}
+        short = int((self.merchant_fee - sum(coins.values())) / coin)
+        up = sorted(coins, key=lambda party: coins[party] - self.shares[party])[:short]
+        return {party: share + coin * (party in up) for party, share in coins.items()}
 
     def to_json(self) -> dict[str, Any]:
         """Money stays as `Decimal`, whose `str` is its spelling in JSON."""
@@ -118,21 +103,25 @@ def quote(
     rate: str | None = None,
     currency: str | None = None,
     net: bool = False,
+    on_refund: str | None = None,
     tariff: Tariff | None = None,
     **circumstances: object,
 ) -> Quote:
     """Price one sale under a plan or a typed `rate`. A negative amount is a refund.
 
-    With `net`, price the smallest charge that leaves the merchant `amount`.
+    With `net`, price the smallest charge that leaves the merchant `amount`. `on_refund` is a typed
+    rate's policy, as in a plan: left out, the provider keeps its fee.
     `circumstances` are the fields of `Circumstances`: card="visa-signature", channel="online".
     """
     tariff, facts = tariff or Tariff(), Circumstances.check(circumstances)
     if (plan is None) == (rate is None):
         raise InputError('Give either a plan, such as square, or a rate, such as "2.9% + 0.30".')
+    if plan is not None and on_refund:
+        raise InputError("A plan has its own policy on refunds. Give one only with a rate.")
     try:
         currency = parse_currency(currency) if currency else None
         if plan is None:
-            plan = _plan_for(str(rate), currency, parse_money(amount))
+            plan = _plan_for(str(rate), currency, parse_money(amount), on_refund)
         elif isinstance(plan, str):
             plan = tariff.plan(plan)
         if currency not in (None, plan.currency):
@@ -142,20 +131,23 @@ def quote(
         amount_minor = parse_amount(amount, plan.currency)
     except ValueError as error:
         raise InputError(*str(error).splitlines()) from None
+    if facts.partial and amount_minor >= 0:
+        raise InputError("Only a refund can be partial. Give its amount with a minus sign.")
     if net:
         amount_minor = _gross_up(tariff, plan, facts, amount_minor)
     return _quote(tariff, plan, facts, amount_minor)
 
 
-def _plan_for(rate: str, currency: str | None, amount: Price) -> Plan:
-    """A typed rate as a plan. It says nothing of refunds, so one shows the fee given back."""
+def _plan_for(rate: str, currency: str | None, amount: Price, on_refund: str | None) -> Plan:
+    """A typed rate as a plan."""
     markup = markup_in(rate)
     kind, price = "interchange-plus" if markup else "flat", Price.parse(markup or rate)
-    if amount.is_negative:
-        price = replace(price, fixed_micro=abs(price.fixed_micro))
     currency = currency or parse_currency(price.symbol or amount.symbol or "USD")
     typed = {"name": "rate", "title": rate.strip(), "kind": kind, "currency": currency}
-    return Plan.check(typed | {"price": price, "on_refund": "return-fee"})
+    plan = Plan.check(typed | {"price": price} | ({"on_refund": on_refund} if on_refund else {}))
+    if plan.on_refund == OnRefund.RETURN_INTERCHANGE and not plan.passes_costs:
+        raise ValueError('Only a rate such as "interchange + 0.3%" has interchange to return.')
+    return plan
 
 
 def _gross_up(tariff: Tariff, plan: Plan, facts: Circumstances, net_minor: int) -> int:
@@ -185,7 +177,7 @@ def _quote(tariff: Tariff, plan: Plan, facts: Circumstances, amount_minor: int) 
     known, split = currency == "USD", shares_micro(fees)
 
     def exact(micro: Any) -> Decimal:
-        return _trim(Decimal(np.asarray(micro).item()).scaleb(-6), currency)
+        return trim(Decimal(np.asarray(micro).item()).scaleb(-6), currency)
 
     if not known:
         shares = {"provider": fee}
@@ -195,6 +187,8 @@ def _quote(tariff: Tariff, plan: Plan, facts: Circumstances, amount_minor: int) 
         shares = {"issuer": exact(split.interchange), "network": exact(split.network_fees)}
         shares |= {"gateway": exact(split.processing)} if split.processing.any() else {}
         shares["provider"] = exact(split.providers)
+
+    sale_fee_minor = tariff.price_plan(plan, sale).merchant_fee_minor[0]
 
     def steps(lines: list[Line], sign: int = 1) -> list[Step]:
         return [Step.of(line, abs(amount), currency, sign) for line in lines]
@@ -217,32 +211,17 @@ def _quote(tariff: Tariff, plan: Plan, facts: Circumstances, amount_minor: int) 
             "interchange": steps(working.interchange, sign),
             "network_fees": steps(working.network),
         },
+        fee_kept=fee + major(sale_fee_minor, currency) if sign < 0 and not facts.partial else None,
+        notes=_notes(plan, facts),
     )
 
 
-def exact_money(amount: Decimal, currency: str = "USD") -> str:
-    """Money with all of its places, for fees that run below the cent."""
-    return format_money(amount, currency, -int(_trim(amount, currency).as_tuple().exponent))
-
-
-def _trim(amount: Decimal, currency: str) -> Decimal:
-    """Without the zeros that follow the currency's own places."""
-    coins = amount.quantize(major(1, currency))
-    return coins + 0 if coins == amount else amount.normalize()
-
-
-def _arithmetic(price: Price, amount: Decimal, currency: str) -> str:
-    def money(amount_micro: int) -> str:
-        return exact_money(Decimal(amount_micro).scaleb(-6), currency)
-
-    rate, fixed = Decimal(price.rate_ppm).scaleb(-6), Decimal(price.fixed_micro).scaleb(-6)
-    total = amount * rate + fixed
-    text = exact_money(total, currency)
-    if rate:
-        plus = f" + {money(price.fixed_micro)}".replace("+ -", "- ") if fixed else ""
-        text = f"{format_money(amount, currency)} x {format_percent(rate)}{plus} = {text}"
-    if price.cap_micro is not None and total.scaleb(6) > price.cap_micro:
-        return f"{text}, capped at {money(price.cap_micro)}"
-    if price.minimum_micro is not None and total.scaleb(6) < price.minimum_micro:
-        return f"{text}, raised to the minimum of {money(price.minimum_micro)}"
-    return text
+def _notes(plan: Plan, facts: Circumstances) -> list[str]:
+    """What the fee on one payment does not show."""
+    notes = []
+    if plan.monthly_fee or plan.statement_fee or plan.other_monthly_fees or plan.monthly_minimum:
+        notes.append("The plan also has monthly charges, which are not in this fee.")
+    if plan.minor(facts.volume) > plan.most_volume_minor:
+        most = format_money(major(plan.minor(plan.priced_up_to), plan.currency), plan.currency, 0)
+        notes.append(f"These prices hold only up to {most} a month. Above that, ask for a quote.")
+    return notes

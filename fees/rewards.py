@@ -7,7 +7,7 @@ import numpy as np
 from ..core.columns import Array, Columns, total_by
 from ..core.money import MICRO_PER_CENT, MILLION, divide_half_up
 from ..core.units import DAY
-from ..core.vocabulary import FUNDING_OF, Card, Category, Funding
+from ..core.vocabulary import FUNDING_OF, Card, Funding
 from ..core.world import Population
 from .costs import EXACT_PER_MICRO
 from .groups import members
@@ -87,7 +87,7 @@ class Earnings:
         programmes, self._programme = rewards.programmes, programme.astype(np.intp)
         self._base_ppm = np.array([rewards.cost_ppm(p, p.earn_ppm) for p in programmes])
         self._bonus_ppm = np.array([rewards.cost_ppm(p, p.bonus_earn_ppm) for p in programmes])
-        self._has_bonus = np.array([_bonus_categories(programme) for programme in programmes])
+        self._has_bonus = np.array([programme.earns_bonus for programme in programmes])
         self._cap_minor = np.array(
             [_NO_CAP if p.bonus_cap_minor is None else p.bonus_cap_minor for p in programmes]
         )
@@ -138,11 +138,6 @@ class Portfolio(Earnings):
         self.opening_liability_micro = MICRO_PER_CENT * _whole(
             daily_minor * days_held * self._base_ppm / MILLION
         )
-
-
-def _bonus_categories(programme: Programme) -> list[bool]:
-    chosen = members(Category, programme.bonus_categories) if programme.bonus_categories else ()
-    return [category in chosen for category in Category]
 
 
 def _whole(values: Array) -> Array:

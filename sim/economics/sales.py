@@ -34,7 +34,9 @@ class RunSales:
 
     @property
     def refunds(self) -> Sales:
-        return replace(self.sales, amount_minor=self.refunded_minor).take(self.refunded_minor > 0)
+        refunded_minor, sales = self.refunded_minor, self.sales
+        partial = refunded_minor < sales.amount_minor
+        return replace(sales, amount_minor=refunded_minor, partial=partial).take(refunded_minor > 0)
 
 
 def read_sales(

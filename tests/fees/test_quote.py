@@ -2,7 +2,7 @@ import csv
 import json
 import subprocess
 import sys
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 import pytest
@@ -10,11 +10,14 @@ from typer.testing import CliRunner
 
 from fourparty.cli.main import app
 from fourparty.core.errors import InputError
-from fourparty.fees import Plan, quote
+from fourparty.core.money import major
+from fourparty.fees import Plan, Tariff, quote
+from fourparty.fees.explorer.offers import offered_plans
 
 # Fees that providers and others have published, each with its source.
 with (Path(__file__).parent / "worked-fees.csv").open(encoding="utf-8") as file:
     PUBLISHED = list(csv.DictReader(file))
+ON_FILE = [row for row in PUBLISHED if row["on_file"]]
 
 
 def fees(*arguments):
@@ -23,10 +26,80 @@ def fees(*arguments):
     return result.stdout
 
 
-@pytest.mark.parametrize("row", PUBLISHED, ids=lambda row: f"{row['provider']} {row['amount']}")
-def test_published_fees_reproduce_to_the_cent(row):
+def name_of(row):
+    return f"{row['provider']} {row['plan']} {row['amount']}"
+
+
+@pytest.mark.parametrize("row", PUBLISHED, ids=name_of)
+def test_a_published_fee_follows_from_its_own_rate(row):
+    """This checks the arithmetic and the rounding. The refunds are from when fees came back."""
     rate = f"{row['percent']}% + {row['fixed']}"
-    assert str(quote(row["amount"], rate=rate, currency=row["currency"]).merchant_fee) == row["fee"]
+    priced = quote(row["amount"], rate=rate, currency=row["currency"], on_refund="return-fee")
+    assert str(priced.merchant_fee) == row["fee"]
+
+
+@pytest.mark.parametrize("row", ON_FILE, ids=name_of)
+def test_a_published_fee_follows_from_the_prices_on_file(row):
+    facts = dict(fact.split("=") for fact in row["circumstances"].split() if fact != "dispute")
+    if row["circumstances"] == "dispute":
+        fee = major(Tariff().plan(row["on_file"]).dispute_minor(won=False))
+    elif row["on_file"] == "interchange":
+        exact = quote(row["amount"], "helcim", **facts).interchange
+        fee = exact.quantize(Decimal("0.01"), ROUND_HALF_UP)
+    else:
+        fee = quote(row["amount"], row["on_file"], **facts).merchant_fee
+    assert str(fee) == row["fee"]
+
+
+def test_the_manual_counts_the_published_fees():
+    manual = " ".join((Path(__file__).parents[2] / "docs" / "fees.md").read_text("utf-8").split())
+    assert f"holds {len(PUBLISHED)} fees" in manual
+    assert f"**{len(ON_FILE)} of them" in manual
+
+
+@pytest.mark.parametrize("rate", ["2.9% + 0.30", "interchange + 0.3% + 8c"])
+def test_a_typed_rate_treats_a_refund_as_it_does_in_a_comparison(rate):
+    (offer,) = offered_plans([rate], ["USD"])
+    assert quote(-21, rate=rate).merchant_fee == quote(-21, offer).merchant_fee >= 0
+
+
+def test_a_typed_rate_keeps_its_fee_on_a_refund_unless_told_otherwise():
+    refund = quote("-21.00", rate="2.9% + 0.30")
+    assert (refund.merchant_fee, refund.fee_kept) == (0, Decimal("0.91"))
+    text = fees("quote", "--rate", "2.9% + 0.30", "--", "-21.00")
+    assert "no fee comes back. With the sale, the fees come to $0.91." in text
+    returned = ["quote", "-21", "--rate", "2.9% + 0.30", "--on-refund", "return-fee"]
+    assert "$0.91 of the fee comes back" in fees(*returned)
+    assert "$0.61 of the fee comes back" in fees(*returned, "--partial")
+
+
+@pytest.mark.parametrize(
+    ("amount", "options", "cause"),
+    [
+        (-5, {"plan": "stripe", "on_refund": "return-fee"}, "its own policy"),
+        (-5, {"rate": "3%", "on_refund": "return-interchange"}, "has interchange to return"),
+        (5, {"rate": "3%", "partial": True}, "Only a refund"),
+    ],
+)
+def test_an_option_that_could_not_count_is_refused(amount, options, cause):
+    with pytest.raises(InputError, match=cause):
+        quote(amount, **options)
+
+
+def test_a_quote_says_what_its_fee_leaves_out():
+    assert quote(100, "stripe").notes == []
+    monthly, too_large = quote(100, "stax", volume=300_000).notes
+    assert ("monthly charges" in monthly, "up to $250,000" in too_large) == (True, True)
+
+
+@pytest.mark.parametrize("amount", ["0.37", "12.34", "87.13", "-87.13"])
+@pytest.mark.parametrize("plan", ["square", "helcim", "merchant-account"])
+def test_shares_in_whole_cents_add_up_to_the_fee(amount, plan):
+    result = quote(amount, plan)
+    assert sum(result.rounded_shares.values()) == result.merchant_fee
+    for party, share in result.rounded_shares.items():
+        assert share.as_tuple().exponent == -2
+        assert abs(share - result.shares[party]) < Decimal("0.01")
 
 
 def test_yen_have_no_cents():
@@ -69,7 +142,7 @@ def test_the_command_prints_rule_arithmetic_source_and_shares():
     assert "the fee is $2.75 (2.75%) and the merchant keeps $97.25" in text
     assert "Visa fuel: $100.00 x 1.15% + $0.25 = $1.40, capped at $1.10" in text
     assert "2026-04-18, second-hand" in text
-    assert "Payment provider           $1.4905" in text
+    assert "Payment provider           $1.49\n" in text
 
 
 def test_the_command_prints_money_as_strings_in_json():
