@@ -9,8 +9,9 @@ from rich.table import Table
 from ..sim.report import formats
 from ..sim.report.assumptions import regulation_label, scope
 from ..sim.report.formats import count, counted, milliseconds, percent, round_money
-from ..sim.report.overview import model_label
-from ..sim.report.timeline import rate_unit, seconds_of
+from ..sim.report.overview import model_label, never_decided
+from ..sim.report.reliability import had_trouble, worst_incident
+from ..sim.report.timeline import peak_rate, seconds_of
 from ..sim.results import Run
 from .output import console
 
@@ -24,7 +25,7 @@ def print_summary(run: Run) -> None:
     console.print(scope(run).replace(" ·", ","), end="\n\n")
     table = Table(box=None, show_header=False, pad_edge=False)
     table.add_column(style="bold", no_wrap=True)
-    sections = _traffic(summary), _trouble(summary), _money(summary), _rates(run), _fraud(summary)
+    sections = _traffic(summary), _trouble(run), _money(summary), _rates(run), _fraud(summary)
     for row in chain(*sections, _audit(summary)):
         table.add_row(*row)
     console.print(table)
@@ -37,24 +38,33 @@ def _traffic(summary: Summary) -> Rows:
     attempts, genuine = counted(summary["payments"], "attempt"), summary["genuine_approval"]
     if summary["payments"]:
         yield "Payments", f"{attempts}, {percent(summary['approval_rate'])} approved"
-        present, remote = percent(genuine["card_present"]), percent(genuine["remote"])
-        yield "", f"genuine ones: {present} in person, {remote} remote"
     else:
-        yield "Payments", "none was attempted"
+        yield "Payments", "no cardholder attempted one"
+    if rates := _shares(genuine, "{share} {label}", card_present="in person", remote="remote"):
+        yield "", f"genuine ones: {rates}"
+    if not summary["actors"]:
+        return
     median, tail = (milliseconds(summary["latency"][rank]) for rank in ("p50_ms", "p99_ms"))
-    yield "Latency", f"median {median}, 99th percentile {tail}"
-    peak, busiest = summary["throughput"]["peak_per_second"], summary["bottleneck"]
-    span, per = rate_unit(peak)
-    bottleneck = f"the bottleneck is {busiest}" if busiest else "no bottleneck"
-    yield "Load", f"peak {count(peak * span)} attempts {per}; {bottleneck}"
+    of_all = ", of all load" if summary["throughput"]["background"] else ""
+    yield "Latency", f"median {median}, 99th percentile {tail}{of_all}"
+    load = f"peak {' '.join(peak_rate(summary['throughput']))}"
+    if summary["bottleneck"]:
+        load += f"; the bottleneck is {summary['bottleneck']}"
+    yield "Load", load if had_trouble(summary) else f"{load}; no bottleneck"
 
 
-def _trouble(summary: Summary) -> Rows:
+def _trouble(run: Run) -> Rows:
+    summary = run.summary
     failures, lost, on_file = summary["failures"], summary["lost_sales"], summary["card_on_file"]
-    if failures["rate"] or failures["stand_ins"]:
-        saved = round_money(failures["stand_in_amount"])
+    if incident := worst_incident(run):
+        yield "Incident", incident.removesuffix(".")
+    if had_trouble(summary) and summary["actors"]:
         of = "all load" if summary["throughput"]["background"] else "attempts"
-        yield "Failures", f"{percent(failures['rate'])} of {of}; stand-in approved {saved}"
+        saved = f"; stand-in approved {round_money(failures['stand_in_amount'])}"
+        yield (
+            "Failures",
+            f"{percent(failures['rate'])} of {of}{saved * bool(failures['stand_ins'])}",
+        )
     yield "Lost sales", _amounts(lost, amount="in all", to_failures_amount="to system failures")
     if charges := on_file["later_charges"]:
         failed = count(on_file["later_charges_failed"])
@@ -64,8 +74,7 @@ def _trouble(summary: Summary) -> Rows:
 def _money(summary: Summary) -> Rows:
     money, fees = summary["money"], summary["fees"]
     yield "Sales", _amounts(money, cleared="cleared", refunded="refunded", paid_out="paid out")
-    rate = percent(fees["effective_rate"], 2)
-    yield "Merchant fees", f"{round_money(fees['merchant_fees'])}, or {rate} of sales"
+    yield "Merchant fees", round_money(fees["merchant_fees"]) + _of_sales(fees["effective_rate"])
     yield "", _amounts(fees, interchange="interchange", direct_fees="paid to Amex itself")
     yield "", _amounts(fees, network_fees="network fees", processing="processing")
     yield "", _amounts(fees, providers="providers' margin")
@@ -79,14 +88,19 @@ def _rates(run: Run) -> Rows:
 
 def _fraud(summary: Summary) -> Rows:
     fraud = summary["fraud"]
-    cells, rates, losses = fraud["confusion"], fraud["rates"], fraud["losses"]
-    lost = f"{round_money(losses['total'])} lost, or {percent(losses['share_of_sales'], 2)}"
-    yield "Fraud", f"{counted(fraud['attempts'], 'attempt')}; {lost} of sales"
-    if any(cells.values()):
-        sensitivity, precision = percent(rates["sensitivity"]), percent(rates["precision"])
-        model = model_label(fraud["model"])
-        yield "Model", f"{model}: sensitivity {sensitivity}, precision {precision}"
-        yield "", f"fraud: {count(cells['tp'])} flagged, {count(cells['fn'])} missed"
+    cells, losses, model = fraud["confusion"], fraud["losses"], model_label(fraud["model"])
+    lost = f"{round_money(losses['total'])} lost{_of_sales(losses['share_of_sales'])}"
+    yield "Fraud", f"{counted(fraud['attempts'], 'attempt')}; {lost}"
+    if fraud["untrained"]:
+        yield "Untrained", fraud["untrained"]
+    if any(cells.values()) and not never_decided(fraud):
+        rates = _shares(
+            fraud["rates"], "{label} {share}", sensitivity="sensitivity", precision="precision"
+        )
+        yield "Model", f"{model}: {rates or 'no fraud to score'}"
+        unscored = fraud["attempts"] - cells["tp"] - cells["fn"]
+        rest = f", {count(unscored)} not scored" if unscored else ""
+        yield "", f"fraud: {count(cells['tp'])} flagged, {count(cells['fn'])} missed{rest}"
         yield "", f"genuine: {count(cells['fp'])} flagged, {count(cells['tn'])} let through"
 
 
@@ -94,6 +108,16 @@ def _audit(summary: Summary) -> Rows:
     checks = summary["audit"]["checks"]
     problems = "; ".join(check["problem"] for check in checks if not check["passed"])
     yield "Audit", f"FAILED: {problems}" if problems else f"all {len(checks)} checks passed"
+
+
+def _of_sales(share: float | None) -> str:
+    return "" if share is None else f", or {percent(share, 2)} of sales"
+
+
+def _shares(figures: Summary, layout: str, **labels: str) -> str:
+    """Leaves out a share of nothing."""
+    known = {label: figures[key] for key, label in labels.items() if figures[key] is not None}
+    return ", ".join(layout.format(label=label, share=percent(s)) for label, s in known.items())
 
 
 def _amounts(figures: Summary, **labels: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from .scenario_files import Data
+Data = dict[str, Any]
 
 # These name a run, or are stated beside its results.
 _IDENTITY = ("format_version", "name", "description", "seed")

@@ -10,6 +10,9 @@ from .parquet import moments, optional
 from .traffic_tally import overall
 
 BOTTLENECK_LOAD = 0.5
+HOPS = ("pos", "gateway", "processor", "network", "issuer")
+
+ActorRow = dict[str, Any]  # one of the summary's actors
 
 
 def label(actor: Actor) -> str:
@@ -30,7 +33,28 @@ def load_summary(actors: list[Actor]) -> dict[str, Any]:
     rows = [_overall(actor) for actor in actors if actor.station.meter.messages.any()]
     busiest = max(rows, key=lambda row: row["peak_load"], default=None)
     is_bottleneck = busiest and busiest["peak_load"] >= BOTTLENECK_LOAD
-    return {"actors": rows, "bottleneck": busiest["actor"] if busiest and is_bottleneck else None}
+    links = {actor.role: actor.station.settings.link for actor in actors}
+    way_back_ms = 1000 * (links["network"] + links["processor"] + links["gateway"])
+    return {
+        "hops_ms": hop_medians_ms(rows) | {"return": round(way_back_ms, 1)},
+        "actors": rows,
+        "bottleneck": busiest["actor"] if busiest and is_bottleneck else None,
+    }
+
+
+def slowest_by_hop(rows: list[ActorRow]) -> dict[str, ActorRow]:
+    """Of each hop's actors, the one whose slowest messages took longest.
+
+    An actor's own meter counts every message that it served. The attempts that came back in time
+    would leave out just those that a slow hop kept.
+    """
+    served = sorted((row for row in rows if row["p99_ms"]), key=lambda row: row["p99_ms"])
+    slowest = {row["role"].removeprefix("backup-"): row for row in served}
+    return {hop: slowest[hop] for hop in HOPS if hop in slowest}
+
+
+def hop_medians_ms(rows: list[ActorRow]) -> dict[str, float | None]:
+    return dict.fromkeys(HOPS) | {hop: row["p50_ms"] for hop, row in slowest_by_hop(rows).items()}
 
 
 def _load(actor: Actor) -> Any:
@@ -56,7 +80,7 @@ def _intervals(actor: Actor) -> dict[str, Any]:
     }
 
 
-def _overall(actor: Actor) -> dict[str, Any]:
+def _overall(actor: Actor) -> ActorRow:
     meter = actor.station.meter
     served = meter.messages.sum() - meter.turned_away.sum()
     return {

@@ -16,6 +16,7 @@ from .money_tally import MoneyTally
 from .parquet import BATCH_ROWS, TableWriter, write_table
 from .run_tables import Table
 from .scenario import FORMAT_VERSION
+from .scenario_files import describe
 from .system import System
 from .traffic_tally import TrafficTally
 
@@ -125,7 +126,7 @@ class Recorder(ExitStack):
             "format_version": FORMAT_VERSION,
             **versions.installed(),
             "name": scenario.name,
-            "description": " ".join(scenario.description.split()),
+            "description": describe(scenario),
             "seed": scenario.seed,
             "start": scenario.start,
             "end": moment_at(scenario.end_time),

@@ -4,24 +4,28 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from .. import scenarios
 from ..core.errors import InputError, suggest
 from ..core.settings import NESTING_LIMIT, Settings, read_toml, slug, tidy
+from .differences import Data, differences
 from .migrations import upgrade_scenario
 from .results import SCENARIO, is_run
 from .scenario import Scenario
 
 BUILT_IN = Path(scenarios.__file__).parent
 EXTENDS_LIMIT = 20
+_NAMED_CHANGES = 5
 
-Data = dict[str, Any]
 # "key=value" as on the command line, or a mapping of dotted keys.
 Overrides = Iterable[str] | Mapping[str, Any]
 
 
+@cache
 def built_in_scenarios() -> dict[str, str]:
     """The name of each, with the question that it answers."""
     paths = sorted(BUILT_IN.glob("*.toml"), key=lambda path: (path.stem != "baseline", path.stem))
@@ -31,17 +35,44 @@ def built_in_scenarios() -> dict[str, str]:
 def load_scenario(
     source: str | Path | Scenario = "baseline", seed: int | None = None, overrides: Overrides = ()
 ) -> Scenario:
-    """The scenario in a file, a run folder or a built-in name, with some settings changed."""
+    """The scenario in a file, a run folder or a built-in name, with some settings changed.
+
+    A description is of the settings that it was written for, so a change of them drops it.
+    """
     if isinstance(source, Scenario):
         data, place = scenario_data(source), source.name
     else:
         data, place = read_layers(find_scenario(source)), source
     changes = parse_overrides(overrides) + ([] if seed is None else [("seed", seed)])
+    if not changes:
+        return Scenario.check(data, place)
+    changed = data | {"description": ""}
     for key, value in changes:
-        data = override(data, key, value)
-    if changes:
-        place = f"{place} with {', '.join(dict.fromkeys(key for key, _ in changes))} changed"
-    return Scenario.check(data, place)
+        changed = override(changed, key, value)
+    keys = ", ".join(dict.fromkeys(key for key, _ in changes))
+    scenario = Scenario.check(changed, f"{place} with {keys} changed")
+    if not any(slug(key) == "description" for key, _ in changes):
+        with suppress(InputError):  # the changes may be what makes it valid
+            if not _changed_keys(written := Scenario.check(data), scenario):
+                return scenario.model_copy(update={"description": written.description})
+    return scenario
+
+
+def describe(scenario: Scenario) -> str:
+    """Its own description, or else where it differs from the baseline.
+
+    An edited copy of a built-in scenario may still carry the original's, which is not its own.
+    """
+    own = " ".join(scenario.description.split())
+    originals = (name for name, question in built_in_scenarios().items() if question == own)
+    if own and not any(_changed_keys(_built_in(name), scenario) for name in originals):
+        return own
+    if not (keys := _changed_keys(Scenario(), scenario)):
+        return "The baseline."
+    if (hidden := len(keys) - _NAMED_CHANGES) > 1:
+        keys[_NAMED_CHANGES:] = [f"{hidden} more settings"]
+    listed = " and ".join(filter(None, [", ".join(keys[:-1]), keys[-1]]))
+    return f"Differs from the baseline in {listed}."
 
 
 def find_scenario(name: str | Path, folder: Path = Path(), shelf: Path = BUILT_IN) -> Path:
@@ -138,6 +169,17 @@ def parse_overrides(overrides: Overrides) -> list[tuple[str, Any]]:
     if bare := [key for key, equals, _ in pairs if not equals]:
         raise InputError(*(f'"{key}" has no value. Write it as {key}=VALUE.' for key in bare))
     return [(key.strip(), parse_value(value)) for key, _, value in pairs]
+
+
+@cache
+def _built_in(name: str) -> Scenario:
+    return load_scenario(BUILT_IN / f"{name}.toml")
+
+
+def _changed_keys(before: Scenario, after: Scenario) -> list[str]:
+    """A list, such as `incidents`, counts as one setting."""
+    changed = differences(scenario_data(before), scenario_data(after))
+    return list(dict.fromkeys(difference.key.partition("[")[0] for difference in changed))
 
 
 def _find_parent(name: str, child: Path, chain: list[Path], shelf: Path) -> Path:

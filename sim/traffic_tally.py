@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..actors.clearing import Records
+from ..actors.clearing import Fate, Records
 from ..actors.journal import Outcomes
 from ..actors.log import Events, Happening
 from ..actors.messages import MessageType
@@ -17,15 +17,6 @@ from ..core.vocabulary import CARD_PRESENT, Decision, FraudType
 from ..fraud.metrics import Confusion, share
 from .parquet import moments, optional
 
-# Each leg of the round trip, from the moment that begins it to the one that ends it.
-_LEGS = {
-    "pos": ("time", "at_gateway"),
-    "gateway": ("at_gateway", "at_processor"),
-    "processor": ("at_processor", "at_network"),
-    "network": ("at_network", "at_issuer"),
-    "issuer": ("at_issuer", "back_at_network"),
-    "return": ("back_at_network", "finished"),
-}
 _SERIES = [
     *("attempts", "approved", "declined", "failed", "stand_ins", "fraud"),
     *("lost_sales", "lost_minor", "background", "background_failed"),
@@ -40,7 +31,6 @@ class TrafficTally:
         self.responses, self.lost, self.lost_minor = np.zeros((3, len(Response)), np.int64)
         self.confusion = self.confusion_minor = Confusion()
         self.counts: Counter[str] = Counter()
-        self.leg_seconds = dict.fromkeys(_LEGS, 0.0)
 
     def add(self, records: Records) -> None:
         good, genuine = IS_GOOD[records.response], records.fraud_type == FraudType.NONE
@@ -70,8 +60,8 @@ class TrafficTally:
         paid = records.response == Response.APPROVED
         self.counts["fraud approved"] += int(np.count_nonzero(paid & ~genuine))
         self.counts["via_backup"] += int(np.count_nonzero(records.via_backup))
+        self.counts["voids"] += int(np.count_nonzero(records.fate == Fate.VOIDED))
         self._add_verdicts(records, ~genuine)
-        self._add_legs(records)
 
     def add_background(self, outcomes: Outcomes) -> None:
         interval, failed = self.intervals.of(outcomes.time), IS_SYSTEM_FAILURE[outcomes.response]
@@ -111,10 +101,6 @@ class TrafficTally:
                 "interval_seconds": intervals.step,
             },
             "latency": overall(self.latency),
-            "hops_ms": {
-                leg: share(1000 * seconds, counts["round trips"])
-                for leg, seconds in self.leg_seconds.items()
-            },
             "responses": [
                 {
                     "code": response.code,
@@ -138,8 +124,10 @@ class TrafficTally:
                 "timeouts": int(self.responses[Response.NO_ANSWER]),
                 "stand_ins": total["stand_ins"],
                 "stand_in_amount": major(counts["stand_in_minor"]),
-                **{name: counts[name] for name in ("reversals", "duplicates", "via_backup")},
+                "reversals": counts["reversals"] - counts["voids"],  # a void is no failure
+                **{name: counts[name] for name in ("duplicates", "via_backup")},
             },
+            "voids": counts["voids"],
             "card_on_file": {
                 "sign_ups": counts["sign_ups"],
                 "later_charges": counts["later_charges"],
@@ -174,15 +162,6 @@ class TrafficTally:
         self.counts.update(
             dict(zip(_VERDICTS, (int(rows.sum()) for rows in verdicts), strict=True))
         )
-
-    def _add_legs(self, records: Records) -> None:
-        """Only whole round trips count, so that the legs add up to their mean latency."""
-        whole = ~np.isnan(records.at_issuer + records.back_at_network + records.back_at_gateway)
-        whole &= records.response != Response.NO_ANSWER
-        self.counts["round trips"] += int(whole.sum())
-        for leg, (begin, end) in _LEGS.items():
-            seconds = getattr(records, end) - getattr(records, begin)
-            self.leg_seconds[leg] += float(seconds.sum(where=whole))
 
 
 _VERDICTS = ("declined", "challenged", "false_declines", "abandoned_challenges")

@@ -1,6 +1,6 @@
 """The Overview page: a run at a glance."""
 
-from ...sim.report import assumptions, findings, overview
+from ...sim.report import assumptions, findings, overview, reliability
 from ...sim.report.timeline import Timeline
 from ...sim.results import REPORT
 from .. import kit
@@ -15,10 +15,12 @@ def layout(visit: Visit) -> kit.Node:
         kit.link_button("Change settings", change),
         report if (run.folder / REPORT).is_file() else None,
     ]
+    said = findings.findings(run)
     return [
         visit.header("Overview", run.summary["description"], *actions),
+        kit.answer(said.pop(0)) if reliability.had_trouble(run.summary) else None,
         overview.headlines(run),
         overview.figures(run, Timeline(run)),
-        kit.card("Findings", kit.sentences(findings.findings(run))),
+        kit.card("Findings", kit.sentences(said)),
         kit.grid(assumptions.basis(run), findings.audit(run)),
     ]

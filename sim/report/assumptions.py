@@ -1,6 +1,7 @@
 """What a run rests on: its seed, its rates and their dates, and its settings."""
 
 from ...fees.rate_files import rate_book
+from ...fraud.defence_settings import Model
 from ..differences import differences
 from ..results import SCENARIO, Run
 from ..scenario import Scenario
@@ -48,10 +49,13 @@ def basis(run: Run) -> Node:
 
 def settings(run: Run) -> Node:
     text = (run.folder / SCENARIO).read_text(encoding="utf-8")
+    needs = f"fourparty {run.summary['fourparty_version']} and the same libraries"
+    if run.summary["fraud"]["model"] not in Model.slugs():
+        needs = f"your own model, {needs}"
     return parts.card(
         "Settings that differ from the baseline",
         changed_settings(scenario_data(run.scenario)),
-        note="The scenario file holds every setting, and runs again to the same result.",
+        note=f"The scenario file holds every setting. It gives this result again with {needs}.",
         action=parts.download("Scenario file", SCENARIO, text),
     )
 

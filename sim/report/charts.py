@@ -142,6 +142,20 @@ def bars(
     return figure
 
 
+def bars_with_tails(
+    labels: Sequence[str], values: Values, tails: Values, axis: Axis, colour: Sequence[str]
+) -> Figure:
+    """Level bars, each of which goes on faintly to a second, larger value."""
+    figure = bars(labels, values, axis, colour)
+    pairs = list(zip(values, tails, strict=True))
+    beyond = axis.place([tail - value for value, tail in pairs])
+    figure["data"].insert(1, figure["data"][0] | {"x": beyond, "opacity": 0.3})
+    figure["layout"]["yaxis2"]["ticktext"] = [
+        label(f"{axis.spell(value)} / {axis.spell(tail)}") for value, tail in pairs
+    ]
+    return figure
+
+
 def stacked_bars(labels: Sequence[str], series: Sequence[Series], axis: Axis) -> Figure:
     """Level bars from the top down, each made of parts."""
     rows = list(range(len(labels)))

@@ -1,54 +1,32 @@
 """What a run found, in sentences."""
 
 from decimal import Decimal
-from typing import Any
 
 from ..results import Run
-from . import parts
+from . import parts, reliability
 from .elements import Node
-from .formats import count, counted, duration, milliseconds, moment, percent, round_money
-from .timeline import incident_periods
-
-Summary = dict[str, Any]
+from .formats import count, counted, percent, round_money
+from .overview import never_decided
+from .reliability import Summary
 
 
 def findings(run: Run) -> list[str]:
-    summary = run.summary
+    """Trouble comes first. In a run that had none, that is said after the approvals."""
+    summary, coping = run.summary, reliability.main_finding(run)
+    if reliability.had_trouble(summary):
+        opening = [coping, reliability.recovery(summary), _approvals(summary)]
+    else:
+        opening = [_approvals(summary), coping if summary["actors"] else None]
     said = [
-        _approvals(summary),
-        *incidents(run)[:5],
-        system_failures(summary),
-        bottleneck(summary) if summary["actors"] else None,
+        *opening,
         _lost_sales(summary),
         _card_on_file(summary),
         _fees(summary),
+        summary["fraud"]["untrained"],
         _fraud_check(summary),
         _fraud_losses(summary),
     ]
     return [sentence for sentence in said if sentence]
-
-
-def incidents(run: Run) -> list[str]:
-    pairs = zip(run.summary["incidents"], incident_periods(run), strict=True)
-    return [
-        f"Incident: {incident['label']} for {duration(end - start)} from {moment(start)}."
-        for incident, (start, end) in pairs
-    ]
-
-
-def bottleneck(summary: Summary) -> str:
-    if not summary["actors"]:
-        return "No message reached any actor."
-    busiest = max(summary["actors"], key=lambda actor: actor["peak_load"])
-    name, load = busiest["actor"], percent(busiest["peak_load"], 0)
-    if not summary["bottleneck"]:
-        return f"There was no bottleneck: the busiest actor, {name}, peaked at {load} of capacity."
-    queue, refused = busiest["peak_queue"], busiest["turned_away"]
-    return (
-        f"{name} was the bottleneck, at {load} of capacity"
-        + (f" with up to {count(queue)} waiting." if queue else ".")
-        + (f" It turned away {counted(refused, 'message')}." if refused else "")
-    )
 
 
 def verdict(word: str) -> Node:
@@ -73,31 +51,11 @@ def audit_warning(run: Run) -> Node:
 def _approvals(summary: Summary) -> str:
     if not summary["payments"]:
         return "No cardholder attempted a payment."
-    first = f"{percent(summary['approval_rate'])} of {counted(summary['payments'], 'attempt')}"
-    final = summary["genuine_approval"]["final"]
-    then = f" With retries and other cards, {percent(final)} of genuine purchases went through."
-    return f"{first} were approved.{'' if final is None else then}"
-
-
-def system_failures(summary: Summary) -> str:
-    failures, said = summary["failures"], []
-    if failures["rate"]:
-        load = ", background load included," if summary["throughput"]["background"] else ""
-        said.append(
-            f"{percent(failures['rate'])} of attempts{load} met a system failure, and the slowest"
-            f" 1% took {milliseconds(summary['latency']['p99_ms'])} or more."
-        )
-    if failures["timeouts"] or failures["reversals"]:
-        said.append(
-            f"{counted(failures['timeouts'], 'attempt')} timed out at the till. Tills and networks"
-            f" sent {counted(failures['reversals'], 'reversal')}."
-        )
-    if failures["stand_ins"]:
-        said.append(
-            f"The networks stood in for issuers on {counted(failures['stand_ins'], 'payment')},"
-            f" worth {round_money(failures['stand_in_amount'])}."
-        )
-    return " ".join(said)
+    attempts = counted(summary["payments"], "attempt")
+    said = f"Of {attempts}, {percent(summary['approval_rate'])} were approved."
+    if (final := summary["genuine_approval"]["final"]) is None:
+        return said
+    return f"{said} Counting any later tries, {percent(final)} of genuine purchases went through."
 
 
 def _lost_sales(summary: Summary) -> str | None:
@@ -136,11 +94,15 @@ def _fees(summary: Summary) -> str | None:
 def _fraud_check(summary: Summary) -> str | None:
     fraud = summary["fraud"]
     cells = fraud["confusion"]
-    if not any(cells.values()):
+    if never_decided(fraud):
         return None
+    if not any(cells.values()):
+        tried = counted(fraud["attempts"], "fraudulent attempt")
+        unchecked = f"Nothing was scored for fraud, and {count(fraud['approved'])} of {tried}"
+        return f"{unchecked} got an approval." if fraud["attempts"] else None
     genuine = counted(cells["fp"], "genuine attempt")
     if not (scored := cells["tp"] + cells["fn"]):
-        return f"The fraud check saw no fraud, and flagged {genuine}."
+        return f"No attempt that the fraud check scored was fraud, and it flagged {genuine}."
     return (
         f"The fraud check flagged {count(cells['tp'])} of the"
         f" {counted(scored, 'fraudulent attempt')} that it scored"
@@ -153,7 +115,7 @@ def _fraud_losses(summary: Summary) -> str | None:
     if not Decimal(losses["total"]):
         return None
     return (
-        f"Fraud cost {round_money(losses['total'])}: issuers bore {round_money(losses['issuers'])},"
-        f" merchants {round_money(losses['merchants'])} and cardholders"
-        f" {round_money(losses['cardholders'])}."
+        f"Fraud losses were {round_money(losses['total'])}: issuers bore"
+        f" {round_money(losses['issuers'])}, merchants {round_money(losses['merchants'])} and"
+        f" cardholders {round_money(losses['cardholders'])}."
     )

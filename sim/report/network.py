@@ -1,18 +1,20 @@
 """How the actors coped: load, queues, latency, failures and the sales that they cost."""
 
-from typing import Any
-
 import numpy as np
 
 from ...core.columns import Array
+from ..activity import main_actor
+from ..load import ActorRow
 from ..results import Run
 from . import charts, colours, formats, parts
 from .charts import COUNT, MILLISECONDS, MONEY, PERCENT, Series
 from .elements import Node
 from .overview import NO_PAYMENTS
 from .parts import Column
-from .timeline import Timeline, rate_unit, ratio, read_columns
+from .reliability import had_trouble, incidents, whole_load
+from .timeline import Timeline, peak_rate, ratio, read_columns
 
+_LOAD_NOTE = "Work that arrived while it was up. Above 100%, a queue grows."
 _PERCENTILES = {
     "p50_ms": ("Median", colours.ACCENT),
     "p95_ms": ("95%", colours.SERIES[4]),
@@ -35,14 +37,13 @@ _ACTOR_COLUMNS = {
 def headlines(run: Run) -> Node:
     summary = run.summary
     failures, lost, latency = summary["failures"], summary["lost_sales"], summary["latency"]
-    peak = summary["throughput"]["peak_per_second"]
-    span, per = rate_unit(peak)
     return parts.headlines(
-        parts.headline("Peak throughput", formats.count(peak * span), f"attempts {per}"),
+        parts.headline("Peak throughput", *peak_rate(summary["throughput"])),
         parts.headline(
             "Slowest 1%",
             formats.milliseconds(latency["p99_ms"]),
-            latency["p50_ms"] and f"or more; median {formats.milliseconds(latency['p50_ms'])}",
+            latency["p50_ms"]
+            and f"or more, roughly; median {formats.milliseconds(latency['p50_ms'])}",
         ),
         parts.headline(
             "System failures",
@@ -57,35 +58,46 @@ def headlines(run: Run) -> Node:
         parts.headline(
             "Approved by stand-in",
             formats.round_money(failures["stand_in_amount"]),
-            "for issuers out of reach",
+            formats.counted(failures["stand_ins"], "payment"),
         ),
     )
 
 
 def figures(run: Run, timeline: Timeline) -> list[Node]:
-    note = "Half, 95% and 99% of attempts took less."
+    note = (
+        f"Percentiles of the wait for an answer or a timeout, over all {whole_load(run.summary)}."
+    )
+    latency = _latency("Latency over time", timeline, timeline.columns, note, NO_PAYMENTS)
     return [
-        parts.grid(
-            _latency("Latency over time", timeline, timeline.columns, note), _failures(timeline)
-        ),
+        parts.grid(latency, _failures(timeline)),
         parts.grid(_lost_sales(timeline), _lost_sales_by_reason(run)),
     ]
 
 
-def busiest_first(run: Run) -> list[dict[str, Any]]:
+def incident_list(run: Run) -> Node:
+    """The main finding names one incident, so this is for runs that have more."""
+    if (count := len(sentences := incidents(run))) < 2:
+        return None
+    listed = parts.sentences(sentences)
+    return parts.card(None, parts.folded(f"{count:,} incidents", listed) if count > 3 else listed)
+
+
+def busiest_first(run: Run) -> list[ActorRow]:
     return sorted(run.summary["actors"], key=lambda actor: -actor["peak_load"])
 
 
 def actor_table(run: Run) -> Node:
-    rows = [[actor[key] for key in _ACTOR_COLUMNS] for actor in busiest_first(run)]
+    actors, main = busiest_first(run), main_actor(run)
+    rows = [[actor[key] for key in _ACTOR_COLUMNS] for actor in actors]
     return parts.table(
         "Every actor, busiest first",
         list(_ACTOR_COLUMNS.values()),
         rows,
-        "Times are waiting plus service at that actor. The cardholders are a sample, so loads"
-        " are tiny unless the scenario adds background load or removes servers.",
+        "Times are waiting plus service at that actor. It turns a message away when it is down, its"
+        " queue is full or the wait is too long. The cardholders are a sample, so alone they"
+        " bring little load.",
         nothing="No message reached any actor",
-        highlight=0 if run.summary["bottleneck"] else None,
+        highlight=actors.index(main) if main and had_trouble(run.summary) else None,
     )
 
 
@@ -95,9 +107,16 @@ def actor_figures(run: Run, timeline: Timeline, actor: str) -> Node:
     if columns["load"].max() > 0.5:
         charts.mark(load, "Full capacity", y=1)
     queue = timeline.lines([Series("Waiting", columns["queue"])], COUNT("Messages waiting"))
+    refused = Series("Turned away", columns["turned_away"], colours.FAILED)
+    refusals = parts.chart(
+        f"{actor}: messages turned away",
+        timeline.lines([refused], COUNT("Messages")),
+        f"In each {formats.duration(timeline.step)}.",
+    )
     return parts.stack(
+        refusals if columns["turned_away"].any() else None,
         parts.grid(
-            parts.chart(f"{actor}: load", load, "Work that arrived. Above 100%, a queue grows."),
+            parts.chart(f"{actor}: load", load, _LOAD_NOTE),
             parts.chart(
                 f"{actor}: queue depth",
                 queue if columns["queue"].any() else None,
@@ -110,13 +129,14 @@ def actor_figures(run: Run, timeline: Timeline, actor: str) -> Node:
             timeline,
             columns,
             "Waiting plus service. Half, 95% and 99% of messages took less.",
+            "It served no message",
         ),
     )
 
 
 def _actor_columns(run: Run, timeline: Timeline, actor: str) -> dict[str, Array]:
     """The table has no row for an interval in which nothing reached the actor."""
-    blanks = {"load": 0.0, "queue": 0.0, **dict.fromkeys(_PERCENTILES, np.nan)}
+    blanks = {"load": 0.0, "queue": 0.0, "turned_away": 0.0, **dict.fromkeys(_PERCENTILES, np.nan)}
     table = read_columns(run, "load", ["time", "actor", *blanks])
     own = table["actor"] == actor
     places = np.rint((table["time"][own] - timeline.time[0]) / timeline.step).astype(int)
@@ -126,9 +146,11 @@ def _actor_columns(run: Run, timeline: Timeline, actor: str) -> dict[str, Array]
     return columns
 
 
-def _latency(title: str, timeline: Timeline, columns: dict[str, Array], note: str) -> Node:
+def _latency(
+    title: str, timeline: Timeline, columns: dict[str, Array], note: str, nothing: str
+) -> Node:
     if np.isnan(columns["p50_ms"]).all():
-        return parts.chart(title, None, nothing=NO_PAYMENTS)
+        return parts.chart(title, None, nothing=nothing)
     series = [Series(name, columns[key].round(1), hue) for key, (name, hue) in _PERCENTILES.items()]
     wide = np.nanmax(columns["p99_ms"]) > 20 * np.nanmin(columns["p50_ms"])
     axis = MILLISECONDS("Log scale", kind="log") if wide else MILLISECONDS
@@ -145,7 +167,7 @@ def _failures(timeline: Timeline) -> Node:
         "System failures over time",
         timeline.lines([series], PERCENT("Share of attempts")) if failed.any() else None,
         f"No answer, an issuer out of reach or a full queue, in steps of {width}.",
-        nothing="The system failed no attempt",
+        nothing="The system failed no attempt while traffic lasted",
     )
 
 
@@ -155,8 +177,8 @@ def _lost_sales(timeline: Timeline) -> Node:
     return parts.chart(
         "Sales lost over time",
         timeline.lines([series], MONEY("Running total")) if lost.any() else None,
-        "Genuine purchases that the customer gave up, for any reason.",
-        nothing="No sale was lost",
+        "Genuine purchases whose last try was not approved, for any reason, until traffic ends.",
+        nothing="No sale was lost while traffic lasted",
     )
 
 

@@ -1,11 +1,13 @@
 """A run at a glance: headline figures, traffic, declines, fees and the fraud check."""
 
 from decimal import Decimal
+from typing import Any
 
 from ...actors.responses import GOOD, SYSTEM_FAILURES, Response
-from ...actors.settings import actor_label
 from ...fraud.defence_settings import Model
 from ...fraud.metrics import Confusion
+from ..activity import cards_used, merchants_that_sold
+from ..load import slowest_by_hop
 from ..results import Run
 from . import charts, colours, formats, parts
 from .charts import COUNT, MILLISECONDS, MONEY, NUMBER, PERCENT, Series
@@ -33,7 +35,7 @@ def headlines(run: Run) -> Node:
             formats.count(summary["payments"]),
             f"and {formats.count(background)} as load"
             if background
-            else f"on {formats.counted(summary['cards'], 'card')}",
+            else f"on {formats.counted(cards_used(run), 'card')}",
         ),
         parts.headline(
             "Approved",
@@ -41,14 +43,14 @@ def headlines(run: Run) -> Node:
             formats.counted(summary["approved"], "attempt"),
         ),
         parts.headline(
-            "Median answer",
+            "Median wait" if summary["failures"]["timeouts"] else "Median answer",
             formats.milliseconds(latency["p50_ms"]),
-            latency["p99_ms"] and f"99% within {formats.milliseconds(latency['p99_ms'])}",
+            latency["p99_ms"] and f"99% within about {formats.milliseconds(latency['p99_ms'])}",
         ),
         parts.headline(
             "Sales",
             formats.round_money(summary["money"]["cleared"]),
-            f"at {formats.counted(summary['merchants'], 'merchant')}",
+            f"at {formats.counted(merchants_that_sold(run), 'merchant')}",
         ),
         parts.headline(
             "Merchant fees",
@@ -100,8 +102,10 @@ def approvals(timeline: Timeline) -> Node:
     figure = timeline.lines([series], PERCENT("Share of attempts"))
     figure["layout"]["yaxis"]["rangemode"] = "normal"
     note = f"In steps of {width}, fraud and retries included."
+    note += " Background load is left out." * bool(timeline["background"].any())
     shown = figure if attempts.any() else None
-    return parts.chart("Approval rate over time", shown, note, nothing=NO_PAYMENTS)
+    nothing = "No cardholder attempted a payment"
+    return parts.chart("Approval rate over time", shown, note, nothing=nothing)
 
 
 def fee_split(run: Run) -> Node:
@@ -127,6 +131,8 @@ def fee_split(run: Run) -> Node:
 def confusion(run: Run) -> Node:
     fraud, title = run.summary["fraud"], "Confusion matrix of the fraud check"
     cells, rates = fraud["confusion"], fraud["rates"]
+    if never_decided(fraud):
+        return parts.card(title, parts.empty("The model was not trained", fraud["untrained"]))
     if not any(cells.values()):
         return parts.card(title, parts.empty("No attempt was scored for fraud"))
 
@@ -139,7 +145,8 @@ def confusion(run: Run) -> Node:
     ]
     known = [pair for pair in measures if not pair[1].startswith(formats.DASH)]
     note = f"{model_label(fraud['model'])}. Flagged means challenged or declined."
-    return parts.card(title, drawn, parts.facts(known), note=note)
+    caution = fraud["untrained"] and parts.notice(fraud["untrained"], tone="warning")
+    return parts.card(title, caution, drawn, parts.facts(known), note=note)
 
 
 def decline_reasons(run: Run) -> Node:
@@ -148,17 +155,25 @@ def decline_reasons(run: Run) -> Node:
     labels = [f"{row['name']} ({row['code']})" for row in rows]
     hues = [_decline_colour(Response.from_code(row["code"])) for row in rows]
     figure = charts.bars(labels, [row["count"] for row in rows], COUNT, hues) if rows else None
-    note = "Attempts, by reason and ISO 8583 response code."
+    note = "Attempts that were not approved, by reason and ISO 8583 response code."
     return parts.chart("Why attempts were declined", figure, note, nothing="Nothing was declined")
 
 
 def latency_by_hop(run: Run) -> Node:
-    hops = {hop: ms for hop, ms in run.summary["hops_ms"].items() if ms is not None}
-    labels = ["The way back" if hop == "return" else actor_label(hop) for hop in hops]
-    figure = charts.bars(labels, list(hops.values()), MILLISECONDS, [*map(colours.party, hops)])
-    note = "Mean time at each, from the till (POS) on."
-    nothing = "No attempt made the whole round trip"
-    return parts.chart("Latency by hop", figure if hops else None, note, nothing=nothing)
+    actors = slowest_by_hop(run.summary["actors"]).values()
+    names, medians, tails = ([row[key] for row in actors] for key in ("actor", "p50_ms", "p99_ms"))
+    hues = [colours.party(row["role"]) for row in actors]
+    figure = charts.bars_with_tails(names, medians, tails, MILLISECONDS, hues) if actors else None
+    note = (
+        "Median and 99th percentile of waiting plus service, for every message served. Of several"
+        " networks or issuers, the slowest."
+    )
+    return parts.chart("Latency by hop", figure, note, nothing="No actor served a message")
+
+
+def never_decided(fraud: dict[str, Any]) -> bool:
+    """It learned nothing and flagged nothing, so its figures would pass for a poor model's."""
+    return bool(fraud["untrained"]) and not fraud["confusion"]["tp"] + fraud["confusion"]["fp"]
 
 
 def model_label(name: str) -> str:

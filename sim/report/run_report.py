@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..activity import main_actor
 from ..results import REPORT, Run
 from . import assumptions, document, findings, money, network, overview, parts
 from .timeline import Timeline
@@ -9,7 +10,7 @@ from .timeline import Timeline
 
 def write_report(run: Run) -> Path:
     """Write the report into the run's folder, from the same parts as the dashboard's pages."""
-    summary, timeline = run.summary, Timeline(run)
+    summary, timeline, actor = run.summary, Timeline(run), main_actor(run)
     statements = [money.statement(run, party) for party in summary["parties"]]
     context = f"A simulation by fourparty · {assumptions.scope(run)}"
     text = document.page(
@@ -22,11 +23,9 @@ def write_report(run: Run) -> Path:
         parts.section(
             "Network",
             network.headlines(run),
+            network.incident_list(run),
             network.figures(run, timeline),
-            [
-                network.actor_figures(run, timeline, a["actor"])
-                for a in network.busiest_first(run)[:1]
-            ],
+            network.actor_figures(run, timeline, actor["actor"]) if actor else None,
             network.actor_table(run),
         ),
         parts.section(

@@ -1,6 +1,6 @@
 """A run's small tables as NumPy columns, and charts over its time with the incidents shaded."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 import numpy as np
@@ -35,6 +35,15 @@ def incident_periods(run: Run) -> list[tuple[float, float]]:
 def rate_unit(per_second: float) -> tuple[float, str]:
     """The shortest of a second, a minute, an hour and a day in which this rate brings twenty."""
     return next((span for span in _SPANS.items() if per_second * span[0] >= 20), (DAY, "a day"))
+
+
+def peak_rate(throughput: Mapping[str, float]) -> tuple[str, str]:
+    """A figure and its unit. A rate is never given for longer than it was measured over."""
+    peak, step = throughput["peak_per_second"], throughput["interval_seconds"]
+    span, per = rate_unit(peak)
+    if span > step:
+        return formats.count(peak * step), f"attempts in {formats.duration(step)}"
+    return formats.count(peak * span), f"attempts {per}"
 
 
 def ratio(part: Array, whole: Array) -> Array:

@@ -67,7 +67,7 @@ def test_an_incident_is_shaded_at_its_own_hour_in_any_time_zone(visit):
     page = visit("/network?run=outage")
     shape = page.evaluate("document.querySelector('.js-plotly-plot').layout.shapes[0]")
     assert (shape["x0"], shape["x1"]) == ("2026-06-05T12:00:00.000", "2026-06-05T12:30:00.000")
-    expect(page.get_by_text("Issuer 1 down for 30 min from 5 Jun 2026, 12:00")).to_be_visible()
+    expect(page.locator(".answer")).to_contain_text("was down for 30 min from 5 Jun 2026, 12:00")
     expect(page.locator(".answer")).to_contain_text("Issuer 1 was the bottleneck")
 
 

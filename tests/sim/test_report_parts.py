@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fourparty.sim.report import charts, document, findings, formats, parts
+from fourparty.sim.report import charts, document, formats, parts, reliability
 from fourparty.sim.report.elements import element, to_html
 
 
@@ -87,12 +87,12 @@ def test_a_document_carries_plotly_only_for_a_chart():
 
 def test_the_bottleneck_is_named_only_when_the_run_names_one():
     actor = {"actor": "Issuer 1", "peak_load": 1.4, "peak_queue": 500, "turned_away": 1}
-    assert findings.bottleneck({"actors": [actor], "bottleneck": "Issuer 1"}) == (
+    assert reliability.bottleneck({"actors": [actor], "bottleneck": "Issuer 1"}) == (
         "Issuer 1 was the bottleneck, at 140% of capacity with up to 500 waiting."
         " It turned away 1 message."
     )
     idle = {"actors": [actor | {"peak_load": 0.2}], "bottleneck": None}
-    assert findings.bottleneck(idle).startswith("There was no bottleneck")
+    assert reliability.bottleneck(idle).startswith("There was no bottleneck")
 
 
 def test_the_report_says_what_it_rests_on(small_run):
