@@ -21,18 +21,24 @@ def evaluate(
         str | None,
         typer.Option(
             metavar="DATE",
-            help="The first day of training. Left out, the test ends on the file's last day.",
+            help="The day or time at which training starts. Left out, the test ends the file.",
         ),
     ] = None,
-    train_days: Annotated[int, typer.Option(help="Days to train on.")] = 7,
-    delay_days: Annotated[int, typer.Option(help="Days that a label takes to arrive.")] = 7,
-    test_days: Annotated[int, typer.Option(help="Days to test on, after the delay.")] = 7,
+    train_days: Annotated[
+        str, typer.Option(metavar="DAYS", help="Days to train on, or a time such as 12h.")
+    ] = "7",
+    delay_days: Annotated[
+        str, typer.Option(metavar="DAYS", help="How long a label takes to arrive.")
+    ] = "7",
+    test_days: Annotated[
+        str, typer.Option(metavar="DAYS", help="How long to test, after the delay.")
+    ] = "7",
     column: Annotated[
         list[str] | None,
         typer.Option(
             metavar="ROLE=NAME",
-            help="The column for time, card, merchant, amount, label, channel, category, device"
-            " or distance, where its name does not say. An empty NAME leaves the role out.",
+            help="The column for a role such as time, date, card, merchant, amount or label, where"
+            " the file does not show it. An empty NAME leaves the role out.",
         ),
     ] = None,
     feature: Annotated[
@@ -55,6 +61,10 @@ def evaluate(
     ] = None,
     time_unit: Annotated[
         str | None, typer.Option(metavar="1h", help="What 1 is, where the time is a count.")
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Of text that is not UTF-8, UTF-16 or cp1252."),
     ] = None,
     seed: Annotated[int, typer.Option(help="The seed of sampling and training.")] = 1,
     as_json: JsonOption = False,
@@ -87,6 +97,7 @@ def evaluate(
             features=feature or [],
             day_first=day_first,
             time_unit=time_unit,
+            encoding=encoding,
             seed=seed,
         )
         if write:
@@ -94,7 +105,8 @@ def evaluate(
     if as_json:
         results = [asdict(result) for result in done.results]
         periods = {"train": asdict(done.train), "test": asdict(done.test)}
-        used = {"columns": done.columns, "features": done.features}
+        used = {"columns": done.columns, "features": done.features, "notes": done.notes}
+        periods["left_out"] = asdict(done.left_out)
         print_json({**results[0], **periods, **used, "models": results})
     else:
         _print(done)
@@ -113,9 +125,11 @@ def _print(done: "Evaluation") -> None:
         console.print("Also:    " + ", ".join(done.features))
     for name, period in ("Train", done.train), ("Test", done.test):
         console.print(
-            f"{name + ':':8} {period.first_day} to {period.last_day},"
-            f" {period.rows:,} rows, {period.frauds:,} of them fraud"
+            f"{name + ':':8} {period}, {period.rows:,} rows, {period.frauds:,} of them fraud"
         )
+    console.print(f"Unused:  {_left_out(done)}")
+    for note in done.notes:
+        console.print(note)
     headings = "Average precision", "ROC AUC", "Card precision at 100"
     table = Table(
         "Model", *(Column(h, justify="right") for h in headings), box=None, pad_edge=False
@@ -128,3 +142,19 @@ def _print(done: "Evaluation") -> None:
     console.print(
         f"\nGuessing has an average precision of {done.test.frauds / done.test.rows:.3f}."
     )
+    for result in done.results:
+        if result.untrained:
+            console.print(result.untrained)
+
+
+def _left_out(done: "Evaluation") -> str:
+    rows = done.left_out
+    reasons = {
+        "before training": rows.before_training,
+        "in the delay": rows.in_delay,
+        "after the test": rows.after_test,
+    }
+    parts = [f"{count:,} {reason}" for reason, count in reasons.items() if count]
+    if "card" in done.columns:
+        parts.append(f"{rows.blocked:,} in the test, on cards blocked after a known fraud")
+    return "; ".join(parts) or "no rows"

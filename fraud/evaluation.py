@@ -14,26 +14,20 @@ import numpy as np
 from ..core.columns import Array
 from ..core.errors import InputError
 from ..core.streams import stream
-from ..core.units import DAY, moment_at, parse_date, parse_duration, seconds_at
+from ..core.units import parse_date, parse_duration, seconds_at
+from . import windows
 from .defence_settings import Model
 from .examples import FEWEST_FRAUDS, FEWEST_LABELS, Examples
 from .labelled import Labelled, read_labelled
 from .metrics import Ranking, card_precision
 from .own_model import check_estimator
 from .profiles import Profiles
-from .training import label_of, name_of, train
+from .training import Trained, label_of, name_of, train
+from .untrained import why_untrained
+from .windows import LeftOut, Length, Period, Split
 
 BATCH_ROWS = 16_384
 MOST_GENUINE_EXAMPLES = 100_000
-MOST_DAYS = 36_500
-
-
-@dataclass
-class Period:
-    first_day: date
-    last_day: date
-    rows: int
-    frauds: int
 
 
 @dataclass
@@ -43,6 +37,7 @@ class Result:
     average_precision: float | None
     roc_auc: float | None
     card_precision_at_100: float | None
+    untrained: str | None  # why it learned nothing, if so
 
 
 @dataclass
@@ -54,60 +49,60 @@ class Evaluation:
     results: list[Result]  # one for each model, in the order given
     rows: Array  # the test rows' positions in the file, from 0
     scores: Array  # a row for each model, a column for each test row
+    left_out: LeftOut
+    notes: list[str]  # on how the file was read
 
 
 def evaluate(
     file: str | Path,
     train_start: str | date | None = None,
     *,
-    train_days: int = 7,
-    delay_days: int = 7,
-    test_days: int = 7,
+    train_days: Length = 7,
+    delay_days: Length = 7,
+    test_days: Length = 7,
     models: Sequence[Any] = (Model.GRADIENT_BOOSTING,),
     columns: Mapping[str, str] | None = None,
     features: Sequence[str] = (),
     day_first: bool | None = None,
     time_unit: str | None = None,
+    encoding: str | None = None,
     seed: int = 1,
 ) -> Evaluation:
     """`models` are names or scikit-learn estimators. `features` are further numeric columns.
 
-    With no `train_start`, the test ends on the file's last day.
+    Lengths are days, or durations such as "12h". With no `train_start`, the test ends the file.
     """
     models = [_checked(model) for model in models]
-    days = _days(train_days, delay_days, test_days)
-    start = None if train_start is None else _option(_day_of, train_start, "--train-start")
+    lengths = windows.lengths(train_days, delay_days, test_days)
+    start = None if train_start is None else _option(_moment_of, train_start, "--train-start")
     unit = None if time_unit is None else _option(_unit_of, time_unit, "--time-unit")
-    data = read_labelled(Path(file).expanduser(), columns or {}, features, day_first, unit)
-    attempts, has_cards = data.attempts, "card" in data.columns
-    if start is None:
-        first, last = attempts["time"][[0, -1]] // DAY
-        start = max(first, last + 1 - days[-1])
-    edges = (start + days) * DAY
-    train_from, train_to, test_from, test_to = attempts["time"].searchsorted(edges)
-    is_tested = np.zeros(len(attempts), bool)
-    is_tested[test_from:test_to] = True
-    if has_cards:
-        is_tested[train_from:] &= ~_known_compromised(attempts[train_from:], delay_days)
-    tested = attempts[is_tested]
-    training = _period(attempts[train_from:train_to], *edges[:2])
-    testing = _period(tested, *edges[2:])
-    _check_periods(data, training, testing, models)
+    path = Path(file).expanduser()
+    data = read_labelled(path, columns or {}, features, day_first, unit, encoding)
+    split = windows.split(data, start, lengths)
+    _check_labels(data, split.train, models)
 
-    replay = _Replay(data, delay_days * DAY)
-    examples = _examples(data, replay, train_from, train_to, seed)
+    replay, is_tested = _Replay(data, delay=lengths[1]), split.is_tested
+    examples = _examples(data, replay, split.train_rows, seed)
     trained = [train(model, examples, seed) for model in models]
     batches = [
         features[is_tested[rows]]
-        for rows, features in replay.features(test_from, test_to)
+        for rows, features in replay.features(split.test_rows.start, split.test_rows.stop)
         if is_tested[rows].any()
     ]
     scores = np.hstack([[model.scores(batch) for model in trained] for batch in batches])
-    results = [_result(*pair, tested, has_cards) for pair in zip(models, scores, strict=True)]
+    results = [_result(data, split, *each) for each in zip(models, trained, scores, strict=True)]
     in_file_order = data.rows[is_tested].argsort()
-    rows = data.rows[is_tested][in_file_order]
-    scores = scores[:, in_file_order]
-    return Evaluation(data.columns, data.features, training, testing, results, rows, scores)
+    return Evaluation(
+        data.columns,
+        data.features,
+        split.train,
+        split.test,
+        results,
+        rows=data.rows[is_tested][in_file_order],
+        scores=scores[:, in_file_order],
+        left_out=split.left_out,
+        notes=data.notes,
+    )
 
 
 class _Replay:
@@ -133,7 +128,8 @@ class _Replay:
                 yield rows, np.hstack([features, self._extras[rows]])
 
 
-def _examples(data: Labelled, replay: _Replay, first: int, last: int, seed: int) -> Examples:
+def _examples(data: Labelled, replay: _Replay, window: slice, seed: int) -> Examples:
+    first, last = window.start, window.stop
     share = min(1.0, MOST_GENUINE_EXAMPLES / (last - first))
     random = stream(seed, "examples")
     batches = []
@@ -150,24 +146,22 @@ def _examples(data: Labelled, replay: _Replay, first: int, last: int, seed: int)
     return Examples.concat(batches)
 
 
-def _known_compromised(attempts: Array, delay_days: int) -> Array:
-    """Whether a fraud on the card was known before the day began. It would have been blocked."""
-    day, card, is_fraud = attempts["time"] // DAY, attempts["card"], attempts["is_reported"]
-    first_fraud = np.full(card.max(initial=0) + 1, np.inf)
-    np.minimum.at(first_fraud, card[is_fraud], day[is_fraud])
-    return first_fraud[card] + delay_days < day
-
-
-def _result(model: Any, scores: Array, tested: Array, has_cards: bool) -> Result:
+def _result(data: Labelled, split: Split, model: Any, trained: Trained, scores: Array) -> Result:
+    tested, label, period = data.attempts[split.is_tested], label_of(model), split.train
     is_fraud = tested["is_reported"]
     ranking = Ranking.of(is_fraud, scores)
-    cards = card_precision(tested["time"] // DAY, tested["card"], is_fraud, scores)
+    cards = card_precision(split.test_day, tested["card"], is_fraud, scores)
+    untrained = (
+        f"{why_untrained(label, period.frauds, period.rows - period.frauds)}, so it gave every row"
+        " the same score and its figures are those of guessing. Train on more rows."
+    )
     return Result(
         name_of(model),
-        label_of(model),
+        label,
         ranking.average_precision,
         ranking.roc_auc,
-        cards if has_cards and is_fraud.any() else None,
+        cards if "card" in data.columns and is_fraud.any() else None,
+        None if trained.has_learned else untrained,
     )
 
 
@@ -179,15 +173,6 @@ def _checked(model: Any) -> Any:
     return model
 
 
-def _days(train_days: int, delay_days: int, test_days: int) -> Array:
-    """The days, from 0, on which training, the wait and the test begin and the test is over."""
-    lengths = ("train", train_days, 1), ("delay", delay_days, 0), ("test", test_days, 1)
-    for name, days, least in lengths:
-        if not least <= days <= MOST_DAYS:
-            raise InputError(f"must be from {least} to {MOST_DAYS:,}.", source=f"--{name}-days")
-    return np.cumsum([0, train_days, delay_days, test_days])
-
-
 def _option(parse: Callable[[object], float], typed: object, name: str) -> float:
     try:
         return parse(typed)
@@ -195,10 +180,10 @@ def _option(parse: Callable[[object], float], typed: object, name: str) -> float
         raise InputError(str(error), source=name) from None
 
 
-def _day_of(typed: object) -> float:
+def _moment_of(typed: object) -> float:
     if not 1900 <= (start := parse_date(typed)).year <= 2200:
         raise ValueError("must be between the years 1900 and 2200.")
-    return seconds_at(start) // DAY
+    return seconds_at(start)
 
 
 def _unit_of(typed: object) -> float:
@@ -207,30 +192,21 @@ def _unit_of(typed: object) -> float:
     return seconds
 
 
-def _period(attempts: Array, start: float, end: float) -> Period:
-    days = moment_at(start).date(), moment_at(end - DAY).date()
-    return Period(*days, len(attempts), int(attempts["is_reported"].sum()))
+def _needs_labels(model: Any) -> bool:
+    from .margins import is_detector
+
+    return model not in (Model.RULES, Model.ISOLATION_FOREST) and not is_detector(model)
 
 
-def _check_periods(data: Labelled, training: Period, testing: Period, models: list[Any]) -> None:
-    for name, period in ("train", training), ("test", testing):
-        if not period.rows:
-            first, last = (moment_at(data.attempts["time"][at]).date() for at in (0, -1))
-            counted = " Times that are plain numbers count from 1970." * (first.year == 1970)
-            raise InputError(
-                f"has no rows to {name} on from {period.first_day} to {period.last_day}. It runs"
-                f" from {first} to {last}.{counted} Change --train-start, --train-days,"
-                " --delay-days or --test-days.",
-                source=data.source,
-            )
-    needs_labels = any(m is not Model.RULES and m is not Model.ISOLATION_FOREST for m in models)
+def _check_labels(data: Labelled, training: Period, models: list[Any]) -> None:
     genuine = training.rows - training.frauds
-    if needs_labels and (training.frauds < FEWEST_FRAUDS or genuine < FEWEST_LABELS):
+    is_too_little = training.frauds < FEWEST_FRAUDS or genuine < FEWEST_LABELS
+    if is_too_little and any(map(_needs_labels, models)):
         fix = "Raise --train-days."
         if not data.attempts["is_reported"].any():
             fix = f'No row of the file is marked as fraud in "{data.columns["label"]}".'
         raise InputError(
-            f"has too little to learn from between {training.first_day} and {training.last_day}:"
+            f"has too little to learn from in {training}:"
             f" {training.frauds:,} fraudulent and {genuine:,} genuine rows, where {FEWEST_FRAUDS}"
             f" and {FEWEST_LABELS} are the least. {fix}",
             source=data.source,

@@ -1,7 +1,9 @@
 """A column of a user's table, read as times as people really spell them."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,10 @@ _CLOCK = (
     r"(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[AaPp]\.?[Mm])?.*)?$"
 )
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
+_COMPACT = (
+    r"^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)[T _-]?([0-2]\d)([0-5]\d)(?:([0-5]\d)(?:\.?\d+)?)?"
+    r"( ?[-+A-Z].*)?$"
+)
 _SPREADSHEET_DAYS_TO_1970 = 25_569
 
 
@@ -29,11 +35,12 @@ def read_times(cells: Cells, day_first: bool | None = None) -> Array:
 
     Raises `AmbiguousDatesError` if only `day_first` could settle 01/02/2026 and it is None.
     """
+    cells = spelled_out(cells)
     kind = cells.values.type
     if pa.types.is_timestamp(kind) and kind.tz:
-        return _seconds(compute.local_timestamp(cells.values))
+        return in_seconds(compute.local_timestamp(cells.values))
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        return _seconds(cells.values)
+        return in_seconds(cells.values)
     if not pa.types.is_string(kind) or matches(cells.text[:1000], r"^[\d.,]*$").all():
         dotted = pa.types.is_string(kind) and matches(cells.text[:1000], r"\..*\.").any()
         if not dotted and not cells.blank[:1000].all():
@@ -42,13 +49,72 @@ def read_times(cells: Cells, day_first: bool | None = None) -> Array:
     text = compute.if_else(cells.blank, None, text)
     try:
         text[:100].cast(pa.timestamp("us"))  # failing on every row would be slow
-        return _seconds(text.cast(pa.timestamp("us")))
+        return in_seconds(text.cast(pa.timestamp("us")))
     except pa.ArrowInvalid:
         return _spelled_times(cells, day_first)
 
 
+def spelled_out(cells: Cells) -> Cells:
+    """The column with each compact stamp, such as 20261127143000, in ISO 8601's long form."""
+    values = cells.values
+    if pa.types.is_floating(values.type):  # as a blank among whole numbers makes them
+        values = values.cast(pa.int64(), safe=False)
+    head = replace(cells, values=values[:1000])
+    if head.holds(_COMPACT).sum() <= (~head.blank).sum() / 2:
+        return cells
+    text = replace(cells, values=values).text
+    text = compute.replace_substring_regex(text, _COMPACT, r"\1-\2-\3 \4:\5:\6\7")
+    return replace(cells, values=compute.replace_substring_regex(text, r":(\D|$)", r"\1"))
+
+
+def read_clock(cells: Cells) -> Array | None:
+    """Seconds since midnight, from 14:30, 2:30 PM, 143000, 1430 or 14. None if it holds no such."""
+    if matches(cells.text[:1000], r"^\d\d?:\d\d").mean() > 0.5:
+        codes, texts = cells.codes()
+        _, clock = _day_and_clock(compute.binary_join_element_wise("day", texts, " "))
+        return np.where(matches(texts, r"^\d\d?:\d\d") & (clock <= DAY), clock, np.nan)[codes]
+    if matches(cells.text[:1000], r"^\d{1,6}([.,]\d+)?$").mean() <= 0.5:
+        return None
+    numbers = cells.numbers(".")
+    known = numbers[~np.isnan(numbers)]
+    if (most := known.max()) < 1:  # a spreadsheet's part of a day
+        return np.round(numbers * DAY)
+    if most <= 24:
+        return numbers * HOUR
+    # Counts of seconds or minutes soon show a 60 or more where a clock's digits never do.
+    if (known % 100 < 60).all() and (known // 100 % 100 < 60).all() and most <= 24_00_00:
+        digits = numbers * 100 if most <= 24_00 else numbers
+        return digits // 10_000 * HOUR + digits // 100 % 100 * MINUTE + digits % 100
+    return None if most > DAY else numbers * (MINUTE if most <= DAY / MINUTE else 1)
+
+
+def read_days(year: Cells, *within: Cells) -> Array:
+    """Midnights, from a year with a month and a day, or with a day of the year."""
+    years = compute.replace_substring_regex(year.text, r"^(\d\d)$", r"20\1")
+    joined = compute.binary_join_element_wise(years, *(part.text for part in within), " ")
+    dates = replace(within[-1], values=compute.replace_substring_regex(joined, r"\.0+\b", ""))
+
+    def midnight(text: str) -> float:
+        for layout in ("%Y %m %d", "%Y %b %d", "%Y %B %d") if within[1:] else ("%Y %j",):
+            with suppress(ValueError):
+                return seconds_at(datetime.strptime(text, layout))
+        return np.nan
+
+    days = dates.map(midnight, float)
+    dates.refuse(np.isnan(days), "is no day of the calendar. Correct it.")
+    return days
+
+
 def _spelled_times(cells: Cells, day_first: bool | None) -> Array:
     codes, texts = cells.codes()
+    day, clock = _day_and_clock(texts)
+    days = replace(cells, values=day.take(codes))
+    day_first = _day_first(days, day_first)
+    return days.map(lambda text: _midnight(text, day_first), float) + clock[codes]
+
+
+def _day_and_clock(texts: Any) -> tuple[Any, Array]:
+    """Each text's day, still as text, and its seconds since midnight."""
     parts = compute.extract_regex(compute.utf8_normalize(texts, "NFKC"), "(?s)" + _CLOCK)
     hour, minute, second = (
         as_array(compute.utf8_lpad(parts.field(part), 1, "0").cast(pa.float64()))
@@ -56,10 +122,7 @@ def _spelled_times(cells: Cells, day_first: bool | None) -> Array:
     )
     half = parts.field("half")
     hour = np.where(matches(half, "."), hour % 12 + 12 * matches(half, "^[Pp]"), hour)
-    days = replace(cells, values=parts.field("day").take(codes))
-    day_first = _day_first(days, day_first)
-    clock = hour * HOUR + minute * MINUTE + second
-    return days.map(lambda text: _midnight(text, day_first), float) + clock[codes]
+    return parts.field("day"), hour * HOUR + minute * MINUTE + second
 
 
 def _day_first(cells: Cells, told: bool | None) -> bool:
@@ -81,7 +144,7 @@ def _day_first(cells: Cells, told: bool | None) -> bool:
     return told is not False
 
 
-def _seconds(moments: Any) -> Array:
+def in_seconds(moments: Any) -> Array:
     return as_array(moments.cast(pa.timestamp("us"), safe=False).cast(pa.int64())) / 1e6
 
 

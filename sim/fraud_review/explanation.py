@@ -1,5 +1,6 @@
 """Why one payment of a saved run scored as it did."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -110,7 +111,9 @@ def _why_unscored(run: Run, payment: dict[str, Any], tries: list[dict[str, Any]]
     return Unscored.BLOCKED_CARD
 
 
-def _row(run: Run, table: str, payment_id: int, columns: list[str] | None = None) -> dict[str, Any]:
+def _row(
+    run: Run, table: str, payment_id: int, columns: Sequence[str] | None = None
+) -> dict[str, Any]:
     rows = run.arrow(table, columns, [("payment_id", "==", payment_id)]).to_pylist()
     return rows[0] if rows else {}
 

@@ -117,7 +117,7 @@ def test_whichever_roles_the_file_has_are_used(judge):
         (lambda f: f.drop(columns="is_fraud"), {}, "--column label=NAME. Its columns are: time,"),
         (lambda f: f.replace({"is_fraud": {1: -1}}), {}, '"-1" is not a label'),
         (lambda f: f.assign(amount=f.amount.mask(f.index == 5)), {}, 'row 7, column "amount"'),
-        (lambda f: f.assign(time="soon"), {}, '"soon" is not a time'),
+        (lambda f: f.assign(time="soon"), {}, '"soon", not times'),
         (lambda f: f.assign(is_fraud=0), {}, "too little to learn from.*No row of the file is"),
         (lambda f: f.rename(columns={"time": "step"}), {}, "--time-unit 1h"),
         (lambda f: f, {"time_unit": "0s"}, "--time-unit: must be above 0"),
@@ -130,6 +130,8 @@ def test_whichever_roles_the_file_has_are_used(judge):
         (lambda f: f, {"columns": {"card": "pan"}}, 'no column "pan"'),
         (lambda f: f, {"features": ["is_fraud"]}, "label cannot be"),
         (lambda f: f, {"columns": {"label": "is_fraud", "amount": "IS_FRAUD"}}, "label cannot be"),
+        (lambda f: f.assign(card=f.card % 2), {}, 'been blocked. The column "card" gives 2 cards'),
+        (lambda f: f, {"test_days": "3 moons"}, "--test-days"),
         (lambda f: f, {"models": ["none"]}, "no scores"),
     ],
 )
@@ -148,6 +150,28 @@ def test_a_strange_category_neither_moves_nor_passes_for_one_of_ours(judge):
     mixed = scores(["electronics", *strange])
     assert np.array_equal(mixed, scores(["electronics", *["retail"] * 19]))
     assert not np.array_equal(mixed, scores(strange))
+
+
+def test_windows_take_any_duration_and_every_row_is_accounted_for(judge):
+    frame = transactions()
+    hours = (frame.time - START) / pd.Timedelta("1h")
+    done = judge(frame, "2026-03-02 06:00", train_days=4.5, delay_days="90min", test_days="18h")
+    known = frame.card[(frame.is_fraud == 1) & hours.between(30, 138)]
+    in_test = hours.between(139.5, 157.5)
+    assert done.train.rows == hours.between(30, 138).sum()
+    assert done.rows.tolist() == frame.index[in_test & ~frame.card.isin(known)].tolist()
+    assert vars(done.left_out) == {
+        "before_training": (hours < 30).sum(),
+        "in_delay": hours.between(138, 139.5).sum(),
+        "blocked": (in_test & frame.card.isin(known)).sum(),
+        "after_test": (hours > 157.5).sum(),
+    }
+
+
+def test_a_model_that_cannot_fork_on_so_few_rows_says_so(judge):
+    frame = transactions(count=120).assign(is_fraud=lambda f: (f.index % 5 == 0).astype(int))
+    boosting, linear = judge(frame, models=["gradient-boosting", "logistic-regression"]).results
+    assert "could learn nothing" in boosting.untrained and linear.untrained is None
 
 
 def test_with_no_start_the_test_ends_on_the_last_day(judge):

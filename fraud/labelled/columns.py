@@ -1,0 +1,174 @@
+"""Which column plays each role. A name proposes a column, and its values decide."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...core.errors import InputError, suggest
+from ...core.settings import slug
+from ...core.tables import Table
+from ...core.tables.cells import Cells, key
+from ...core.tables.times import read_clock
+from . import values
+from .roles import CLOCK, DATE, NOT_THE_PAYMENT, ROLES
+
+SAMPLE_ROWS = 2_000
+_TIMES = "time", "date", "year", "step"  # any of these can say when
+_IDS = "card", "cardholder", "merchant", "device"
+
+
+@dataclass
+class Found:
+    cells: dict[str, Cells]  # of every column that was read, by name
+    roles: dict[str, Cells] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # of columns that were passed over
+
+
+def find_columns(table: Table, given: Mapping[str, str], also: Iterable[str]) -> Found:
+    """`given` names a role's column, or with "" leaves the role out. `also` are read too."""
+    given = {slug(role): name.strip() for role, name in given.items()}
+    for role in given.keys() - ROLES.keys():
+        raise InputError(f'"{role}" is not a role. {suggest(role, ROLES)}', source="--column")
+    if "card" in given:
+        given.setdefault("cardholder", "")
+    taken = {table.find(name) for name in given.values()}
+    free = [name for name in table.names if name not in taken]
+    proposed = {role: _proposed(table, role, free) for role in ROLES}
+    proposed |= {role: [name] if name else [] for role, name in given.items()}
+    # With no name to go by, every column must be looked at.
+    is_lost = not (proposed["label"] and any(proposed[role] for role in _TIMES))
+    names = [name for names in proposed.values() for name in names]
+    found = Found(table.read([*names, *also, *(free if is_lost else [])]))
+    if not len(next(iter(found.cells.values()))):
+        raise InputError("has no rows below its header.", source=table.source)
+    misfits = {}
+    for role, names in proposed.items():
+        if misfit := _choose(found, table, role, names, role in given):
+            misfits[role] = misfit
+    time, date = found.roles.get("time"), found.roles.get("date")
+    if time and date and "time" not in given and read_clock(_sample(time)) is None:
+        # Two columns each tell a whole time. The one that is more surely the payment's is kept.
+        is_surer = date.name in _usual(table, "date") and time.name not in _usual(table, "time")
+        del found.roles["time" if is_surer or "date" in given else "date"]
+    if not (found.roles.keys() & _TIMES or "time" in given):
+        _find_times_by_value(found)
+    _insist(found, table, misfits)
+    return found
+
+
+def _words(name: str) -> str:
+    """A name's words, whether it joins them with spaces, underscores or capitals."""
+    return key(re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name))
+
+
+def _usual(table: Table, role: str) -> list[str]:
+    return list(filter(None, map(table.find, ROLES[role].names.split(", "))))
+
+
+def _proposed(table: Table, role: str, free: list[str]) -> list[str]:
+    # A column such as "chargeback amount" is known only afterwards, and would give the label away.
+    barred = NOT_THE_PAYMENT + ("" if role == "label" else f"|{ROLES['label'].words}")
+    others = [
+        name
+        for name in free
+        if re.search(ROLES[role].words, _words(name)) and not re.search(barred, _words(name))
+    ]
+    return [name for name in dict.fromkeys(_usual(table, role) + others) if name in free]
+
+
+def _sample(cells: Cells) -> Cells:
+    return cells.take(np.arange(len(cells)) % (len(cells) // SAMPLE_ROWS + 1) == 0)
+
+
+def _choose(found: Found, table: Table, role: str, names: list[str], is_given: bool) -> str | None:
+    """Gives the role to the first column that fits. Returns why a likely one did not."""
+    usual, misfits, fitting = _usual(table, role), [], []
+    for name in names:
+        cells = found.cells[name]
+        if not is_given and any(cells is other for other in found.roles.values()):
+            continue
+        holds = ROLES[role].misfit(_sample(cells))
+        if role == "label" and not (is_given or name in usual) and not _marks_a_few(cells):
+            continue  # such as "chargeback amount" or "fraud check passed"
+        if not holds or (is_given and role not in _IDS):  # a bad cell is then named as it is read
+            fitting.append(name)
+        elif is_given:
+            raise InputError(_cannot_be(role, cells, holds), source=table.source)
+        elif name in usual:
+            misfits.append(_cannot_be(role, cells, holds))
+            found.notes.append(f'"{name}" was not used as the {role}: it holds {holds}.')
+    if role == "label" and fitting[1:] and fitting[0] not in usual:
+        options = " or ".join(_option(role, name) for name in fitting)
+        raise InputError(f"has several columns like a label. Add {options}.", source=table.source)
+    if fitting:
+        found.roles[role] = found.cells[fitting[0]]
+    return next(iter(misfits), None)
+
+
+def _marks_a_few(cells: Cells) -> bool:
+    sample = _sample(cells)
+    labels = sample.map(values.label)
+    return bool(((labels >= 0) | sample.missing).all() and (labels == 1).mean() < 0.6)
+
+
+def _cannot_be(role: str, cells: Cells, holds: str) -> str:
+    or_none = f", or go without with --column {role}=" if role in _IDS else "."
+    return (
+        f'cannot have the column "{cells.name}" as its {role}: it holds {holds}. Name another with'
+        f" --column {role}=NAME{or_none}"
+    )
+
+
+def _option(role: str, name: str) -> str:
+    return f"--column {role}={name}" if name.isidentifier() else f'--column "{role}={name}"'
+
+
+def _holding(found: Found, pattern: str) -> list[Cells]:
+    return [cells for cells in found.cells.values() if _sample(cells).holds(pattern).mean() > 0.9]
+
+
+def _find_times_by_value(found: Found) -> None:
+    """The only column of dates, and the only one of times of day, whatever they are called."""
+    dates, clocks = _holding(found, DATE), _holding(found, CLOCK)
+    if len(dates) == 1 and not re.search(r"birth|dob|exp|open|sign", _words(dates[0].name)):
+        found.roles["date"] = dates[0]
+        if len(clocks) == 1:
+            found.roles["time"] = clocks[0]
+
+
+def _insist(found: Found, table: Table, misfits: dict[str, str]) -> None:
+    """Stops where a role that matters has no column."""
+    has = found.roles.keys()
+    lacks = {
+        "time": not has & _TIMES,
+        "label": "label" not in has,
+        "card": not has & {"card", "cardholder"},
+        "cardholder": not has & {"card", "cardholder"},
+        "merchant": "merchant" not in has,
+        "amount": "amount" not in has,
+    }
+    for role, misfit in misfits.items():
+        if lacks.get("time" if role == "date" else role):
+            raise InputError(misfit, source=table.source)
+    if missing := [role for role in ("time", "label") if lacks[role]]:
+        options = " ".join(f"--column {role}=NAME" for role in missing)
+        hints = "".join(_hint(found, role) for role in missing)
+        raise InputError(
+            f"has no column that looks like the {' or the '.join(missing)}.{hints} Name it with"
+            f" {options}. Its columns are: {', '.join(table.names)}.",
+            source=table.source,
+        )
+
+
+def _hint(found: Found, role: str) -> str:
+    """Values alone cannot tell a label from any other yes or no, so they only suggest it."""
+    if role == "time":
+        likely = _holding(found, DATE)
+    else:
+        binary = (cells for cells in found.cells.values() if len(cells.codes()[1]) == 2)
+        likely = [cells for cells in binary if (cells.map(values.label) >= 0).all()]
+        likely.sort(key=lambda cells: values.labels(cells).mean())  # fraud is rare
+    options = " or ".join(_option(role, cells.name) for cells in likely[:4])
+    return f" By its values it could be {options}." if likely else ""
