@@ -125,7 +125,8 @@ def _print_step(story: "Story", number: int, with_fields: bool) -> None:
     route = " → ".join(map(story.name_of, dict.fromkeys(step.ends)))
     console.print(f"\n{number + 1:>2}. {step.title}", style="bold")
     if not step.is_ending:
-        _indented(f"{step.clock} · {route} · {step.kind}", "dim")
+        place = story.attempt_label(step), step.clock, route, step.kind
+        _indented(" · ".join(filter(None, place)), "dim")
     _indented(step.text)
     if step.message:
         console.print(f"    {iso.encode_masked(step.message)}", style="cyan", soft_wrap=True)

@@ -1,5 +1,6 @@
 """The Payments page: find any payment of a run, and step through it."""
 
+from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -11,6 +12,8 @@ from ...core.money import major
 from ...core.units import seconds_at
 from ...core.vocabulary import Category, Channel
 from ...sim.lessons import exports
+from ...sim.lessons.figures import card_label
+from ...sim.lessons.outcomes import outcome
 from ...sim.lessons.records import parse_id
 from ...sim.lessons.search import KINDS, ORDERS, Found, Search, search_payments
 from ...sim.lessons.story import Story, tell
@@ -20,6 +23,7 @@ from ..visit import QUERY, Visit
 from .learn import downloads
 
 ANY = "any"
+MOST_LINKS = 2  # to other attempts, beside the title. The table below the story has them all
 TYPED = {
     "payment": "Payment id",
     "card": "Card id",
@@ -36,6 +40,7 @@ CHOSEN = {
     "order": ("Order", {key: label for key, (label, _) in ORDERS.items()}),
 }
 FILTERS = [*TYPED, *CHOSEN]
+LABELS = TYPED | {key: label for key, (label, _) in CHOSEN.items()} | {"page": "Page"}
 
 
 def layout(visit: Visit) -> kit.Node:
@@ -85,18 +90,15 @@ clientside_callback(
 
 @kit.shows_errors
 def _results(visit: Visit, query: dict[str, str]) -> kit.Node:
-    found = search_payments(visit.run, Search.check(query))
+    with kit.labelled(LABELS):
+        search = Search.check(query)
+    found = search_payments(visit.run, search)
     if not visit.run.summary["payments"]:
         return kit.card(None, kit.empty("No payment was attempted", "Try a longer run."))
     if not found.total:
         return kit.card(None, kit.empty("No attempt matches", "Try fewer filters."))
-
-    def opener(payment_id: int) -> kit.Node:
-        address = visit.address("/payments", **query, id=payment_id)
-        return kit.link(str(payment_id), address)
-
     columns = [
-        kit.Column("Payment", opener, numeric=False),
+        kit.Column("Payment", partial(_opener, visit, query), numeric=False),
         kit.Column("Time", lambda time: formats.moment(seconds_at(time)), numeric=False),
         kit.Column("Card", str),
         kit.Column("Merchant", str),
@@ -106,11 +108,22 @@ def _results(visit: Visit, query: dict[str, str]) -> kit.Node:
         kit.Column("Answer", _answer, numeric=False),
         kit.Column("Fraud score", lambda score: formats.percent(score, 2)),
         kit.Column("In truth", _truth, numeric=False),
+        kit.Column("Outcome"),
     ]
-    rows = [[*(row | {"amount_minor": major(row["amount_minor"])}).values()] for row in found.rows]
+    rows = [_cells(row) for row in found.rows]
     csv = kit.csv_button(f"Attempts, page {found.page}", [column.title for column in columns], rows)
     title = formats.counted(found.total, "attempt")
     return kit.card(title, kit.bare_table(columns, rows), action=_pager(visit, query, found, csv))
+
+
+def _opener(visit: Visit, query: dict[str, str], payment_id: int) -> kit.Node:
+    return kit.link(str(payment_id), visit.address("/payments", **query, id=payment_id))
+
+
+def _cells(row: dict[str, Any]) -> list[Any]:
+    facts = ("payment_id", "time", "card_id", "merchant_id", "category", "channel")
+    answer = row["response_code"], row["fraud_score"], row["fraud_type"]
+    return [*(row[name] for name in facts), major(row["amount_minor"]), *answer, outcome(row)]
 
 
 def _pager(visit: Visit, query: dict[str, Any], found: Found, csv: kit.Node) -> kit.Node:
@@ -144,8 +157,34 @@ def _one_payment(visit: Visit, query: dict[str, str]) -> kit.Node:
         kit.link_button("This card", visit.address("/payments", card=payment.card_id)),
         kit.link_button("This merchant", visit.address("/payments", merchant=payment.merchant_id)),
     ]
-    stage = exports.stage(story, downloads(story, f"payment-{payment_id}"), links, back)
-    return [stage, _details(story)]
+    others = [
+        kit.link_button(
+            f"Attempt {attempt.payment.attempt}",
+            visit.address("/payments", **query, id=attempt.payment.payment_id),
+        )
+        for attempt in story.attempts
+        if attempt.payment is not payment
+    ]
+    files = downloads(story, f"payment-{payment_id}")
+    stage = exports.stage(story, others[:MOST_LINKS], files, links, back)
+    return [stage, _attempts(visit, query, story, payment_id), _details(story)]
+
+
+def _attempts(visit: Visit, query: dict[str, str], story: Story, opened_id: int) -> kit.Node:
+    if len(story.attempts) == 1:
+        return None
+    columns = [
+        kit.Column("Payment", partial(_opener, visit, query), numeric=False),
+        kit.Column("Card"),
+        kit.Column("Answer", _answer, numeric=False),
+        kit.Column("Outcome"),
+    ]
+    rows = [
+        [a.payment.payment_id, card_label(a), a.response.code, outcome(a.payment.cells)]
+        for a in story.attempts
+    ]
+    table = kit.bare_table(columns, rows, highlight=[row[0] for row in rows].index(opened_id))
+    return kit.card("Attempts at this purchase", table)
 
 
 def _details(story: Story) -> kit.Node:

@@ -5,14 +5,21 @@ from typing import NamedTuple
 
 from ...actors.journal import HOPS
 from ...actors.responses import Response
+from ...core.vocabulary import Decision
 from ...fees.quotes import exact_money
 from ..fraud_review.explanation import explain_score
 from ..report import formats
 from ..results import Run
-from .figures import rule_label, sale_quote
+from .figures import rule_label
+from .pricing import sale_quote
 from .records import Attempt
 
 _FEE_NAMES = {"merchant_fee": "Merchant fee", "interchange": "Interchange"}
+_DECISIONS = {
+    Decision.APPROVE: "chose to let it go on to the issuer",
+    Decision.CHALLENGE: "chose to challenge it",
+    Decision.DECLINE: "chose to decline it",
+}
 
 
 class Detail(NamedTuple):
@@ -22,11 +29,16 @@ class Detail(NamedTuple):
     rows: list[list[str]]
 
 
-def details(run: Run, attempts: list[Attempt], payment_id: int) -> list[Detail]:
-    """The timing is of the attempt that was asked for; the others are of whichever has any."""
-    asked = next(attempt for attempt in attempts if attempt.payment.payment_id == payment_id)
-    scored = next((a for a in [asked, *attempts] if a.payment.fraud_score is not None), asked)
-    return [_timing(asked), _score(run, scored), _fees(run, attempts[-1])]
+def details(run: Run, attempts: list[Attempt]) -> list[Detail]:
+    """Of several attempts, the timing of the first, the first score and the fees of the last."""
+    scored = next((a for a in attempts if a.payment.fraud_score is not None), attempts[0])
+    found = [_timing(attempts[0]), _score(run, scored), _fees(run, attempts[-1])]
+    if len(attempts) == 1:
+        return found
+    return [
+        detail._replace(note=f"Attempt {attempt.payment.attempt}. {detail.note}")
+        for detail, attempt in zip(found, [attempts[0], scored, attempts[-1]], strict=True)
+    ]
 
 
 def _timing(attempt: Attempt) -> Detail:
@@ -38,25 +50,50 @@ def _timing(attempt: Attempt) -> Detail:
     ]
     made = [(name, since_ms) for name, since_ms in stops if since_ms is not None]
     rows = [
-        [f"{here.capitalize()} to {there}", *map(formats.milliseconds, (end - start, end))]
+        [_hop(here, there), *map(formats.milliseconds, (end - start, end))]
         for (here, start), (there, end) in pairwise(made)
     ]
     if attempt.response is Response.NO_ANSWER:
         rows[-1][0] = "Waiting in vain"
     note = "Each hop is the sender's queue and work, then the link."
+    if "network" in (event.role for event in attempt.happenings("authorization", "timed-out")):
+        note += " The network waited for the issuer until its timeout."
     return Detail("Timing by hop", note, ["Hop", "Took", "So far"], rows)
+
+
+def _hop(here: str, there: str) -> str:
+    """An attempt that was stopped, or that the network answered itself, skips some stops."""
+    if here.lower() == there:
+        return f"{here.capitalize()} and back, turned away"
+    if (here, there) == ("issuer", "processor"):
+        return "Issuer silent, then network to processor"
+    return f"{here.capitalize()} to {there}"
+
+
+def _why_unscored(run: Run, attempt: Attempt) -> str:
+    payment = attempt.payment
+    reasons = {
+        "the run has no fraud model": run.summary["fraud"]["model"] == "none",
+        "it had not reached the network when it ended": "network" not in attempt.reached,
+        "a check of a card asks for no money": not payment.amount_minor,
+        "it follows a challenge that the payer passed": payment.authentication == "stepped-up",
+    }
+    return next((why for why, holds in reasons.items() if holds), "its card number was blocked")
 
 
 def _score(run: Run, attempt: Attempt) -> Detail:
     title, header = "Fraud score", ["What counted most", "Value", "Push"]
     explained = explain_score(run, attempt.payment.payment_id)
     if explained.decision is None:
-        note = "Not scored: the run has no fraud model, or this attempt was never put to it."
-        return Detail(title, note, header, [])
+        return Detail(title, f"Not scored: {_why_unscored(run, attempt)}.", header, [])
     note = (
-        f"The network put the chance of fraud at {formats.percent(explained.score)} and chose to"
-        f" {explained.decision.slug}. A push is a share of all that moved the score."
+        f"The network put the chance of fraud at {formats.percent(explained.score)} and"
+        f" {_DECISIONS[explained.decision]}."
     )
+    if explained.reasons:
+        note += " A push is a share of all that moved the score."
+    elif run.summary["fraud"]["untrained"]:
+        note += f" {run.summary['fraud']['untrained']}"
     rows = [
         [
             reason.label,
@@ -71,7 +108,7 @@ def _score(run: Run, attempt: Attempt) -> Detail:
 def _fees(run: Run, attempt: Attempt) -> Detail:
     title, header = "Fee rules", ["Fee", "Rule", "Arithmetic", "Source"]
     if (sale := sale_quote(attempt, run.scenario)) is None:
-        return Detail(title, "Nothing cleared, so no sale was priced.", header, [])
+        return Detail(title, "This attempt did not clear, so no sale was priced.", header, [])
     rows = [
         [
             _FEE_NAMES.get(fee, "Network fee"),

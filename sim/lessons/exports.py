@@ -22,10 +22,12 @@ def to_json(story: Story) -> dict[str, Any]:
     """A message here is whole, so that it decodes. Its card number is made up."""
     return {
         "title": story.title,
+        "description": story.description,
         "payment_ids": [attempt.payment.payment_id for attempt in story.attempts],
         "parties": [vars(party) for party in story.parties],
         "steps": [
             {
+                "payment_id": step.payment_id,
                 "from": step.ends[0],
                 "to": step.ends[1],
                 "kind": step.kind,
@@ -96,7 +98,7 @@ def _step(story: Story, number: int) -> dict[str, Any]:
     return {
         "stage": step.stage,
         "clock": step.clock,
-        "when": _when(step),
+        "when": " · ".join(filter(None, [story.attempt_label(step), _when(step)])),
         "title": step.title,
         "text": step.text,
         "arrows": [] if step.is_ending else step.arrows,

@@ -8,14 +8,16 @@ from ...actors.accounts import hold_validity
 from ...actors.books import cents
 from ...actors.settings import actor_label
 from ...core.money import format_money, major
-from ...core.units import DAY, HOUR, moment_at
+from ...core.units import DAY, HOUR
 from ...core.vocabulary import Category, Channel
-from ...fees.quotes import Quote, Step, exact_money, quote
+from ...fees.quotes import Step, exact_money
 from ...fees.rewards import Rewards
 from ...fees.tariff import Tariff
 from ..report import formats
 from ..scenario import Scenario
+from .beats import Beat
 from .money import party_of
+from .pricing import sale_quote
 from .records import Attempt
 
 Figures = dict[str, str]
@@ -34,32 +36,23 @@ def account_name(account: str) -> str:
     return _BRAND_NAMES.get(name, actor_label(name))
 
 
+def card_label(attempt: Attempt) -> str:
+    return attempt.product.label.removesuffix(" regulated").removesuffix(" exempt").title()
+
+
 def rule_label(name: str) -> str:
     """A rule's name may end in the key of its cards, as "Authorization, visa-credit" does."""
     return re.sub(r", ([a-z]+(?:-[a-z]+)+)$", lambda key: f" ({formats.words(key[1])})", name)
 
 
-def sale_quote(attempt: Attempt, scenario: Scenario) -> Quote | None:
-    """The sale priced again, for the rules and the arithmetic that a run does not keep."""
-    payment, merchant = attempt.payment, attempt.merchant
-    if not payment.cleared_minor:
-        return None
-    return quote(
-        str(major(payment.cleared_minor)),
-        merchant.plan,
-        tariff=Tariff(scenario.fees),
-        card=payment.card,
-        category=payment.category,
-        channel=payment.channel,
-        volume=str(major(merchant.monthly_volume_minor)),
-        address_checked=payment.address_checked,
-        days_to_clear=payment.days_to_clear,
-        date=moment_at(payment.time),
-    )
-
-
 def attempt_figures(attempt: Attempt, scenario: Scenario) -> Figures:
     return _names(attempt, scenario) | _answers(attempt, scenario) | _money(attempt, scenario)
+
+
+def step_figures(beat: Beat, attempt: Attempt) -> Figures:
+    """A merchant that wins a dispute is paid a second time, so a payout has its own wait."""
+    wait = {"paid_after": _wait(beat.time - attempt.payment.time)} if beat.kind == "payout" else {}
+    return {"moved": dollars(beat.moved_minor), **wait}
 
 
 def total_figures(attempts: list[Attempt]) -> Figures:
@@ -70,7 +63,9 @@ def total_figures(attempts: list[Attempt]) -> Figures:
     if attempts[-1].is_closed_loop:
         totals_minor["issuer"] = totals_minor["network"]
     roles = ("cardholder", "merchant", "acquirer", "facilitator", "network", "issuer", "partner")
+    fees_minor = sum(row.merchant_fee_minor for attempt in attempts for row in attempt.movements)
     return {
+        "total_fees": dollars(fees_minor),
         **{f"{role}_total": dollars(totals_minor[role]) for role in roles},
         **{f"{role}_loss": dollars(-totals_minor[role]) for role in ("merchant", "issuer")},
     }
@@ -80,9 +75,8 @@ def _names(attempt: Attempt, scenario: Scenario) -> Figures:
     plan = Tariff(scenario.fees).plan(attempt.merchant.plan)
     programmes = {p.name: p.label for p in Rewards(scenario.rewards, scenario.fees).programmes}
     provider = attempt.movements[0].provider if attempt.movements else "acquirer"
-    product = attempt.product.label.removesuffix(" regulated").removesuffix(" exempt")
     return {
-        "card": product.title(),
+        "card": card_label(attempt),
         "network": attempt.product.brand.label,
         "provider": "the acquirer" if party_of(provider) == "acquirer" else account_name(provider),
         "plan": plan.label,
@@ -93,6 +87,7 @@ def _names(attempt: Attempt, scenario: Scenario) -> Figures:
 def _answers(attempt: Attempt, scenario: Scenario) -> Figures:
     payment, hold = attempt.payment, attempt.hold
     payouts = [line.time for line in attempt.lines if line.step == "payout"]
+    kind = Category.parse(payment.category), Channel.parse(payment.channel)
     return {
         "code": payment.response_code,
         "response": attempt.response.label.lower(),
@@ -102,12 +97,7 @@ def _answers(attempt: Attempt, scenario: Scenario) -> Figures:
         "held_for": _wait(hold.closed - hold.placed) if hold else formats.DASH,
         "paid_after": _wait(payouts[0] - payment.time) if payouts else formats.DASH,
         "hold_validity": formats.duration(
-            hold_validity(
-                scenario.issuer,
-                attempt.product.brand,
-                Category.parse(payment.category),
-                Channel.parse(payment.channel),
-            )
+            hold_validity(scenario.issuer, attempt.product.brand, *kind)
         ),
         "pos_timeout": formats.duration(scenario.pos.timeout),
         "network_timeout": formats.duration(scenario.network.timeout),
@@ -135,7 +125,7 @@ def _wait(seconds: float) -> str:
 
 def _money(attempt: Attempt, scenario: Scenario) -> Figures:
     payment, priced = attempt.payment, attempt.movement("sale", "authorization")
-    chargeback = attempt.movement("chargeback")
+    chargeback, refund = attempt.movement("chargeback"), attempt.movement("refund")
     fees = {fee: cents(getattr(priced, f"{fee}_micro", 0)) for fee in _FEES}
     sold_minor, fee_minor = payment.cleared_minor, payment.merchant_fee_minor
     amounts_minor = {
@@ -148,6 +138,9 @@ def _money(attempt: Attempt, scenario: Scenario) -> Figures:
         "net": sold_minor - fee_minor,
         "rewards": cents(payment.rewards_micro),
         "refund": payment.refunded_minor,
+        "refund_fee": abs(refund.merchant_fee_minor) if refund else 0,
+        "refund_interchange": -cents(refund.interchange_micro) if refund else 0,
+        "refund_network_fee": cents(refund.network_micro) if refund else 0,
         "dispute_fee": chargeback.merchant_fee_minor if chargeback else 0,
     }
     sale = sale_quote(attempt, scenario)

@@ -37,6 +37,7 @@ _ENTRY = {
     Channel.RECURRING: ("102", "08"),
 }
 _VERIFICATION = "51"
+_AUTHENTICATED = "3DS"  # each network has its own field and values for this
 _ECHOED = ("2", "3", "4", "7", "11", "32", "37", "41", "42", "49")
 
 _NAMES = {
@@ -61,6 +62,7 @@ _NAMES = {
     "41": "Terminal",
     "42": "Merchant",
     "43": "Name and place",
+    "48": "Additional data",
     "49": "Currency",
     "90": "Original message",
 }
@@ -91,6 +93,7 @@ _MEANINGS = {
         _VERIFICATION: "Check only",
     },
     "39": {response.code: response.label for response in Response},
+    "48": {_AUTHENTICATED: "Authenticated by 3-D Secure"},
     "49": {"840": "US dollars"},
 }
 _LAYOUTS = {
@@ -130,6 +133,7 @@ class Authorization:
     merchant_id: int
     merchant_name: str
     approval_code: str
+    authenticated: bool = False
     acquirer: str = "123456"
     city: str = "Springfield"
 
@@ -152,6 +156,7 @@ class Authorization:
             "41": self.terminal,
             "42": f"MERCH{self.merchant_id:010d}",
             "43": f"{_plain(self.merchant_name):25.25}{_plain(self.city):13.13}US",
+            **({"48": _AUTHENTICATED} if self.authenticated else {}),
             "49": "840",
         }
 

@@ -12,6 +12,12 @@ from .iso import Authorization, Fields, repeat_of, reply_to
 from .records import CHAIN, Attempt, Row
 
 _CARD_LIFE = 3 * 365 * DAY
+# The step for each result of 3-D Secure at the checkout, and whom the issuer deals with in it.
+_CHECKOUT_STEPS = {
+    "frictionless": ("frictionless", "merchant"),
+    "challenged": ("challenge-passed", "cardholder"),
+    "failed": ("challenge-failed", "cardholder"),
+}
 
 
 class Messages:
@@ -35,10 +41,12 @@ class Messages:
         attempt, start, request = self.attempt, self.payment.time, self.iso.request()
         opening, reached = self._opening(), attempt.reached
         payer = [] if opening in ("charge-on-file", "retry") else ["cardholder"]
-        if self.previous:
+        authentication = [*self._authentication()]
+        if self.previous and not authentication:
             yield Beat(opening, start, along(*payer, *reached), request)
             return
         yield Beat(opening, start, along(*payer, "merchant"))
+        yield from authentication
         for party in reached[1:]:
             is_own = party == "issuer" and attempt.is_closed_loop
             kind = "to-own-issuer" if is_own else f"to-{party}"
@@ -46,6 +54,15 @@ class Messages:
                 kind = "to-network-by-backup"
             arrows = along(neighbour(party, -1), party)
             yield Beat(kind, self._arrival(party), arrows, request)
+
+    def _authentication(self) -> Iterator[Beat]:
+        """A later attempt on the same card carries the earlier result."""
+        payment, result = self.payment, self.payment.authentication
+        before = self.previous and self.previous.payment
+        is_carried = before and (before.card_id, before.authentication) == (payment.card_id, result)
+        if result in _CHECKOUT_STEPS and not is_carried:
+            kind, party = _CHECKOUT_STEPS[result]
+            yield Beat(kind, payment.time, along(party, "issuer"))
 
     def _opening(self) -> str:
         payment, previous = self.payment, self.previous
@@ -119,7 +136,10 @@ class Messages:
                 yield from self._decision(decider)
             kind = "answer-yes" if response in GOOD else "answer-no"
             arrows = between(decider, "merchant")
-            yield Beat(kind, attempt.finished, arrows, self.iso.answer(response))
+            has_code = response is not Response.NOT_AUTHENTICATED
+            yield Beat(
+                kind, attempt.finished, arrows, self.iso.answer(response) if has_code else None
+            )
         if not self.payment.retried and self.payment.channel != Channel.RECURRING.slug:
             kind = "handover" if response is Response.APPROVED else "no-sale"
             yield Beat(kind, attempt.finished, along("merchant", "cardholder"))
@@ -128,7 +148,7 @@ class Messages:
         """An approval needs no beat of its own, since a hold or a stand-in tells of it."""
         if (response := self.attempt.response) is not Response.APPROVED:
             kind = response.slug
-            if decider == "gateway":
+            if decider == "gateway" and response is not Response.NOT_AUTHENTICATED:
                 kind = "check-digit-passed" if response in GOOD else "check-digit-failed"
             waits = [event.time for event in self._happenings("timed-out", "refused")]
             yield Beat(kind, max([self._arrival(decider), *waits]), along(decider))
@@ -201,6 +221,7 @@ def _authorization(attempt: Attempt, merchant_name: str) -> Authorization:
         merchant_id=payment.merchant_id,
         merchant_name=merchant_name,
         approval_code=f"{crc32(str(payment.payment_id).encode()):08X}"[:6],
+        authenticated=payment.authenticated,
     )
 
 

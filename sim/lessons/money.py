@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ...actors.clearing_settings import DisputeSettings
 from .beats import Arrow, Beat, along
 from .narration import KINDS
+from .outcomes import by_thief
 from .records import Attempt, Row
 
 # A sale is told fee by fee. Whatever undoes it later is told with its fees folded in.
@@ -51,8 +52,7 @@ def _paperwork(attempt: Attempt, disputes: DisputeSettings) -> Iterator[Beat]:
         member = "acquirer" if provider == "facilitator" else provider
         chain = ["merchant", provider, member, "network", "issuer"]
         if movement.kind in ("chargeback", "write-off"):
-            by_thief = payment.fraud_type not in ("none", "first-party")
-            kind = "fraud-report" if by_thief else "complaint"
+            kind = "fraud-report" if by_thief(payment.cells) else "complaint"
             yield Beat(kind, time, along("cardholder", "issuer"))
         match movement.kind:
             case "sale":

@@ -1,5 +1,6 @@
 """All that a run's tables say about one purchase."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +17,7 @@ from ..results import Contents, Run
 # The parties that an authorization passes through, in order.
 CHAIN = ["merchant", "gateway", "processor", "network", "issuer"]
 _PARTY_OF_ROLE = {"pos": "merchant", "backup-processor": "processor"}
+_ID_LABEL = re.compile(r"^(payment|card|merchant)?\s*((number|no|nr|id)[.:]?|№|#)?\s*(?=\d)", re.I)
 
 
 class Row:
@@ -73,9 +75,9 @@ class Attempt:
 
 
 def parse_id(typed: object) -> int:
-    """An id as people type it: 1234, "1,234" or "#1234"."""
+    """An id as people type it: 1234, "1,234", "#1234", "No. 1234" or "Merchant 1234"."""
     try:
-        return parse_count(str(typed).strip().removeprefix("#"))
+        return parse_count(_ID_LABEL.sub("", str(typed).strip()))
     except ValueError:
         raise InputError(f'"{typed}" is not an id. Give a whole number, such as 1234.') from None
 

@@ -18,12 +18,13 @@ from ...core.settings import Settings, one_of
 from ...core.units import DAY, Cents, Count, Moment, seconds_at
 from ...core.vocabulary import Category, Channel, Decision
 from ..results import Run
+from .outcomes import OUTCOME_COLUMNS
 from .records import parse_id
 
 PAGE_ROWS = 20
 LISTED = [
     *("payment_id", "time", "card_id", "merchant_id", "category", "channel", "amount_minor"),
-    *("response_code", "fraud_score", "fraud_type"),
+    *("response_code", "fraud_score", *OUTCOME_COLUMNS),
 ]
 _CACHED_PIECES = 1_200  # each is one column of one row group, under half a megabyte
 
@@ -60,7 +61,7 @@ KINDS: dict[str, tuple[str, Test]] = {
     "approved": ("Approved", lambda rows: rows.numbers("approved")),
     "declined": ("Not approved", lambda rows: ~rows.numbers("approved")),
     "retried": ("Tried again", lambda rows: rows.numbers("retried")),
-    "stand-in": ("Stand-in approvals", lambda rows: rows.numbers("stand_in")),
+    "stand-in": ("Stand-in approvals", lambda r: r.numbers("stand_in") & r.numbers("approved")),
     "voided": ("Cancelled", lambda rows: rows.among("fate", "voided")),
     "never-captured": ("Never captured", lambda rows: rows.among("fate", "never-captured")),
     "refunded": ("Refunded", lambda rows: rows.numbers("refunded_minor") > 0),

@@ -9,10 +9,24 @@ from ...core.settings import Settings, slug
 from ...core.units import DAY, Cents, Count, Duration, Number, at_most
 from ...core.vocabulary import Card, Category, Channel, Flaw, FraudType
 from ...fees.rewards import Rewards
+from ...fraud.attack_settings import AttackSettings
 from ..scenario import Scenario
-from .narration import check_kind, check_template
+from ..world_settings import PopulationSettings, TrafficSettings
+from .narration import check_condition, check_kind, check_narration, check_template
 
 LARGEST_AMOUNT_MINOR = 100_000_000
+# Settings that shape a crowd, a model's training or a whole run's books. One purchase reads none.
+_FOR_WHOLE_RUNS = {
+    "population": PopulationSettings.model_fields.keys() - {"cardholders", "merchants"},
+    "traffic": TrafficSettings.model_fields.keys(),
+    "fraud": {
+        *AttackSettings.model_fields,
+        *("challengers", "warm_up", "label_maturity", "reported_share", "retrain_every"),
+    },
+    "fees": {"flat_rate_pass_through"},
+    "rewards": {"pass_through", "price_pass_through", "cash_share", "cash_cost"},
+    "disputes": {"threshold", "threshold_count"},
+}
 
 
 def _check_amount(amount_minor: int) -> int:
@@ -22,8 +36,12 @@ def _check_amount(amount_minor: int) -> int:
 
 
 Kind = Annotated[str, BeforeValidator(check_kind)]
-Kinds = Annotated[list[Kind], BeforeValidator(lambda one: one if type(one) is list else [one])]
-Title = Annotated[str, Field(max_length=80), AfterValidator(check_template)]
+Conditions = Annotated[
+    list[Annotated[str, BeforeValidator(check_condition)]],
+    BeforeValidator(lambda one: one if type(one) is list else [one]),
+]
+Title = Annotated[str, Field(max_length=160), AfterValidator(check_narration)]
+Words = Annotated[str, Field(max_length=680), AfterValidator(check_narration)]
 Text = Annotated[str, Field(max_length=600), AfterValidator(check_template)]
 Delay = Annotated[Duration, at_most(365 * DAY)]
 
@@ -70,7 +88,7 @@ class LessonPurchase(Settings):
 class Narration(Settings):
     title: Title = ""
     """The step's heading. Unset, it keeps the usual one."""
-    text: Text = ""
+    text: Words = ""
     """What happens and why. Unset, it keeps the usual words."""
 
 
@@ -79,8 +97,8 @@ class Question(Settings):
     """The question."""
     answer: Annotated[Text, Field(min_length=1)]
     """Its answer, with figures in braces for the run to fill in."""
-    when: Kinds = []
-    """Ask it only if the story has these kinds of step, so that no change makes it wrong."""
+    when: Conditions = []
+    """The kinds of step and the circumstances that it needs, so that no change makes it wrong."""
 
 
 class Lesson(Scenario):
@@ -120,6 +138,19 @@ class Lesson(Scenario):
         return self
 
     @model_validator(mode="after")
+    def _sets_nothing_in_vain(self) -> Self:
+        for name, keys in _FOR_WHOLE_RUNS.items():
+            table, usual = getattr(self, name), Scenario.model_fields[name].default
+            for key in sorted(table.model_fields_set & keys):
+                if getattr(table, key) != getattr(usual, key):
+                    typed = type(table).model_fields[key].alias
+                    raise ValueError(
+                        f"{name}.{typed}: changes a whole run, and does nothing to a lesson's one"
+                        " purchase. Remove it, and set the card, merchant or purchase instead."
+                    )
+        return self
+
+    @model_validator(mode="after")
     def _has_known_programmes(self) -> Self:
         known = [programme.name for programme in Rewards(self.rewards, self.fees).programmes]
         for key, card in zip(("card", "second_card"), self.cards, strict=False):
@@ -130,7 +161,7 @@ class Lesson(Scenario):
 
     @model_validator(mode="after")
     def _needs_no_training(self) -> Self:
-        if any(model.learns for model in [self.fraud.model, *(self.fraud.challengers or ())]):
+        if self.fraud.model.learns:
             raise ValueError(
                 'fraud.model: one purchase is too little to learn from. Choose "rules" or "none".'
             )

@@ -3,8 +3,10 @@
 from contextlib import suppress
 
 from ...core.errors import InputError
+from ...core.units import WEEK
 from ..load import hop_medians_ms
 from ..results import Run
+from ..scenario import Scenario
 from ..scenario_files import describe
 
 
@@ -18,4 +20,12 @@ def upgrade(run: Run) -> None:
         summary["voids"] = len(run.arrow("payments", ["fate"], [("fate", "==", "voided")]))
         summary["failures"]["reversals"] -= summary["voids"]
     with suppress(InputError):
-        summary["description"] = describe(run.scenario)
+        summary["description"] = describe(_with_usual_holds(run.scenario))
+
+
+def _with_usual_holds(scenario: Scenario) -> Scenario:
+    """A week was then the default for every hold, and so is no change to the scenario."""
+    if scenario.issuer.hold_validity != WEEK:
+        return scenario
+    issuer = scenario.issuer.model_copy(update={"hold_validity": None})
+    return scenario.model_copy(update={"issuer": issuer})

@@ -106,3 +106,13 @@ def test_a_payment_is_found_and_opened(visit, small_run, expect):
     expect(page.locator("#payments-found")).to_contain_text("No attempt matches")
     page.get_by_label("Day").fill("01/02/2026")
     expect(page.get_by_role("alert")).to_contain_text("day first or month first")
+    expect(page.get_by_label("Day")).to_have_attribute("aria-invalid", "true")
+
+
+def test_a_declined_attempt_links_to_the_one_that_followed(visit, small_run, expect):
+    first = small_run.payments.query("retried and response_code == '51'").iloc[0]
+    second = small_run.payments.query("purchase_id == @first.purchase_id").iloc[1]
+    page = visit(f"/payments?run=small&id={first.payment_id}")
+    expect(page.locator(".stage > header")).to_contain_text("Insufficient funds; tried again")
+    page.get_by_role("link", name="Attempt 2").click()
+    expect(page.locator("h1")).to_have_text(f"Payment {second.payment_id}")

@@ -89,7 +89,10 @@ def test_a_lesson_ends_as_worked_by_hand(told, name):
 def test_all_that_a_lesson_says_is_used(told, name):
     lesson, story = lessons.load_lesson(name), told(name)
     assert set(lesson.narration) <= set(kinds(story))
-    assert len(story.questions) == len(lesson.questions) == 2
+    assert len(story.questions) == 2 and "As set here" not in story.description
+    for step in story.steps:
+        if own := lesson.narration.get(step.kind):
+            assert own.text.split(" ")[-1] == step.text.split(" ")[-1]
     assert not re.search("[{}–]", str([story.questions, [step.text for step in story.steps]]))
 
 
@@ -148,6 +151,55 @@ def test_a_change_changes_what_is_shown(told, change, expected):
 )
 def test_settings_tell_other_stories(told, name, changes, expected):
     assert [k for k in dict.fromkeys(kinds(told(name, *changes))) if k in expected] == expected
+
+
+SECURE = ["merchant.uses_3ds=true", "purchase.channel=online"]
+CHALLENGED = [*SECURE, "issuer.three_d_secure.challenge_others=100%"]
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "said", "unsaid"),
+    [
+        ("refund", [], "takes $100.00 from the merchant's balance, and a fee of $0.02", "–"),
+        ("stand-in", ["card.product=amex"], "its own card accounts", "in the issuer's place"),
+        ("stand-in", ["incidents[1].actor=gateway"], "The request is lost", "systems are down"),
+        ("restaurant-tip", ["purchase.channel=contactless"], "$60.00 in all", "writes a tip"),
+        ("hotel-hold", ["lifecycle.hotel_nights=20"], "drops the whole hold", "hold expires"),
+        ("hotel-hold", ["issuer.hold_validity=1h"], "charged to the card all", "drops the whole"),
+        ("hotel-hold", ["merchant.category=retail"], "The sale is made", "guest"),
+        ("fraud-block", ["purchase.fraud=none"], "As set here", "A thief"),
+        ("fraud-block", ["start=2026-06-01 12:00"], "A thief gives", "at night"),
+        ("chargeback", ["merchant.uses_3ds=true"], "The issuer bore the dispute", "lost the goods"),
+        ("chargeback", ["purchase.noticed_after=200d"], "chargeback has passed", "not liable"),
+        ("chargeback", ["purchase.amount=5"], "so small a sum", "not liable"),
+        ("purchase", SECURE, "no need for a challenge", "they pass"),
+        ("purchase", CHALLENGED, "they pass", "no need for a challenge"),
+        ("purchase", [*CHALLENGED, "customers.abandon_challenge=100%"], "give up", "code 3D"),
+    ],
+)
+def test_a_changed_lesson_says_only_what_happens(told, name, changes, said, unsaid):
+    story = told(name, *changes)
+    words = [story.description, *(f"{step.title}. {step.text}" for step in story.steps)]
+    text = " ".join([*words, *map(" ".join, story.questions)])
+    assert said in text and unsaid not in text
+
+
+def test_three_d_secure_comes_first_and_marks_the_request(told):
+    story = told("purchase", *CHALLENGED)
+    assert kinds(story)[:3] == ["give-details", "challenge-passed", "to-gateway"]
+    assert story.steps[2].message["48"] == "3DS" and "48" not in told("purchase").steps[1].message
+
+
+def test_new_words_replace_the_conditions_of_the_old(told):
+    story = told("chargeback", "purchase.fraud=none", "narration.handover.text=It is posted.")
+    assert "It is posted." in [step.text for step in story.steps]
+
+
+def test_hold_is_never_a_verb_since_the_player_links_it_to_the_noun():
+    words = Path(narration.__file__).with_name("narration.toml").read_text(encoding="utf-8")
+    texts = re.findall(r'^[\w-]+ = \[".*?", "(.*)"\]$', words, re.MULTILINE)
+    before = {word.lower() for text in texts for word in re.findall(r"(\w+) holds?\b", text)}
+    assert before <= {"a", "the", "no", "any", "new"}
 
 
 def test_questions_that_no_longer_apply_give_way_to_the_usual_ones(told):
@@ -214,6 +266,10 @@ def test_a_teacher_extends_a_lesson(tmp_path):
         ("amount=5", 'Did you mean "purchase.amount"'),
         ("card.programme=miles", "card.programme.*not known"),
         ("fraud.model=gradient-boosting", "too little to learn from"),
+        ('narration.hold.text="{if theif} Now"', 'Did you mean "thief"'),
+        ("population.uses_3ds=100%", "population.uses_3ds: changes a whole run"),
+        ("fraud.rate=50%", "fraud.rate: changes a whole run"),
+        ("traffic.payments_a_month=3", "traffic.payments_a_month: changes a whole run"),
     ],
 )
 def test_mistakes_are_named(change, message):
@@ -228,7 +284,9 @@ def test_every_figure_can_be_quoted_and_is_documented(told):
             assert "{" not in told(name, f'narration.to-gateway.text="{blanks}"').steps[1].text
     guide = (Path(__file__).parents[2] / "docs" / "write-a-lesson.md").read_text(encoding="utf-8")
     assert [
-        name for name in [*narration.FIGURES, *narration.KINDS] if f"`{name}`" not in guide
+        name
+        for name in [*narration.FIGURES, *narration.KINDS, *narration.CIRCUMSTANCES]
+        if f"`{name}`" not in guide
     ] == []
 
 

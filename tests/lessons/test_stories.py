@@ -1,14 +1,18 @@
 """Stories of payments from a whole run in which much goes wrong, and finding them."""
 
+import re
 from itertools import pairwise
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
+from fourparty.actors.responses import Response
 from fourparty.core.errors import InputError
 from fourparty.sim import lessons, run
+from fourparty.sim.lessons.outcomes import outcome
 from fourparty.sim.lessons.search import PAGE_ROWS, Search, search_payments
+from fourparty.sim.report import formats
 
 TROUBLE = {
     "duration": "3d",
@@ -50,6 +54,53 @@ def stories(troubled):
     return {int(id): lessons.tell(troubled, int(id)) for id in ids}
 
 
+def opened(story, id):
+    return next(attempt.payment for attempt in story.attempts if attempt.payment.payment_id == id)
+
+
+def test_a_story_is_headed_and_detailed_by_the_attempt_that_was_opened(troubled, stories):
+    for id, story in stories.items():
+        row, (timing, score, fees) = troubled.payments.loc[id], story.details
+        brand = row.card.split("-")[0].title()
+        assert story.description.startswith(f"${row.amount_minor / 100:,.2f} on {brand}"), id
+        assert Response.from_code(row.response_code).label in story.description, id
+        assert timing.rows[-1][-1] == formats.milliseconds(row.latency_ms), id
+        assert score.note.startswith("Not scored") == pd.isna(row.fraud_score), id
+        assert ("number was blocked" in score.note) <= (row.response_code in ("43", "68")), id
+        assert bool(fees.rows) == (row.cleared_minor > 0), id
+        assert story.steps[-1].text.startswith(f"Payment {id} charged nothing") == row.retried, id
+
+
+def test_whoever_is_said_to_bear_a_dispute_lost_its_amount(troubled):
+    disputed = troubled.payments.query("dispute != 'none'")
+    movements = troubled.table("movements").groupby("payment_id")[["card_minor", "amount_minor"]]
+    totals, bearers = movements.sum(), set()
+    for row in disputed.drop_duplicates(["dispute", "fraud_type"]).itertuples():
+        charged, received = totals.loc[row.payment_id]
+        bearer = "merchant" if not received else "cardholder" if charged else "issuer"
+        story = lessons.tell(troubled, row.payment_id)
+        assert f"The {bearer} bore the dispute" in story.steps[-1].text
+        assert outcome(row._asdict()) == f"Dispute borne by {bearer}"
+        bearers.add(bearer)
+    assert bearers == {"merchant", "cardholder", "issuer"}
+
+
+def test_a_step_states_the_whole_change_in_the_merchants_balance(stories):
+    for id, story in stories.items():
+        account = f"merchant:{story.attempts[0].payment.merchant_id}"
+        for before, step in pairwise(story.steps):
+            change = step.balances_minor.get(account, 0) - before.balances_minor.get(account, 0)
+            if change and step.kind != "attempt-fees":
+                amounts = re.findall(r"\$([\d,]+)\.(\d\d)", step.text)
+                first, second, *_ = [int("".join(a).replace(",", "")) for a in amounts] + [0]
+                assert abs(change) in (first + second, abs(first - second)), (id, step.text)
+
+
+@pytest.mark.parametrize("typed", ["848", "No. 848", "#848", "Merchant 848", "merchant no 848"])
+def test_an_id_is_read_as_the_pages_print_it(typed):
+    assert Search.check({"merchant": typed}).merchant == 848
+
+
 def test_every_story_balances_and_runs_forwards(stories):
     for id, story in stories.items():
         roles = {party.role for party in story.parties}
@@ -75,7 +126,7 @@ def test_a_story_has_all_attempts_and_agrees_with_the_tables(troubled, stories):
 
 
 def test_the_fee_working_is_of_the_fee_that_was_charged(stories):
-    sold = [story for story in stories.values() if story.attempts[-1].payment.cleared_minor]
+    sold = [story for id, story in stories.items() if opened(story, id).cleared_minor]
     assert len(sold) > 10
     for story in sold:
         fee = story.attempts[-1].payment.merchant_fee_minor / 100

@@ -4,7 +4,7 @@ import pytest
 
 from fourparty.core.errors import InputError
 from fourparty.sim import Scenario, load_scenario
-from fourparty.sim.scenario_files import built_in_scenarios, scenario_text, write_starter
+from fourparty.sim.scenario_files import built_in_scenarios, describe, scenario_text, write_starter
 
 CLEAN = """name = "test"
 duration = "30d"
@@ -139,6 +139,27 @@ def test_set_reaches_tables_lists_and_switches():
 )
 def test_a_bad_set_is_explained(change, fix):
     assert fix in problems("issuer-outage", overrides=[change])[0]
+
+
+@pytest.mark.parametrize(
+    ("changes", "description"),
+    [
+        (["seed=4", "name=mine", "duration=300min"], built_in_scenarios()["issuer-outage"]),
+        (
+            ["incidents=[]", "duration=30d"],
+            "Differs from the baseline in start and population.cardholders.",
+        ),
+        (["incidents=[]", "description=A quiet lunch"], "A quiet lunch"),
+    ],
+)
+def test_a_description_lasts_only_as_long_as_its_settings(changes, description):
+    assert describe(load_scenario("issuer-outage", overrides=changes)) == description
+
+
+def test_an_edited_copy_does_not_borrow_the_originals_description(save):
+    edited = scenario_text(load_scenario("issuer-outage")).replace("down = true", "down = false")
+    copy = load_scenario(save(edited.replace("slow = 1.0", "slow = 2.0")))
+    assert copy.description and describe(copy).startswith("Differs from the baseline")
 
 
 def test_a_misspelt_name_gets_a_suggestion():
