@@ -12,7 +12,7 @@ from rich.table import Table
 from .output import JsonOption, console, print_json
 
 if TYPE_CHECKING:
-    from ..sim.report.economics import Sheet
+    from ..sim.report.sheets import Sheet
 
 RunArgument = Annotated[Path, typer.Argument(metavar="RUN_DIR", help="The folder of a run.")]
 OtherRegulation = Annotated[
@@ -29,7 +29,8 @@ def economics(
         str | None, typer.Option(help='Multiply every earn rate, as in "150%".')
     ] = None,
     adjusted: Annotated[
-        bool, typer.Option("--adjusted", help="Let flat prices and rewards follow the change.")
+        bool,
+        typer.Option("--adjusted", help="Assume that flat prices and rewards follow the change."),
     ] = False,
     json: JsonOption = False,
 ) -> None:
@@ -41,9 +42,12 @@ def economics(
     result = overview.economics(Run(folder), regulation, earn_scale, adjusted)
     if json:
         print_json(result.to_json())
+    elif not result.per_hundred:
+        console.print(report.follow_the_money(result))
     else:
-        caveats = report.sampling(result.sample_one_in), report.too_short(result)
-        _print([report.follow_the_money(result), *caveats], report.economics_sheets(result))
+        caveats = report.sampling(result.sample_one_in), report.yearly_caveat(result)
+        sentences = [report.follow_the_money(result), report.basis(result), *caveats]
+        _print(sentences, report.economics_sheets(result))
 
 
 def margins(
@@ -56,21 +60,14 @@ def margins(
 ) -> None:
     """Show which sales subsidise which under one price, and when it undercuts Amex's own."""
     from ..sim.economics import flat_plans
-    from ..sim.report import economics as report
+    from ..sim.report import merchant_fees as report
     from ..sim.results import Run
 
     result = flat_plans.margins(Run(folder), plan, regulation)
     if json:
         print_json(asdict(result))
-        return
-    total, one_in = result.total, result.sample_one_in
-    sentences = [
-        f"On {result.plan or 'flat and tiered plans'}, providers keep "
-        f"{report.rate(total.margin_rate)} of sales after interchange and network fees, "
-        f"and lose money on {report.rate(total.losing_share)} of payments.",
-        f"The figures are for one payment in {one_in}." if one_in > 1 else None,
-    ]
-    _print(sentences, report.margin_sheets(result))
+    else:
+        _print(report.margin_sentences(result), report.margin_sheets(result))
 
 
 def statement(
@@ -80,23 +77,14 @@ def statement(
 ) -> None:
     """Print a simulated merchant's monthly statements."""
     from ..sim.economics import statements
-    from ..sim.report import economics as report
-    from ..sim.report import formats
+    from ..sim.report import merchant_fees as report
     from ..sim.results import Run
 
     result = statements(Run(folder), merchant_id)
     if json:
         print_json(asdict(result))
-        return
-    sentences = [
-        f"Merchant {merchant_id}: {result.category}, on {result.plan}.",
-        f"The run's cardholders bring {formats.percent(result.sampled_share)} of its trade, so it "
-        "bears that share of its monthly fees.",
-        f"Downgrades added {formats.money(result.downgrade_cost)} to its interchange."
-        if result.months
-        else "It had no payments in this run.",
-    ]
-    _print(sentences, report.statement_sheets(result))
+    else:
+        _print(report.statement_sentences(result), report.statement_sheets(result))
 
 
 def _print(sentences: Iterable[str | None], sheets: Iterable["Sheet"]) -> None:

@@ -1,31 +1,46 @@
 """The Rewards page: from the merchant's fee to the cardholder's points, and who pays for them."""
 
 from functools import lru_cache
+from math import ceil
 from pathlib import Path
 
 import dash_mantine_components as dmc
 from dash import Input, Output, callback
 
+from ...core.errors import InputError, suggest
 from ...fees.rate_files import rate_book
+from ...fees.settings import FeeSettings, RewardsSettings
 from ...sim.economics.overview import Economics, economics
 from ...sim.economics.repricing import Repricer
 from ...sim.report import charts, colours, formats
 from ...sim.report import economics as report
 from ...sim.report.charts import MONEY, Series
+from ...sim.report.sheets import Sheet, signed
 from ...sim.results import SUMMARY, Run
 from .. import kit
 from ..visit import QUERY, Visit
 
 _NO_SALES = "No sale cleared in this run"
-_NO_CREDIT = "Nobody in this run used a credit card"
-_GAIN = MONEY("", spell=report.signed)
+_GAIN = MONEY("", spell=signed)
+_STAGES = {"immediate": "At once", "adjusted": "After adjusting"}
+_KEYS = ("regulation", "earn", "when")  # in the address
+_LABELS = {"regulation": "Regulation", "earn_scale": "Earn rates", "when": "Show the result"}
 
 
 def layout(visit: Visit) -> kit.Node:
     scenario = visit.run.scenario
-    regulations = rate_book(scenario.fees.rates).regulations
-    percent = scenario.rewards.earn_scale_ppm / 10_000
-    most = max(200, 100 * -int(-percent // 100))
+    own = scenario.fees.regulation, scenario.rewards.earn_scale_ppm / 10_000, "immediate"
+    try:
+        regulation, percent, when = _choices(
+            visit, *(visit.query.get(*pair) for pair in zip(_KEYS, own, strict=True))
+        )
+        trouble = None
+    except InputError as error:
+        (regulation, percent, when), trouble = (
+            own,
+            kit.error(error.problems, "The run is shown as it was"),
+        )
+    most = max(200, 100 * ceil(percent / 100))
     slider = dmc.Slider(
         id="rewards-earn",
         value=percent,
@@ -37,16 +52,28 @@ def layout(visit: Visit) -> kit.Node:
         mt="xs",
         mb="lg",
     )
-    laws = {name: law.label for name, law in regulations.items()}
-    stages = {"immediate": "At once", "adjusted": "After adjusting"}
+    laws = {name: law.label for name, law in rate_book(scenario.fees.rates).regulations.items()}
     controls = kit.fields(
-        kit.choice("rewards-regulation", "Regulation", laws, scenario.fees.regulation),
-        dmc.InputWrapper(slider, label="Earn rates (usual: 100%)"),
-        kit.choice("rewards-when", "Show the result", stages, "immediate"),
+        kit.choice("rewards-regulation", _LABELS["regulation"], laws, regulation),
+        dmc.InputWrapper(slider, label=_LABELS["earn_scale"]),
+        kit.choice("rewards-when", _LABELS["when"], _STAGES, when),
     )
     lead = "Who pays for the points? Change a rule, and the same payments are priced again."
-    body = _body(visit, scenario.fees.regulation, percent, "immediate")
-    return [visit.header("Rewards", lead), kit.card(None, controls), kit.slot("rewards-body", body)]
+    body = kit.slot("rewards-body", trouble, _body(visit, regulation, percent, when))
+    return [visit.header("Rewards", lead), kit.card(None, controls), body]
+
+
+def _choices(
+    visit: Visit, regulation: object, percent: object, when: object
+) -> tuple[str, float, str]:
+    """Checked, since an address can hold anything."""
+    with kit.labelled(_LABELS):
+        rates = visit.run.scenario.fees.rates
+        fees = FeeSettings.check({"rates": rates, "regulation": regulation})
+        rewards = RewardsSettings.check({"earn_scale": f"{str(percent).removesuffix('%')}%"})
+        if when not in _STAGES:
+            raise InputError(f'when: "{when}" is not known. {suggest(str(when), _STAGES)}')
+    return fees.regulation, rewards.earn_scale_ppm / 10_000, str(when)
 
 
 @callback(
@@ -59,7 +86,8 @@ def layout(visit: Visit) -> kit.Node:
 )
 @kit.shows_errors
 def reprice(regulation: str, percent: float, when: str, search: str) -> kit.Node:
-    return _body(Visit(search), regulation, percent, when)
+    visit = Visit(search)
+    return _body(visit, *_choices(visit, regulation, percent, when))
 
 
 @lru_cache(maxsize=3)
@@ -71,7 +99,7 @@ def _repricer(folder: Path, saved_ns: int) -> Repricer:
 def _body(visit: Visit, regulation: str, percent: float, when: str) -> kit.Node:
     folder = visit.run.folder
     repricer = _repricer(folder, (folder / SUMMARY).stat().st_mtime_ns)
-    result = economics(repricer, str(regulation), f"{percent}%", when == "adjusted")
+    result = economics(repricer, regulation, f"{percent}%", when == "adjusted")
     if not result.per_hundred:
         return kit.empty(_NO_SALES, "There are no fees to follow. Run a longer scenario.")
     return kit.stack(
@@ -82,7 +110,9 @@ def _body(visit: Visit, regulation: str, percent: float, when: str) -> kit.Node:
         _table(report.per_hundred(result)),
         kit.section(
             "What a card makes for its issuer",
-            kit.notice(caveat, tone="warning") if (caveat := report.too_short(result)) else None,
+            kit.notice(caveat, tone="warning")
+            if (caveat := report.yearly_caveat(result))
+            else None,
             _profit_chart(result),
             _table(report.profit(result.profit_by_programme, "card product")),
             kit.folded(
@@ -122,7 +152,9 @@ def _fee_chart(result: Economics) -> kit.Node:
         Series("Rewards", [s.rewards for s in splits], colours.party("cardholder")),
     ]
     figure = charts.stacked_bars([*map(formats.words, result.per_hundred)], parts, MONEY)
-    note = "The issuer's part is what is left after rewards. Left of zero, rewards cost it more."
+    note = "The issuer's part is what is left after rewards, and before any partner's share."
+    if any(split.issuers < split.rewards for split in splits):
+        note += " Left of zero, rewards cost it more than it gets."
     return kit.chart("Who ends up with the fee on $100", figure, note)
 
 
@@ -132,22 +164,24 @@ def _gains(result: Economics) -> kit.Node:
     names, immediate, adjusted = zip(*sheet.rows, strict=True)
     stages = [
         Series("At once", immediate, colours.MUTED),
-        Series("After adjusting", adjusted, colours.ACCENT),
+        Series(report.ADJUSTED, adjusted, colours.ACCENT),
     ]
     figure = charts.stacked_bars(names, stages, MONEY)
     figure["layout"] |= {"barmode": "group", "bargap": 0.2, "height": 360}
-    return kit.grid(kit.chart("Who gains and who loses", figure), _table(sheet))
+    return kit.grid(
+        kit.chart("Who gains and who loses", figure, "Against today's US rules."), _table(sheet)
+    )
 
 
 def _profit_chart(result: Economics) -> kit.Node:
     rows = result.profit_by_programme
     parts = [
         Series(
-            "Interchange and annual fee",
+            "From merchants, and annual fee",
             [r.interchange + r.annual_fees for r in rows],
             colours.GAIN,
         ),
-        Series("Interest", [r.interest for r in rows], colours.CHALLENGED),
+        Series("Interest (assumed)", [r.interest for r in rows], colours.CHALLENGED),
         Series(
             "Rewards and partner",
             [-r.rewards - r.partner_payments for r in rows],
@@ -156,7 +190,7 @@ def _profit_chart(result: Economics) -> kit.Node:
         Series("Losses", [-r.fraud_losses - r.credit_losses for r in rows], colours.LOSS),
     ]
     figure = charts.stacked_bars([row.name for row in rows], parts, MONEY) if rows else None
-    return kit.chart("Income and costs of one card in a year", figure, nothing=_NO_CREDIT)
+    return kit.chart("Income and costs of one card in a year", figure, nothing=report.NO_CREDIT)
 
 
 def _income_chart(result: Economics) -> kit.Node:
@@ -166,5 +200,5 @@ def _income_chart(result: Economics) -> kit.Node:
     return kit.chart("Yearly gain or loss a person, by income", figure)
 
 
-def _table(sheet: report.Sheet) -> kit.Node:
-    return kit.table(sheet.title, sheet.columns, sheet.rows, sheet.note, nothing=_NO_CREDIT)
+def _table(sheet: Sheet) -> kit.Node:
+    return kit.table(sheet.title, sheet.columns, sheet.rows, sheet.note, nothing=sheet.nothing)

@@ -59,6 +59,7 @@ class AmexChoice:
 @dataclass(frozen=True)
 class Margins:
     plan: str | None
+    regulation: str
     sample_one_in: int  # the figures are for this sample of the run's payments
     total: Margin
     by_card: list[Margin]
@@ -91,9 +92,9 @@ def margins(run: Run, plan: str | None = None, regulation: str | None = None) ->
     sold = read_sales(run, tariff)
     rows, fees = _all_in(tariff, sold.sales, plan)
     if not len(sales := sold.sales.take(rows)):
-        raise InputError(
-            "has no sale on a flat or tiered plan. Name a plan to try.", source=run.folder
-        )
+        cause = "on a flat or tiered plan. Name one to try, as in --plan square"
+        cause = cause if len(sold.sales) and not plan else "to price. Use a longer run"
+        raise InputError(f"has no sale {cause}.", source=run.folder)
 
     def by(names: Sequence[str], groups: Sequence[Array]) -> list[Margin]:
         pairs = zip(names, groups, strict=True)
@@ -104,6 +105,7 @@ def margins(run: Run, plan: str | None = None, regulation: str | None = None) ->
     amex, plans = sales.card == Card.AMEX, [] if plan else tariff.plans
     return Margins(
         plan=tariff.plan(plan).label if plan else None,
+        regulation=tariff.settings.regulation,
         sample_one_in=sold.one_in,
         total=_margin("All sales", sales, fees),
         by_card=by(list(_CARDS), cards),

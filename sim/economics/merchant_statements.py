@@ -15,13 +15,14 @@ from ...fees.tariff import Tariff
 from ..results import Run
 from .sales import downgrade_cost_micro, read_sales
 
+MONTHLY_FEES = "Monthly fees"
 _LINES = {
     Kind.SALE: "Sales",
     Kind.REFUND: "Refunds",
     Kind.CHARGEBACK: "Chargebacks",
     Kind.REPRESENTMENT: "Chargebacks won back",
     Kind.AUTHORIZATION: "Declines and checks",
-    Kind.MONTHLY_FEE: "Monthly fees",
+    Kind.MONTHLY_FEE: MONTHLY_FEES,
 }
 
 
@@ -53,6 +54,7 @@ class Statements:
     plan: str
     # Only this share of the merchant's trade is simulated, and it bears that share of monthly fees.
     sampled_share: float
+    passes_costs: bool  # interchange is on its bill; otherwise its provider bears it
     downgrade_cost: Decimal  # interchange that prompt clearing and address checks would have saved
     months: list[Month]
 
@@ -64,6 +66,7 @@ def statements(run: Run, merchant_id: int) -> Statements:
         raise InputError(f"has no merchant {merchant_id}. Choose from {known}.", source=run.folder)
     tariff, merchant = Tariff(run.scenario.fees), merchants.iloc[merchant_id]
     moved = run.table("movements", filters=[("merchant_id", "==", merchant_id)])
+    moved = moved.loc[moved["kind"] != Kind.WRITE_OFF.slug]  # between issuer and cardholder
     sales = read_sales(run, tariff, most=None, merchant_id=merchant_id).sales
     by_month = moved.groupby(moved["cleared"].dt.to_period("M"))
     return Statements(
@@ -71,6 +74,7 @@ def statements(run: Run, merchant_id: int) -> Statements:
         category=merchant["category"],
         plan=tariff.plan(merchant["plan"]).label,
         sampled_share=float(merchant["sampled_share"]),
+        passes_costs=tariff.plan(merchant["plan"]).passes_costs,
         downgrade_cost=major(cents(int(downgrade_cost_micro(tariff, sales).sum()))),
         months=[_month(f"{items['cleared'].iloc[0]:%B %Y}", items) for _, items in by_month],
     )
@@ -84,7 +88,7 @@ def _month(month: str, moved: pd.DataFrame) -> Month:
         return Line(name, len(items), amount, fees, amount - fees)
 
     lines = [line(name, moved.loc[moved["kind"] == kind.slug]) for kind, name in _LINES.items()]
-    sales, total = lines[0].amount, line("Total", moved.loc[moved["kind"] != Kind.WRITE_OFF.slug])
+    sales, total = lines[0].amount, line("Total", moved)
     interchange, network = (
         major(cents(int(moved[c].to_numpy().sum()))) for c in ("interchange_micro", "network_micro")
     )

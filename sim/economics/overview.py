@@ -1,24 +1,25 @@
 """A run's fee and rewards economics: all that `fees economics` and the Rewards page show."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from decimal import Decimal
 from typing import Any, Self
 
 import numpy as np
 
 from ...core.columns import Array
-from ...core.units import DAY, YEAR
+from ...core.units import DAY, seconds_at
 from ...core.vocabulary import FUNDING_OF, Card, Funding
 from ...fees.groups import members
 from ...fees.settings import FeeSettings, RewardsSettings
 from ...fees.shares import Shares
 from ..results import Run
+from ..scenario import Scenario
 from .fee_totals import four_party, ratio
 from .profit import BreakEven, Profit
 from .repricing import Repricer
 from .sales import dollars
-from .segments import Segments
+from .segments import Segments, shopping_years
 from .transfers import BOSTON_FED, Transfers, transfers
 
 
@@ -61,6 +62,8 @@ class Split:
 @dataclass(frozen=True)
 class Economics:
     days: float
+    cardholders: int
+    eventful: bool  # the run has a surge, an outage or the like, which a year does not repeat
     regulation: str
     earn_scale: float
     adjusted: bool  # flat prices and rewards have followed the change from today's rules
@@ -69,7 +72,7 @@ class Economics:
     totals: Split
     per_hundred: dict[str, Split]  # by kind of card
     averages: dict[str, float | None]  # with Amex left out
-    downgrade_cost: Decimal  # in the run as it was
+    downgrade_cost: Decimal
     profit_by_programme: list[Profit]
     profit_by_score: list[Profit]
     break_even: list[BreakEven]
@@ -96,14 +99,17 @@ def economics(
     if earn_scale is not None:
         rewards = RewardsSettings.check(rewards.model_dump() | {"earn_scale": earn_scale})
 
-    outcome, years = repricer.outcome(fees, rewards), scenario.duration / YEAR
+    outcome, years = repricer.outcome(fees, rewards), shopping_years(scenario)
     segments = outcome.adjusted if adjusted else outcome.immediate
     redeemed = 1 - repricer.rewards.column("breakage")
     on_credit = FUNDING_OF[segments.product] == Funding.CREDIT
     credit = segments.take(on_credit)
-    products = [(p, credit.take(credit.programme == i)) for i, p in enumerate(programmes)]
+    # Yearly figures take caps on bonuses as they stand in an ordinary quarter.
+    steady = replace(segments, rewards=segments.steady_rewards)
+    lent, cardbase = steady.take(on_credit), repricer.cardbase
+    products = [(p, lent.take(lent.programme == i)) for i, p in enumerate(programmes)]
     bands = [
-        (b, credit.take(credit.score_band == i)) for i, b in enumerate(repricer.rewards.score_bands)
+        (b, lent.take(lent.score_band == i)) for i, b in enumerate(repricer.rewards.score_bands)
     ]
     kinds = {
         "all-cards": segments,
@@ -113,6 +119,8 @@ def economics(
     }
     return Economics(
         days=scenario.duration / DAY,
+        cardholders=int(cardbase.people.sum()),
+        eventful=_is_eventful(scenario),
         regulation=fees.regulation,
         earn_scale=rewards.earn_scale_ppm / 1e6,
         adjusted=adjusted,
@@ -121,11 +129,15 @@ def economics(
         totals=Split.of(lambda name: repricer.total(segments, name)),
         per_hundred={k: Split.per_hundred(g) for k, g in kinds.items() if g.spending.sum() > 0},
         averages=_averages(segments),
-        downgrade_cost=dollars(repricer.downgrade_cost),
+        downgrade_cost=repricer.downgrade_cost(fees),
         profit_by_programme=[Profit.of(p.label, g, redeemed, years) for p, g in products if len(g)],
         profit_by_score=[Profit.of(b.name, g, redeemed, years) for b, g in bands if len(g)],
-        break_even=[BreakEven.of(p, g, credit) for p, g in products[1:] if g.spending.sum() > 0],
-        transfers=transfers(segments, repricer.people, redeemed, years, rewards),
+        break_even=[
+            BreakEven.of(p, g, lent, cardbase.bonuses.get(i))
+            for i, (p, g) in enumerate(products)
+            if i and g.spending.sum() > 0
+        ],
+        transfers=transfers(steady, cardbase.people, redeemed, years, rewards),
         gains={
             "immediate": _gains(outcome.today, outcome.immediate, redeemed, 0),
             "adjusted": _gains(
@@ -133,6 +145,13 @@ def economics(
             ),
         },
     )
+
+
+def _is_eventful(scenario: Scenario) -> bool:
+    traffic, fraud, start = scenario.traffic, scenario.fraud, scenario.start_time
+    dated = (s.starts and seconds_at(s.starts) > start for s in scenario.fees.shifts.values())
+    events = scenario.incidents, traffic.surges, traffic.group_deals, fraud.waves, fraud.changes
+    return any((*events, *dated))
 
 
 def _assumptions(fees: FeeSettings, rewards: RewardsSettings) -> dict[str, float]:
@@ -159,16 +178,16 @@ def _gains(
     before: Segments, after: Segments, redeemed: Array, to_prices: float
 ) -> dict[str, Decimal]:
     """What one party gains another loses, so these add up to zero."""
-    fees = dollars((after.merchant_fees - before.merchant_fees).sum())
-    interchange = dollars((after.interchange - before.interchange).sum())
-    network = dollars((after.network_fees - before.network_fees).sum())
+    change = Shares(
+        *(dollars((getattr(after, f.name) - getattr(before, f.name)).sum()) for f in fields(Shares))
+    )
     rewards = dollars(((after.rewards - before.rewards) * redeemed[after.programme]).sum())
-    prices = dollars(float(fees) * to_prices)
+    prices = dollars(float(change.merchant_fees) * to_prices)
     return {
         "shoppers": 0 - prices,
-        "merchants": prices - fees,
-        "providers": fees - interchange - network,
-        "networks": network,
-        "issuers": interchange - rewards,
+        "merchants": prices - change.merchant_fees,
+        "providers": change.providers,
+        "networks": change.network_fees,
+        "issuers": change.issuers - rewards,
         "rewards_cardholders": rewards,
     }

@@ -4,14 +4,18 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
+import numpy as np
+
 from ...core.columns import Array
 from ...fees.programmes import Programme
+from .bonus_caps import CappedBonus
 from .sales import dollars
 from .segments import Segments
 
 # A month's purchases are paid off about a month after the statement, so the limit has to hold
 # two months of them (assumed).
 MONTHS_OUTSTANDING = 2
+_Z = 1.96  # standard errors in half of a 95% interval
 
 
 @dataclass(frozen=True)
@@ -53,21 +57,38 @@ class BreakEven:
     """For a holder who pays in full, and so brings no interest."""
 
     name: str
-    margin: float  # of each dollar spent: interchange less rewards, partner's share and fraud
+    margin: float  # of each dollar at that spending: interchange less rewards, partner and fraud
     yearly_cost: Decimal  # of the account and the partner, less the annual fee
-    yearly_spending: Decimal | None  # None where each dollar spent loses money
+    yearly_spending: Decimal | None  # None where no spending is enough
     credit_limit: Decimal | None  # the least that allows that spending
+    too_close: bool  # whether any is enough hangs on how much fraud this run happened to have
 
     @classmethod
-    def of(cls, programme: Programme, group: Segments, credit: Segments) -> Self:
+    def of(
+        cls,
+        programme: Programme,
+        group: Segments,
+        credit: Segments,
+        bonus: CappedBonus | None = None,
+    ) -> Self:
         """Fraud is taken at its rate on all `credit`, as one product's is mostly luck."""
-        paid_out = group.rewards * (1 - programme.breakage) + group.partner_shares
-        kept = (group.shares.issuers - paid_out).sum() / group.spending.sum()
-        margin = float(kept - credit.fraud_losses.sum() / credit.sales.sum())
+        bonus, spent, sold = bonus or CappedBonus(), group.spending.sum(), credit.sales.sum()
+        rewards = group.rewards.sum() * (1 - programme.breakage) / spent
+        kept = (group.shares.issuers - group.partner_shares).sum() / spent
+        # What a dollar leaves once the cap is used up, and what the bonus takes from it until then.
+        late = kept - rewards * (1 - bonus.share_of_rewards) - credit.fraud_losses.sum() / sold
+        extra = rewards * bonus.share_of_rewards / bonus.under_cap
         cost_minor = programme.account_cost_minor + programme.partner_fee_minor
         cost = (cost_minor - programme.annual_fee_minor) / 100
-        if margin <= 0:
-            return cls(programme.label, margin, dollars(cost), None, None)
-        spending = max(cost, 0) / margin
-        limit = spending * MONTHS_OUTSTANDING / 12
-        return cls(programme.label, margin, dollars(cost), dollars(spending), dollars(limit))
+        if cost <= 0:
+            none = dollars(0)
+            return cls(programme.label, float(late - extra), dollars(cost), none, none, False)
+        too_close = bool(abs(late) < _Z * np.sqrt(credit.fraud_squares.sum()) / sold)
+        if late > extra and cost / (late - extra) <= bonus.capped_at:
+            spending = cost / (late - extra)
+        elif late > 0:
+            spending = (cost + extra * bonus.capped_at) / late
+        else:
+            return cls(programme.label, float(late), dollars(cost), None, None, too_close)
+        needed, limit = dollars(spending), dollars(spending * MONTHS_OUTSTANDING / 12)
+        return cls(programme.label, float(cost / spending), dollars(cost), needed, limit, too_close)

@@ -13,7 +13,7 @@ from ...fees.settings import FeeSettings, RewardsSettings
 from ...fees.tariff import Tariff
 from ..results import Run
 from .sales import SAMPLE_SIZE, dollars, downgrade_cost_micro, read_sales
-from .segments import Segments, read_segments
+from .segments import Segments, read_cardbase
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class _Priced:
     interchange: Array
     network_fees: Array
     all_in_costs: Array  # the interchange and network fees that providers bear themselves
+    downgrade_cost: float  # in all
 
 
 class Repricer:
@@ -44,7 +45,8 @@ class Repricer:
     def __init__(self, run: Run, sample_size: int = SAMPLE_SIZE) -> None:
         self.scenario, tariff = run.scenario, Tariff(run.scenario.fees)
         self.rewards = Rewards(self.scenario.rewards, self.scenario.fees)
-        self.as_run, segment, self.people = read_segments(run, self.rewards)
+        self.cardbase = read_cardbase(run, self.rewards)
+        self.as_run, segment = self.cardbase.segments, self.cardbase.segment
         self._booked = run.summary["fees"]
         sample = read_sales(run, tariff, sample_size)
         self.one_in, sold_in = sample.one_in, segment[sample.card_id]
@@ -57,8 +59,9 @@ class Repricer:
             self.as_run.sales, sampled, np.zeros(len(sampled)), where=sampled > 0
         )
         self._priced: dict[str, _Priced] = {}
-        downgrades = downgrade_cost_micro(tariff, sample.sales) * self._weight[sold_in]
-        self.downgrade_cost = float(downgrades.sum()) / MILLION
+
+    def downgrade_cost(self, fees: FeeSettings) -> Decimal:
+        return dollars(self._price(fees).downgrade_cost)
 
     def outcome(self, fees: FeeSettings, rewards: RewardsSettings) -> Outcome:
         today = self._under(fees.as_today(), MILLION)
@@ -66,11 +69,15 @@ class Repricer:
         borne = self._price(fees).all_in_costs - self._price(fees.as_today()).all_in_costs
         # Only a card that earns rewards has any to cut or raise.
         follows = (immediate.interchange - today.interchange) * (immediate.programme > 0)
+
+        def adjust(earned: Array) -> Array:
+            return earned + np.maximum(rewards.pass_through * follows, -np.maximum(earned, 0))
+
         adjusted = replace(
             immediate,
             merchant_fees=immediate.merchant_fees + fees.flat_rate_pass_through * borne,
-            rewards=immediate.rewards
-            + np.maximum(rewards.pass_through * follows, -np.maximum(immediate.rewards, 0)),
+            rewards=adjust(immediate.rewards),
+            steady_rewards=adjust(immediate.steady_rewards),
         )
         return Outcome(today, immediate, adjusted)
 
@@ -82,6 +89,7 @@ class Repricer:
         return dollars(now)
 
     def _under(self, fees: FeeSettings, earn_scale_ppm: int) -> Segments:
+        """The run's own steady rewards are at the usual earn rates."""
         run, before, after = self.as_run, self._price(self.scenario.fees), self._price(fees)
         return replace(
             run,
@@ -89,6 +97,7 @@ class Repricer:
             interchange=run.interchange + (after.interchange - before.interchange),
             network_fees=run.network_fees + (after.network_fees - before.network_fees),
             rewards=run.usual_rewards * earn_scale_ppm / MILLION,
+            steady_rewards=run.steady_rewards * earn_scale_ppm / MILLION,
         )
 
     def _price(self, settings: FeeSettings) -> _Priced:
@@ -105,5 +114,10 @@ class Repricer:
                     fees.network_micro,
                 )
                 totals += [np.bincount(segment, m, len(self.as_run)) for m in (*micro, borne)]
-            self._priced[key] = _Priced(*(totals * self._weight / MILLION))
+            _, sales, segment = self._batches[0]
+            downgrades = (
+                downgrade_cost_micro(tariff, sales) * self._weight[segment]
+            ).sum() / MILLION
+            paid, interchange, network, all_in = totals * self._weight / MILLION
+            self._priced[key] = _Priced(paid, interchange, network, all_in, float(downgrades))
         return self._priced[key]

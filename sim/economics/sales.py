@@ -74,10 +74,16 @@ def read_sales(
 
 def downgrade_cost_micro(tariff: Tariff, sales: Sales) -> Array:
     """The interchange that prompt clearing and an address check would have saved on each sale."""
+    cost_micro, rows = np.zeros(len(sales), int), (sales.days_to_clear > 0) | ~sales.address_checked
+    untidy = sales.take(rows)
     tidy = replace(
-        sales, days_to_clear=0 * sales.days_to_clear, address_checked=sales.address_checked | True
+        untidy,
+        days_to_clear=0 * untidy.days_to_clear,
+        address_checked=untidy.address_checked | True,
     )
-    return tariff.price_sales(sales).interchange_micro - tariff.price_sales(tidy).interchange_micro
+    paid, least = (tariff.price_sales(each).interchange_micro for each in (untidy, tidy))
+    cost_micro[rows] = paid - least
+    return cost_micro
 
 
 def dollars(amount: Any) -> Decimal:

@@ -12,12 +12,16 @@ from ...actors.ledger import issuer_account
 from ...actors.movements import Kind
 from ...core.columns import Array, Columns
 from ...core.money import MILLION
-from ...core.units import YEAR
+from ...core.units import DAY, YEAR
 from ...core.vocabulary import Card, Category
 from ...fees.rewards import Earnings, Rewards
 from ...fees.settings import RewardsSettings
 from ...fees.shares import Shares
 from ..results import Run
+from ..scenario import Scenario
+from ..world.rhythm import Rhythm
+from ..world.spending import IN_PERSON_HOURS, REMOTE_HOURS
+from .bonus_caps import BonusTally, CappedBonus
 from .columns import positions
 from .disputes import cleared_fraud
 from .fraud_losses import Bearer, bearer
@@ -51,8 +55,10 @@ class Segments(Columns):
     processing: Array
     rewards: Array  # before breakage
     usual_rewards: Array  # at an earn scale of 100%
+    steady_rewards: Array  # as `rewards`, with bonus caps as used as in an ordinary quarter
     partner_shares: Array
     fraud_losses: Array  # the issuers' part of them
+    fraud_squares: Array  # each card's losses squared, for their error
     annual_fees: Array
     interest: Array
     credit_losses: Array
@@ -63,8 +69,23 @@ class Segments(Columns):
         return Shares(*(getattr(self, field.name) for field in fields(Shares)))
 
 
-def read_segments(run: Run, rewards: Rewards) -> tuple[Segments, Array, Array]:
-    """The segments, each card's segment, and the number of cardholders in each income band."""
+@dataclass(frozen=True)
+class Cardbase:
+    """A run's cards in their segments."""
+
+    segments: Segments
+    segment: Array  # of each card
+    people: Array  # the number of cardholders in each income band
+    bonuses: dict[int, CappedBonus]  # by programme, where it has a cap
+
+
+def shopping_years(scenario: Scenario) -> float:
+    """How much of a year's shopping a run holds: a Saturday has more than a Sunday or a night."""
+    rhythm = Rhythm(IN_PERSON_HOURS + REMOTE_HOURS, np.full(len(Category), 1 / len(Category)), 0)
+    return rhythm.between(scenario.start_time, scenario.end_time) * DAY / YEAR
+
+
+def read_cardbase(run: Run, rewards: Rewards) -> Cardbase:
     holder = ["cardholder_id", "credit_score", "income_minor"]
     cards = run.arrow("cards", ["card", "programme", "limit_minor", *holder])
     product = positions(cards["card"], Card.slugs())
@@ -77,11 +98,18 @@ def read_segments(run: Run, rewards: Rewards) -> tuple[Segments, Array, Array]:
     )
 
     yearly = rewards.yearly(product, programme, score, cards["limit_minor"].to_numpy())
-    a_run = run.scenario.duration / YEAR / 100
+    years, usual = shopping_years(run.scenario), Rewards(RewardsSettings(), run.scenario.fees)
+    a_run, tally = years / 100, BonusTally(usual, programme)
+    totals = _movement_totals(run, segment, Earnings(usual, programme), tally)
+    steady, bonuses = tally.steady(years)
+    capped = np.isin(programme[example], list(bonuses))
     card, fraud_type, dispute, lost_minor = cleared_fraud(run)
-    issuers_lost = lost_minor / 100 * (bearer(fraud_type, dispute) == Bearer.ISSUER)
-    totals = _movement_totals(run, programme, segment) | {
-        "fraud_losses": np.bincount(segment[card], issuers_lost, len(example)),
+    borne = bearer(fraud_type, dispute) == Bearer.ISSUER
+    lost = np.bincount(card[borne], lost_minor[borne] / 100, len(segment))
+    totals |= {
+        "steady_rewards": np.where(capped, np.bincount(segment, steady), totals["usual_rewards"]),
+        "fraud_losses": np.bincount(segment, lost),
+        "fraud_squares": np.bincount(segment, lost**2),
         "cards": np.bincount(segment),
         "annual_fees": np.bincount(segment, yearly.annual_fee_minor) * a_run,
         "interest": np.bincount(segment, yearly.interest_minor) * a_run,
@@ -90,13 +118,14 @@ def read_segments(run: Run, rewards: Rewards) -> tuple[Segments, Array, Array]:
     }
     first_cards = np.unique(cards["cardholder_id"].to_numpy(), return_index=True)[1]
     people = np.bincount(income_band[first_cards], minlength=len(INCOME_BANDS))
-    return Segments(*keys[:, example], **totals), segment, people
+    return Cardbase(Segments(*keys[:, example], **totals), segment, people, bonuses)
 
 
-def _movement_totals(run: Run, programme: Array, segment: Array) -> dict[str, Array]:
+def _movement_totals(
+    run: Run, segment: Array, usual: Earnings, bonuses: BonusTally
+) -> dict[str, Array]:
     size, scale_ppm = int(segment.max()) + 1, run.scenario.rewards.earn_scale_ppm
     category = positions(run.arrow("merchants", ["category"])["category"], Category.slugs())
-    usual = Earnings(Rewards(RewardsSettings(), run.scenario.fees), programme)
     totals: dict[str, Array] = {}
     monthly_fees = 0.0
     nothing = run.arrow("movements", _MOVED, [("card_id", "<", -1)])  # so that no column is missing
@@ -105,14 +134,12 @@ def _movement_totals(run: Run, programme: Array, segment: Array) -> dict[str, Ar
         monthly_fees += batch["merchant_fee_minor"].to_numpy()[~on_card].sum() / 100
         moved = batch.filter(pa.array(on_card))
         card, columns = moved["card_id"].to_numpy(), _dollars(moved)
+        where, charged = category[moved["merchant_id"].to_numpy()], moved["card_minor"].to_numpy()
+        bonuses.add(card, where, charged / 100)
         if scale_ppm:
             columns["usual_rewards"] = columns["rewards"] * MILLION / scale_ppm
         else:  # the run earned nothing, so there is nothing to scale
             time = moved["cleared"].to_numpy().astype("datetime64[s]").astype(float)
-            where, charged = (
-                category[moved["merchant_id"].to_numpy()],
-                moved["card_minor"].to_numpy(),
-            )
             columns["usual_rewards"] = usual.earn(card, where, charged, time)[0] / MILLION
         for name, values in columns.items():
             totals[name] = totals.get(name, 0.0) + np.bincount(segment[card], values, size)

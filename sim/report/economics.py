@@ -1,20 +1,20 @@
 """Fee and rewards economics in words and tables, for the terminal and the Rewards page alike."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 from decimal import Decimal
-from functools import partial
-from typing import Any
 
-from ...core.units import DAY
-from ..economics.flat_plans import Margin, Margins
-from ..economics.merchant_statements import Month, Statements
+from ...core.units import DAY, format_percent
 from ..economics.overview import Economics
-from ..economics.profit import MONTHS_OUTSTANDING, Profit
+from ..economics.profit import MONTHS_OUTSTANDING, BreakEven, Profit
 from ..economics.transfers import BOSTON_FED, Way
 from . import formats
 from .parts import Column
+from .sheets import Sheet, columns, dollars, rate, signed
 
+FEWEST_CARDHOLDERS = 500  # below this, a band of income or a card product has only a few
+ADJUSTED = "After adjusting (assumed)"
+NO_CREDIT = "Nobody in this run has a credit card"
 PARTIES = {
     "shoppers": "Shoppers, through prices",
     "merchants": "Merchants",
@@ -24,24 +24,33 @@ PARTIES = {
     "rewards_cardholders": "Rewards cardholders",
 }
 
-dollars = partial(formats.money, places=0)
-rate = partial(formats.percent, places=2)
+
+def basis(result: Economics) -> str:
+    rules = (
+        f"The run's payments under the regulation {result.regulation}, with earn rates at "
+        f"{_exactly(result.earn_scale)} of the usual."
+    )
+    if result.adjusted and not _has_adjusted(result):
+        return f"{rules} Adjusting changes nothing here."
+    return f"{rules} {adjusting(result)}" if result.adjusted else rules
 
 
-@dataclass(frozen=True)
-class Sheet:
-    title: str
-    columns: Sequence[Column]
-    rows: Sequence[Sequence[Any]]
-    note: str | None = None
+def adjusting(result: Economics) -> str:
+    shares = {key: _exactly(share) for key, share in result.assumptions.items()}
+    return (
+        f"Adjusting is assumed, not simulated: flat prices follow "
+        f"{shares['flat_rate_pass_through']} of the change in costs from today's US rules, rewards "
+        f"{shares['pass_through']} of the change in interchange (but stop at zero), and shelf "
+        f"prices {shares['price_pass_through']} of the change in fees. Nobody changes how they pay."
+    )
 
 
-def signed(amount: Decimal | None) -> str:
-    return f"{'+' * (amount is not None and round(amount) > 0)}{dollars(amount)}"
+def _has_adjusted(result: Economics) -> bool:
+    return result.gains["adjusted"] != result.gains["immediate"]
 
 
-def _columns(first: str, spell: formats.Format, *titles: str) -> list[Column]:
-    return [Column(first), *(Column(title, spell) for title in titles)]
+def _exactly(share: float) -> str:
+    return format_percent(Decimal(str(share)))
 
 
 def follow_the_money(result: Economics) -> str:
@@ -52,8 +61,10 @@ def follow_the_money(result: Economics) -> str:
         result.per_hundred[kind],
         "a rewards card" if kind == "rewards-credit" else "a card",
     )
+    assumed = result.adjusted and _has_adjusted(result)
+    opening = "If prices and rewards adjust as assumed, then of" if assumed else "Of"
     return (
-        f"Of $100 spent on {card}, the merchant pays {formats.money(split.merchant_fees)}. "
+        f"{opening} $100 spent on {card}, the merchant pays {formats.money(split.merchant_fees)}. "
         f"The issuer gets {formats.money(split.issuers)} of that, "
         f"and the cardholder earns {formats.money(split.rewards)} in rewards."
     )
@@ -69,8 +80,11 @@ def per_hundred(result: Economics) -> Sheet:
     ]
     titles = ["Merchant pays", "To provider", "For processing", "To network", "To issuer"]
     titles += ["Rewards", "Partner's share", "Issuer keeps"]
-    note = "The issuer's part is interchange, or the whole fee where a merchant deals with Amex."
-    return Sheet("Where the fee on $100 goes", _columns("Card", formats.money, *titles), rows, note)
+    note = (
+        "The fee includes monthly and dispute fees. The issuer's part is interchange, or the whole "
+        "fee where a merchant deals with Amex itself. Rewards are as earned, before any lapse."
+    )
+    return Sheet("Where the fee on $100 goes", columns("Card", formats.money, *titles), rows, note)
 
 
 def averages(result: Economics) -> Sheet:
@@ -83,67 +97,74 @@ def averages(result: Economics) -> Sheet:
     rows = [(name, result.averages[key]) for key, name in names.items()]
     note = (
         "Downgrades (dearer rates for sales that missed a rule, such as clearing in time) added "
-        f"{dollars(result.downgrade_cost)} to the run's interchange."
+        f"{formats.round_money(result.downgrade_cost)} to the interchange on these payments."
     )
-    return Sheet("Averages, with Amex left out", _columns("Figure", rate, "Share"), rows, note)
+    return Sheet("Averages, with Amex left out", columns("Figure", rate, "Share"), rows, note)
 
 
 def profit(rows: Sequence[Profit], by: str) -> Sheet:
-    titles = ["Spending", "Interchange", "Annual fee", "Interest"]
+    titles = ["Spending", "From merchants", "Annual fee", "Interest"]
     titles += ["Rewards", "Partner", "Fraud", "Credit losses", "Profit"]
-    name, *money = _columns(by.capitalize(), dollars, *titles)
+    name, *money = columns(by.capitalize(), dollars, *titles)
     return Sheet(
         f"Issuer's yearly profit on a credit card, by {by}",
         [name, Column("Cards", formats.count), *money],
         [astuple(row) for row in rows],
-        "Before the cost of funds and of running the account. Rewards are net of points that "
-        "lapse. Fees, interest and credit losses come from assumed rates. Fraud is lumpy, so a "
-        "short run gives a rough figure.",
+        "Before the cost of funds and of running the account. From merchants come interchange and "
+        "Amex's own fees. Rewards are net of points that lapse, with caps as in a whole quarter. "
+        "Annual fees, interest and credit losses come from assumed rates. Fraud is lumpy, so a "
+        "small run gives a rough figure.",
+        NO_CREDIT,
     )
 
 
 def break_even(result: Economics) -> Sheet:
-    def or_never(amount: Decimal | None) -> str:
-        return "never" if amount is None else dollars(amount)
+    def row(even: BreakEven) -> tuple[object, ...]:
+        if even.too_close:
+            return even.name, even.margin, even.yearly_cost, "too close to call", None
+        spending = "never" if even.yearly_spending is None else even.yearly_spending
+        return even.name, even.margin, even.yearly_cost, spending, even.credit_limit
 
-    columns = [
-        *_columns("Card product", rate, "Issuer keeps of spending"),
+    headings = [
+        *columns("Card product", rate, "Issuer keeps of spending"),
         Column("Yearly cost, less fee", dollars),
-        Column("Yearly spending needed", or_never),
+        Column("Yearly spending needed", lambda s: s if isinstance(s, str) else dollars(s)),
         Column("Credit limit needed", dollars),
     ]
     note = (
-        "For someone who pays in full and so brings no interest. A limit must hold "
-        f"{MONTHS_OUTSTANDING} months of spending, so a low one rules the card out. Account costs "
-        "are assumed."
+        "For someone who pays in full and so brings no interest. A bonus stops at its cap, and "
+        "fraud is at this run's rate on all credit cards. Assumed: the cost of an account, and "
+        f"that a limit must hold {MONTHS_OUTSTANDING} months of spending."
     )
-    rows = [astuple(row) for row in result.break_even]
-    return Sheet("When a rewards card breaks even", columns, rows, note)
+    if any(even.too_close for even in result.break_even):
+        note += " Too close to call: what the issuer keeps is within the error of that fraud rate."
+    rows, nothing = [*map(row, result.break_even)], "Nobody in this run used a rewards card"
+    return Sheet("When a rewards card breaks even", headings, rows, note, nothing)
 
 
 def who_pays_method(result: Economics) -> str:
-    shares = {key: formats.percent(share, 0) for key, share in result.assumptions.items()}
+    shares = {key: _exactly(share) for key, share in result.assumptions.items()}
     return (
         "A shop has one price for everyone. A person gains the payment costs that they cause, less "
         "those that they pay in prices, plus rewards, so the gains add up to the rewards paid. "
         "Interest and annual fees are left out. "
         f"Assumed: {shares['price_pass_through']} of costs go into prices, and "
         f"{shares['cash_share']} of spending is cash, which costs a shop "
-        f"{formats.percent(result.assumptions['cash_cost'])}."
+        f"{shares['cash_cost']}."
     )
 
 
 def by_income(result: Economics) -> Sheet:
     ways = [f"On {way.label.lower()}" for way in Way]
-    columns = [
-        *_columns("Income", dollars, "Spending"),
-        *_columns("", signed, *ways, "Net gain")[1:],
+    headings = [
+        *columns("Income", dollars, "Spending"),
+        *columns("", signed, *ways, "Net gain")[1:],
     ]
     rows = [
         (t.name, t.spending, *t.gain_by_way.values(), t.gain) for t in result.transfers.by_income
     ]
-    note = "Everyone is taken to spend the same sum in cash."
-    return Sheet("Yearly gain or loss a person, by income and way of paying", columns, rows, note)
+    note = "A run has no cash, so everyone is assumed to spend the same sum in it."
+    return Sheet("Yearly gain or loss a person, by income and way of paying", headings, rows, note)
 
 
 def beside_boston_fed(result: Economics) -> Sheet:
@@ -157,23 +178,22 @@ def beside_boston_fed(result: Economics) -> Sheet:
         ("Income under $20k", gains.get("Under $20k"), BOSTON_FED["lowest_income"]),
         ("Income of $150k and over", gains.get("$150k and over"), BOSTON_FED["highest_income"]),
     ]
-    columns = _columns("Who", signed, "Here, a person", "Boston Fed, a household")
-    note = f"Published in {BOSTON_FED['source']}. It counts households, in the dollars of its day."
-    return Sheet("Yearly gain or loss, beside the Boston Fed's", columns, rows * bool(gains), note)
+    headings = columns("Who", signed, "Here, a person", "Boston Fed, a household")
+    note = (
+        "The first two rows are for someone of average spending who always pays in that way. "
+        f"Published in {BOSTON_FED['source']}. It counts households, in the dollars of its day."
+    )
+    return Sheet("Yearly gain or loss, beside the Boston Fed's", headings, rows * bool(gains), note)
 
 
 def gains(result: Economics) -> Sheet:
     immediate, adjusted = result.gains["immediate"], result.gains["adjusted"]
     rows = [(name, immediate[key], adjusted[key]) for key, name in PARTIES.items()]
-    shares = {key: formats.percent(share, 0) for key, share in result.assumptions.items()}
     return Sheet(
         "Change from today's US rules",
-        _columns("Party", signed, "At once", "After adjusting"),
+        columns("Party", signed, "At once", ADJUSTED),
         rows * any(immediate.values()),
-        "Over the whole run. "
-        f"Assumed: flat prices follow {shares['flat_rate_pass_through']} of the change in costs, "
-        f"rewards {shares['pass_through']} of the change in interchange, and shelf prices "
-        f"{shares['price_pass_through']} of the change in fees. Nobody changes how they pay.",
+        f"Over the whole run, with rewards net of points that lapse. {adjusting(result)}",
     )
 
 
@@ -181,14 +201,20 @@ def sampling(one_in: int) -> str | None:
     return f"Changes are estimated from one payment in {one_in}." if one_in > 1 else None
 
 
-def too_short(result: Economics) -> str | None:
-    if result.days >= 7:
-        return None
-    period = formats.duration(result.days * DAY)
-    return f"Yearly figures are scaled up from only {period}. Run a week or more to trust them."
+def yearly_caveat(result: Economics) -> str | None:
+    """Why this run is a poor guide to a year, if it is."""
+    people = result.cardholders
+    doubts = {
+        f"are scaled up from only {formats.duration(result.days * DAY)}": result.days < 7,
+        f"rest on only {formats.counted(people, 'cardholder')}": people < FEWEST_CARDHOLDERS,
+        "take this run's special events to recur all year": result.eventful,
+    }
+    found = " and ".join(doubt for doubt, holds in doubts.items() if holds)
+    return f"Yearly figures {found}, so they are rough." if found else None
 
 
 def economics_sheets(result: Economics) -> list[Sheet]:
+    incomes = by_income(result)
     return [
         per_hundred(result),
         gains(result),
@@ -196,56 +222,6 @@ def economics_sheets(result: Economics) -> list[Sheet]:
         profit(result.profit_by_programme, "card product"),
         profit(result.profit_by_score, "credit score"),
         break_even(result),
-        replace(by_income(result), note=who_pays_method(result)),
+        replace(incomes, note=f"{who_pays_method(result)} {incomes.note}"),
         beside_boston_fed(result),
     ]
-
-
-def margin_sheets(result: Margins) -> list[Sheet]:
-    def sheet(by: str, rows: Sequence[Margin]) -> Sheet:
-        name, *money = _columns(by.capitalize(), dollars, "Sales", "Fees", "Card costs", "Margin")
-        shares = [Column("Margin rate", rate), Column("Sales at a loss", formats.percent)]
-        columns = [name, Column("Count", formats.count), *money, *shares]
-        return Sheet(f"Provider's margin by {by}", columns, [astuple(row) for row in rows])
-
-    amex = [
-        *_columns("Amex's own price", dollars, "Amex sales"),
-        *_columns("", rate, "On the plan", "With Amex itself")[1:],
-        *_columns("", signed, "Merchants save", "Provider's margin")[1:],
-    ]
-    return [
-        sheet("card", [*result.by_card, result.total]),
-        sheet("size of sale", result.by_ticket),
-        sheet("category", result.by_category),
-        sheet("plan", result.by_plan),
-        Sheet(
-            "Taking Amex through the plan, or directly",
-            amex,
-            [astuple(choice) for choice in result.amex],
-            "Amex publishes no rates: its wholesale and direct prices here are illustrations.",
-        ),
-    ]
-
-
-def statement_sheets(result: Statements) -> list[Sheet]:
-    name, *money = _columns("Item", formats.money, "Amount", "Fees", "Net")
-    return [
-        Sheet(
-            f"Statement for {month.month}",
-            [name, Column("Count", formats.count), *money],
-            [astuple(line) for line in (*month.lines, month.total)],
-            _fee_parts(month),
-        )
-        for month in result.months
-    ]
-
-
-def _fee_parts(month: Month) -> str | None:
-    if month.effective_rate is None:
-        return None
-    direct = f"{formats.money(month.direct_fees)} paid to Amex itself, " * bool(month.direct_fees)
-    return (
-        f"Fees are {rate(month.effective_rate)} of sales: {formats.money(month.interchange)} "
-        f"interchange, {direct}{formats.money(month.network_fees)} network fees and "
-        f"{formats.money(month.markup)} markup."
-    )

@@ -58,7 +58,7 @@ def headlines(run: Run) -> Node:
         "authorized": "held on cards",
         "cleared": "charged, tips included",
         "refunded": "given back by merchants",
-        "charged_back": "taken back in disputes",
+        "charged_back": "in disputes, less those won",
         "paid_out": "to merchants' banks",
     }
     return parts.headlines(
@@ -90,7 +90,10 @@ def profit_by_kind(run: Run) -> Node:
     labels = [label for label, _ in profits.most_common()]
     amounts = [Decimal(profits[label]) / 100 for label in labels]
     figure = charts.bars(labels, amounts, MONEY, [colours.party(label) for label in labels])
-    note = "Before staff, systems and funding. Issuers' profit includes interest and annual fees."
+    note = (
+        "Before staff, systems and funding. The profit of issuers and Amex includes interest,"
+        " annual fees and unpaid debts, all at assumed rates."
+    )
     shown = figure if labels else None
     return parts.chart("Profit by kind of party", shown, note, nothing="No money moved")
 
@@ -149,14 +152,14 @@ def _bridge(run: Run) -> Node:
     earned = money["cleared"] - money["refunded"] - money["charged_back"] - fees
     rows = [
         ("Authorized", money["authorized"]),
-        ("Tips, less unused holds", money["cleared"] - money["authorized"]),
+        ("Tips, less voids and unused holds", money["cleared"] - money["authorized"]),
         ("Refunds", 0 - money["refunded"]),
-        ("Chargebacks", 0 - money["charged_back"]),
+        ("Chargebacks, less those won", 0 - money["charged_back"]),
         ("Merchant fees", 0 - fees),
     ]
     if owed := money["paid_out"] - earned:
         rows.append(("Owed back by merchants", owed))
-    note = "Refunds and disputes after a merchant's last sale are owed back." if owed else None
+    note = "What comes due after a merchant's last payout is owed back." if owed else None
     columns = [Column("Step"), Column("Amount", formats.money)]
     rows.append(("Paid out", money["paid_out"]))
     return parts.table("From authorized to paid out", columns, rows, note, total=True)

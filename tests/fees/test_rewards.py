@@ -6,7 +6,9 @@ import pytest
 from fourparty.core.units import seconds_at
 from fourparty.core.vocabulary import Card, Category
 from fourparty.core.world import Cardholders, Cards, Population
-from fourparty.fees import Rewards, RewardsSettings
+from fourparty.fees import FeeSettings, Rewards, RewardsSettings
+from fourparty.fees.programmes import Programme
+from fourparty.fees.rewards import Earnings
 
 MARCH, APRIL = seconds_at(datetime(2026, 3, 31)), seconds_at(datetime(2026, 4, 1))
 NAMES = [programme.name for programme in Rewards().programmes]
@@ -107,3 +109,16 @@ def test_score_and_limit_decide_what_is_offered(product, score, limit, expected)
     columns = (np.full(100, value) for value in (product, score, limit * 100))
     offered = Rewards().offer(*columns, np.linspace(0, 1, 100, endpoint=False))
     assert {NAMES[position] for position in offered} == expected
+
+
+def test_a_bonus_with_no_categories_is_earned_everywhere():
+    flat = {"name": "starter", "earn": "1%", "bonus_earn": "5%", "bonus_cap": "$100"}
+    rewards = Rewards(fees=FeeSettings.check({"rates": [{"programmes": [flat]}]}))
+    one = np.zeros(1, int)
+    earnings = Earnings(rewards, one + len(rewards.programmes) - 1)
+    earned_micro, _ = earnings.earn(one, one + Category.HOTEL, one + 300_00, one * 1.0)
+    assert earned_micro.tolist() == [7_000_000]  # 5% of $100 and 1% of $200
+
+
+def test_a_paid_partner_with_no_name_takes_the_programmes():
+    assert Programme.check({"name": "club", "partner_share": "0.4%"}).payee == "club"

@@ -11,10 +11,11 @@ from fourparty.core.vocabulary import Card
 from fourparty.fees import Rewards, RewardsSettings
 from fourparty.sim import run
 from fourparty.sim.economics import Repricer, economics, margins, payment_margins, statements
+from fourparty.sim.economics.bonus_caps import CappedBonus
 from fourparty.sim.economics.profit import BreakEven, Profit
 from fourparty.sim.economics.segments import Segments
 from fourparty.sim.economics.transfers import transfers
-from fourparty.sim.report.economics import too_short
+from fourparty.sim.report.economics import basis, follow_the_money, yearly_caveat
 
 # With no fraud model, fees change nothing else that happens.
 WEEK = {"duration": "7d", "population.cardholders": 2_000, "fraud.model": "none"}
@@ -83,6 +84,11 @@ def test_pricing_again_equals_running_again(usual, capped):
     ]:
         # The ledger rounds each day's net between each pair of parties.
         assert near(again.totals.interchange, ran.totals.interchange, cents=50)
+        assert again.downgrade_cost == ran.downgrade_cost
+        assert again.averages == pytest.approx(ran.averages)
+        assert [e.margin for e in again.break_even] == pytest.approx(
+            [e.margin for e in ran.break_even]
+        )
         # A monthly minimum is not worked out again.
         assert float(again.totals.merchant_fees) == pytest.approx(
             float(ran.totals.merchant_fees), rel=1e-3
@@ -209,6 +215,39 @@ def test_break_even_and_profit_of_a_co_brand_card():
     assert BreakEven.of(miles, card, card).yearly_spending is None
 
 
+def test_a_capped_bonus_breaks_even_on_the_spending_beyond_its_cap():
+    five = next(p for p in Rewards().programmes if p.name == "cash-5")
+    # Half of spending is on groceries, and half of that is under the cap: 1% + 4% / 4.
+    bonus = CappedBonus(share_of_rewards=0.5, under_cap=0.5, capped_at=12_000)
+    card = segments(sales=[10_000.0], spending=[10_000.0], interchange=[198.0], rewards=[200.0])
+    # A dollar leaves 1.98% - 0.98%, to cover $60 and a bonus of 4% of $6,000 less 2% breakage.
+    even = BreakEven.of(five, card, card, bonus)
+    assert (even.yearly_spending, even.too_close) == (29_520, False)
+    card.interchange[0] = 394  # 1% is left even under the cap
+    assert BreakEven.of(five, card, card, bonus).yearly_spending == 6_000
+
+
+def test_a_margin_within_the_luck_of_fraud_gets_no_verdict():
+    two = next(p for p in Rewards().programmes if p.name == "cash-2")
+    card = segments(
+        sales=[1e6], spending=[1e6], interchange=[21_000.0], rewards=[20_000.0],
+        fraud_losses=[1_000.0], fraud_squares=[4 * 250.0**2],
+    )  # fmt: skip
+    assert BreakEven.of(two, card, card).too_close  # it keeps $200, give or take $980
+
+
+def test_an_adjusted_figure_is_worded_as_an_assumption(usual):
+    repricer = Repricer(usual)
+    assert follow_the_money(economics(repricer, "eu-caps")).startswith("Of $100")
+    assert "adjust as assumed" in follow_the_money(economics(repricer, "eu-caps", adjusted=True))
+    assert "changes nothing" in basis(economics(repricer, adjusted=True))
+
+
+def test_issuers_bear_the_fraud_that_the_summary_gives_them(usual):
+    lost = Repricer(usual).as_run.fraud_losses.sum()
+    assert lost == pytest.approx(float(usual.summary["fraud"]["losses"]["issuers"]))
+
+
 @pytest.mark.parametrize(
     ("arguments", "heading", "key"),
     [
@@ -228,7 +267,7 @@ def test_a_run_with_no_sales_has_nothing_to_report(week):
     result = economics(empty, "eu-caps")
     assert (result.per_hundred, result.break_even, result.transfers.by_income) == ({}, [], [])
     assert result.averages["credit_interchange"] is None
-    assert "scaled up from only 1 s" in too_short(result)
+    assert "scaled up from only 1 s" in yearly_caveat(result)
     assert statements(empty, 0).months == []
     with pytest.raises(InputError, match="has no sale"):
         margins(empty)
