@@ -12,10 +12,12 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from .errors import InputError, suggest
+from .refusals import refusal
 from .text import decode, read_bytes
 
 FILE_LIMIT_BYTES = 2_000_000
 NESTING_LIMIT = 12
+PROBLEM_LIMIT = 25
 
 
 class Settings(BaseModel):
@@ -40,7 +42,11 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(tidy(cls, data))
         except ValidationError as error:
-            raise InputError(*(_explain(cls, e) for e in error.errors()), source=source) from None
+            errors = error.errors()
+        problems = [_explain(cls, error) for error in errors[:PROBLEM_LIMIT]]
+        if len(errors) > PROBLEM_LIMIT:
+            problems.append(f"and {len(errors) - PROBLEM_LIMIT:,} more. Mend these first.")
+        raise InputError(*problems, source=source)
 
     @classmethod
     def keys_by_name(cls) -> dict[str, FieldInfo]:
@@ -144,34 +150,25 @@ def _explain_syntax(error: str, lines: list[str]) -> str:
 def _explain(root: type[Settings], error: ErrorDetails) -> str:
     path = [part for part in error["loc"] if part != "[key]"]
     place = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in path).lstrip(".")
-    match error["type"]:
-        case "extra_forbidden":
-            problem = f"unknown key. {_suggest_key(root, path)}"
-        case "missing":
-            problem = "is missing. Add it."
-        case "value_error":
-            problem = str(error.get("ctx", {})["error"])
-        case "model_type" | "dict_type":
-            problem = f"is a table of settings. Write [{place}] with its keys below."
-        case "list_type" | "tuple_type":
-            problem = f"is a list. Write its values in [brackets], or each table as [[{place}]]."
-        case "less_than_equal":
-            problem = f"{error['input']} is over the limit of {error.get('ctx', {})['le']:,}."
-        case "bool_parsing" | "bool_type":
-            problem = f"must be true or false, not {str(error['input'])[:60]}."
-        case "string_too_short":
-            problem = "is empty. Fill it in or leave it out."
-        case _:
-            rule = re.sub(r"^\w+ should", "must", error["msg"])
-            problem = f"{rule}, not {str(error['input'])[:60]}."
+    if error["type"] == "extra_forbidden":
+        problem = f"unknown key. {_suggest_key(root, path)}"
+    else:
+        problem = refusal(error, place, _field_at(root, path))
     return f"{place}: {problem}" if place else problem
 
 
-def _suggest_key(root: type[Settings], path: list[int | str]) -> str:
-    model = root
-    for part in path[:-1]:
+def _field_at(model: type[Settings], path: list[int | str]) -> FieldInfo | None:
+    """The last field on `path`, which may also hold positions in lists and names in mappings."""
+    found = None
+    for part in path:
         if field := model.keys_by_name().get(str(part)):
-            model = table_of(field.annotation) or model
+            found, model = field, table_of(field.annotation) or model
+    return found
+
+
+def _suggest_key(root: type[Settings], path: list[int | str]) -> str:
+    table = _field_at(root, path[:-1])
+    model = (table and table_of(table.annotation)) or root
     typed = str(path[-1])
     if len(path) > 1 and typed.lower() in ("extends", *root.keys_by_name()):
         return f'Did you mean "{typed.lower()}"? In a file, it goes above the first [table].'

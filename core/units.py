@@ -6,9 +6,9 @@ Time is in seconds. A moment is seconds since 1970 on one wall clock, with no ti
 import re
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
+from pydantic import BeforeValidator, Field, PlainSerializer
 
 from .errors import suggest
 from .money import format_money, major
@@ -186,17 +186,8 @@ def _parse_time_of_day(value: object) -> float:
     raise ValueError(f'"{value}" is not a time of day. Write it like "22:00" or "10pm".')
 
 
-def at_most(limit: float) -> AfterValidator:
-    """A limit on a `Duration`, worded in its own units."""
-
-    def check(seconds: float) -> float:
-        if seconds > limit:
-            raise ValueError(
-                f"{format_duration(seconds)} is over the limit of {format_duration(limit)}."
-            )
-        return seconds
-
-    return AfterValidator(check)
+def at_most(limit: float) -> Any:
+    return Field(le=limit)
 
 
 def whole(number: Decimal, places: int, value: object) -> int:
