@@ -63,7 +63,7 @@ def _echo(value: object) -> str:
 
 
 def _spell(limit: Any, field: FieldInfo | None) -> str:
-    """A limit is held as the code holds the value, as in millionths. Its type knows the spelling."""
+    """A limit is held as its value is, as in millionths. The field's type knows the spelling."""
     for mark in _marks(field.rebuild_annotation() if field else None):
         if isinstance(mark, PlainSerializer):
             return mark.func(limit)  # pyright: ignore[reportCallIssue]

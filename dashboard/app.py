@@ -9,7 +9,7 @@ from flask import Flask, Response, abort, request, send_file
 from ..sim import lessons
 from ..sim.report.document import ASSETS, PLOTLY
 from ..sim.results import REPORT
-from . import shell
+from . import news, shell
 from .workspace import Workspace, workspace
 
 LOCAL_HOSTS = ["127.0.0.1", "localhost"]
@@ -39,6 +39,7 @@ def create_app(place: Workspace) -> Flask:
     server.after_request(_add_policy)
     server.add_url_rule("/shared/<name>", view_func=_shared_file)
     server.add_url_rule("/report.html", view_func=_report)
+    server.add_url_rule("/pulse", view_func=news.pulse)
     dmc.pre_render_color_scheme()
     app = Dash(
         __name__,

@@ -13,9 +13,10 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, Literal
@@ -28,13 +29,15 @@ GRACE_SECONDS = 2  # for a cancelled job to stop its own workers, before it is k
 _NAMING = threading.Lock()
 
 # Called as `work(out=folder, progress=callback)`, with `progress(doing, share_done)`.
-# It must survive pickling: a module's function, or a `functools.partial` of one.
-Work = Callable[..., object]
+# It must survive pickling, so its function is one of a module's own.
+Work = partial[Any]
 
 
 @dataclass
 class Job:
     title: str
+    work: Work
+    folder: Path
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     state: Literal["running", "done", "failed", "cancelled"] = "running"
     doing: str = "Starting"
@@ -42,12 +45,17 @@ class Job:
     warning: str = ""  # such as that a first run has code to compile
     result_address: str = ""
     problems: list[str] = field(default_factory=list)
+    end_shown: bool = False  # whether the user has been told how it ended
     cancelled: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
 
     def cancel(self) -> None:
         self.cancelled.set()
         self.ended.wait()
+
+    def is_doing(self, work: Work) -> bool:
+        ours, theirs = ((each.func, each.args, each.keywords) for each in (self.work, work))
+        return ours == theirs and not self.cancelled.is_set()
 
 
 class Jobs:
@@ -58,27 +66,31 @@ class Jobs:
     def get(self, job_id: object) -> Job | None:
         return self._jobs.get(str(job_id))
 
+    def __iter__(self) -> Iterator[Job]:
+        return iter(list(self._jobs.values()))
+
     def running(self) -> list[Job]:
-        return [job for job in list(self._jobs.values()) if job.state == "running"]
+        return [job for job in self if job.state == "running"]
 
     def start(
         self, title: str, work: Work, folder: Path, name: str, then: Callable[[str], str]
     ) -> Job:
         """Do `work` into a new folder in `folder`, named after `name`.
 
-        `then` turns that folder's name into the address at which to see the result.
+        `then` turns that folder's name into the address at which to see the result. Work that
+        is already under way, as after a double click, is not started again: its job is returned.
         """
         with self._lock:
+            if twin := next((job for job in self.running() if job.is_doing(work)), None):
+                return twin
             if len(self.running()) >= MOST_AT_ONCE:
                 raise InputError(
                     f"{MOST_AT_ONCE} runs are under way, which is the limit."
                     " Wait for one to finish, or cancel one on the Runs page."
                 )
-            job = Job(title)
+            job = Job(title, work, folder)
             self._jobs[job.id] = job
-        threading.Thread(
-            target=_see_through, args=(job, work, folder, name, then), daemon=True
-        ).start()
+        threading.Thread(target=_see_through, args=(job, name, then), daemon=True).start()
         return job
 
     def cancel_all(self) -> None:
@@ -86,14 +98,14 @@ class Jobs:
             job.cancel()
 
 
-def _see_through(job: Job, work: Work, folder: Path, name: str, then: Callable[[str], str]) -> None:
+def _see_through(job: Job, name: str, then: Callable[[str], str]) -> None:
     state, scratch = "failed", None
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=".job-", dir=folder))
-        if _supervise(job, work, scratch / "result"):
+        job.folder.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(prefix=".job-", dir=job.folder))
+        if _supervise(job, scratch / "result"):
             with _NAMING:
-                saved = (scratch / "result").rename(new_run_folder(name, folder))
+                saved = (scratch / "result").rename(new_run_folder(name, job.folder))
             job.result_address, state = then(saved.name), "done"
         elif job.cancelled.is_set():
             state = "cancelled"
@@ -106,11 +118,11 @@ def _see_through(job: Job, work: Work, folder: Path, name: str, then: Callable[[
         job.ended.set()
 
 
-def _supervise(job: Job, work: Work, out: Path) -> bool:
+def _supervise(job: Job, out: Path) -> bool:
     """Pass the process's news on to `job` until it ends. True if it finished its work."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_work, args=(work, out, theirs))
+    process = context.Process(target=_work, args=(job.work, out, theirs))
     _shield_from_ctrl_c()
     process.start()
     theirs.close()

@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, ParamSpec
 
 import dash_mantine_components as dmc
-from dash import dcc
+from dash import Input, clientside_callback, dcc
 
 from ..core.errors import InputError
 from ..sim.report.elements import Node, element
@@ -45,6 +45,7 @@ __all__ = [
     "card",
     "chart",
     "choice",
+    "copy_link",
     "csv_button",
     "download",
     "element",
@@ -58,6 +59,7 @@ __all__ = [
     "header",
     "headline",
     "headlines",
+    "keep_in_address",
     "labelled",
     "link",
     "link_button",
@@ -103,6 +105,16 @@ def choice(name: Any, label: str, options: Any, value: str, hint: str | None = N
         allowDeselect=False,
         maxDropdownHeight=360,
     )
+
+
+def keep_in_address(control: Any, key: str) -> None:
+    """Call once, on import. A change to the control's value is written in the address."""
+    script = f"(value) => fourparty.keep({key!r}, value)"
+    clientside_callback(script, Input(control, "value"), prevent_initial_call=True)
+
+
+def copy_link() -> Node:
+    return element("button.quiet-button", "Copy link", type="button", data_action="copy")
 
 
 def link(text: Node, address: str) -> Node:

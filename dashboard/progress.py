@@ -27,45 +27,59 @@ def start_run(place: Workspace, scenario: Scenario, page: str = "/") -> Job:
 
 def watch(job: Job, opens: bool = True) -> kit.Node:
     """Shows `job` as it goes. When it is done, `opens` goes to its result; else a link does."""
-    status = kit.element(".stack.live", _status(job), id=_part("status", job.id, opens))
-    cancel = dmc.Button("Cancel", id=_part("cancel", job.id, opens), variant="default", size="xs")
-    timer = dcc.Interval(id=_part("timer", job.id, opens), interval=POLL_MS)
-    return kit.card(job.title, status, timer, action=cancel)
+    shown = kit.element(".stack", status(job), id=part("status", job.id, opens))
+    cancel = dmc.Button("Cancel", id=part("cancel", job.id, opens), variant="default", size="xs")
+    timer = dcc.Interval(id=part("timer", job.id, opens), interval=POLL_MS, max_intervals=1)
+    card = kit.card(job.title, shown, timer, action=cancel)
+    return kit.element(".live", card, key=job.id)
 
 
-def _part(part: str, job: object = MATCH, opens: object = MATCH) -> dict[str, object]:
-    return {"part": part, "job": job, "opens": opens}
+def watch_all(jobs: list[Job], started: Job | None = None) -> kit.Node:
+    """Only the one that was just `started` takes the user away to its result."""
+    others = [watch(job, opens=False) for job in jobs if job is not started]
+    return [watch(started), *others] if started else others
+
+
+def part(name: str, job: object = MATCH, opens: object = MATCH) -> dict[str, object]:
+    """The id of one part of a job's card."""
+    return {"part": name, "job": job, "opens": opens}
 
 
 @callback(
-    Output(_part("status"), "children"),
-    Output(_part("timer"), "disabled"),
-    Output(_part("cancel"), "display"),
-    Input(_part("timer"), "n_intervals"),
-    Input(_part("cancel"), "n_clicks"),
-    State(_part("timer"), "id"),
+    Output(part("status"), "children"),
+    Output(part("timer"), "max_intervals"),
+    Output(part("cancel"), "display"),
+    Input(part("timer"), "n_intervals"),
+    Input(part("cancel"), "n_clicks"),
+    State(part("timer"), "id"),
 )
 def follow(
-    _: int, cancels: int | None, watched: dict[str, object]
-) -> tuple[kit.Node, bool, object]:
+    ticks: int | None, cancels: int | None, watched: dict[str, object]
+) -> tuple[kit.Node, int, object]:
+    """Each answer allows one more tick, so that a busy server is not asked again meanwhile."""
     job = workspace().jobs.get(watched["job"])
     if job is None:
-        return kit.notice("The dashboard was restarted, so this was cancelled."), True, "none"
+        lost = "The dashboard was restarted. Unless this had finished by then, nothing was saved."
+        return kit.notice(lost), 0, "none"
     if cancels:
-        job.cancel()
-    state = job.state  # read once, as the job's own thread may change it
-    if state == "done" and watched["opens"]:
+        job.cancelled.set()
+    if job.state == "running":
+        return status(job), (ticks or 0) + 1, "none" if job.cancelled.is_set() else no_update
+    job.end_shown = True
+    if job.state == "done" and watched["opens"] and not job.cancelled.is_set():
         set_props("redirect", {"data": job.result_address})
-    return _status(job), state != "running", no_update if state == "running" else "none"
+    return status(job), 0, "none"
 
 
-def _status(job: Job) -> kit.Node:
+def status(job: Job) -> kit.Node:
+    is_unwanted = job.cancelled.is_set()
     if job.state == "failed":
         return kit.error(job.problems, "It could not finish")
     if job.state == "cancelled":
         return kit.notice("Cancelled. Nothing was saved.")
     if job.state == "done":
-        return kit.notice("Finished. ", kit.link("See the result", job.result_address), tone="good")
+        words = "Too late to cancel: it finished and was saved. " if is_unwanted else "Finished. "
+        return kit.notice(words, kit.link("See the result", job.result_address), tone="good")
     bar = kit.element("progress", value=str(job.share_done), aria_label=job.title)
-    doing = f"{job.doing} · {formats.count(100 * job.share_done)}%"
+    doing = "Cancelling" if is_unwanted else f"{job.doing} · {formats.count(100 * job.share_done)}%"
     return [bar, kit.element("p.note", doing, " · " if job.warning else None, job.warning)]

@@ -1,13 +1,15 @@
 """A scenario's main settings as controls, and the scenario that a browser's changes make."""
 
+import re
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from itertools import takewhile
 from typing import Any
 
 import dash_mantine_components as dmc
 
 from ..core.errors import InputError
-from ..core.settings import parse_toml
+from ..core.settings import parse_toml, slug
 from ..fees.rate_files import rate_book
 from ..fraud.defence_settings import Model
 from ..sim.scenario import Scenario
@@ -30,8 +32,8 @@ MAIN_SETTINGS = {
 }
 
 
-def controls(scenario: Scenario) -> list[kit.Node]:
-    """One for each main setting, with the id `{"setting": key}`."""
+def controls(scenario: Scenario, typed: Mapping[str, str]) -> list[kit.Node]:
+    """One for each main setting, with the id `{"setting": key}`. `typed` overrides."""
     data = scenario_data(scenario)
     laws = rate_book(scenario.fees.rates).regulations.values()
     choices = {
@@ -42,21 +44,23 @@ def controls(scenario: Scenario) -> list[kit.Node]:
 
     def control(key: str, label: str, hint: str) -> kit.Node:
         value = _value_at(data, key)
+        shown = typed.get(key, f"{value:,}" if key == "population.cardholders" else str(value))
         if key in choices:
-            return kit.choice({"setting": key}, label, choices[key], str(value), hint)
-        shown = f"{value:,}" if key == "population.cardholders" else str(value)
+            chosen = shown if shown in choices[key] else str(value)
+            return kit.choice({"setting": key}, label, choices[key], chosen, hint)
         return dmc.TextInput(id={"setting": key}, label=label, description=hint, value=shown)
 
     return [control(key, *words) for key, words in MAIN_SETTINGS.items()]
 
 
-def settings_box(name: str, label: str, example: str) -> kit.Node:
+def settings_box(name: str, label: str, example: str, text: str = "") -> kit.Node:
     """For any settings, which `typed_changes` reads."""
     return dmc.Textarea(
         id=name,
         label=label,
         description="One setting a line, or tables from a scenario file",
         placeholder=example,
+        value=text,
         autosize=True,
         minRows=2,
         spellCheck=False,
@@ -82,15 +86,64 @@ def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
             yield prefix + key, value
 
 
-def changed(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
-    """`scenario` with a browser's changes, none of which may name a file for the server to open."""
-    for key, value in changes.items():
-        fees = override({}, key, value).get("fees")
-        if isinstance(fees, dict) and "files" in fees:
-            raise InputError("fees.files: cannot be set here. Name rate files in a scenario file.")
+def changed(
+    scenario: Scenario, fields: Mapping[str, Any], boxes: Mapping[str, str | None]
+) -> Scenario:
+    """`scenario` with the main settings in `fields`, and then each box's text, by the box's label.
+
+    Each problem begins with the label of the field or the box that it came from.
+    """
     before = scenario_data(scenario)
-    real = {k: v for k, v in changes.items() if str(_value_at(before, k)) != str(v)}
-    return load_scenario(scenario, overrides=real)
+    changes = {k: v for k, v in fields.items() if str(_value_at(before, k)) != str(v)}
+    places = {key: MAIN_SETTINGS[key][0] for key in fields}
+    tables = {}
+    for label, text in boxes.items():
+        typed = _read_box(label, text)
+        changes |= typed
+        tables |= {_table_of(key): label for key in typed}
+        for key in fields:
+            if clash := _clash(key, fields[key], typed):
+                raise InputError(
+                    f"{label}: {key} is {clash} here, which differs from the field"
+                    f' "{places[key]}". Remove it here, and set it there.'
+                )
+    try:
+        return load_scenario(scenario, overrides=changes)
+    except InputError as error:
+        problems = [problem.partition(" changed: ")[2] or problem for problem in error.problems]
+    labelled = InputError(*problems).labelled(places).problems
+    raise InputError(
+        *(
+            f"{tables[_table_of(new)]}: {new}" if new == old and _table_of(new) in tables else new
+            for old, new in zip(problems, labelled, strict=True)
+        )
+    )
+
+
+def _read_box(label: str, text: str | None) -> dict[str, Any]:
+    """No change from a browser may name a file for the server to open."""
+    try:
+        changes = typed_changes(text)
+        if _value_at(_nested(changes), "fees.files") is not None:
+            raise InputError("fees.files: cannot be set here. Name rate files in a scenario file.")
+    except InputError as error:
+        raise error.within(label) from None
+    return changes
+
+
+def _clash(key: str, shown: object, typed: Mapping[str, Any]) -> str | None:
+    """What `typed` gives a main setting, in any spelling of its key, if not what is `shown`."""
+    value = _value_at(_nested(typed), key)
+    texts = [slug(each).replace(",", "") for each in (value, shown)]
+    return None if value is None or texts[0] == texts[1] else f'"{value}"'
+
+
+def _nested(changes: Mapping[str, Any]) -> dict[str, Any]:
+    return reduce(lambda data, change: override(data, *change), changes.items(), {})
+
+
+def _table_of(place: str) -> str:
+    return slug(re.split(r"[.\[:]", place)[0])
 
 
 def _value_at(data: Any, key: str) -> Any:

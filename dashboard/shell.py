@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import dash_mantine_components as dmc
-from dash import Input, Output, callback, clientside_callback, dcc, html, no_update, set_props
+from dash import Input, Output, callback, clientside_callback, ctx, dcc, html, no_update, set_props
 
 from ..core.errors import InputError
 from . import kit
@@ -21,6 +21,11 @@ BLUES = "#e7f0fa #d0e2f5 #a3c6ec #7fb6ec #5aa7ee #3687d4 #1769b5 #135c9f #1d6fbb
 DARKS = "#e9edf3 #c3ccd9 #9ca8ba #7d899b #3a4555 #2a3240 #212834 #181d25 #13171e #0f1318"
 THEME: Any = {"colors": {"blue": BLUES.split(), "dark": DARKS.split()}, "defaultRadius": 6}
 
+STOPPED = (
+    "The dashboard has stopped, so this page can no longer answer. Start it again with"
+    ' "fourparty dashboard", and the page will carry on.'
+)
+
 # Importing a page registers its callbacks, which must all be known before the first request.
 MODULES: dict[Page, ModuleType] = {
     page: import_module(f".pages.{page.module}", __package__) for page in PAGES
@@ -33,12 +38,22 @@ def frame() -> dmc.MantineProvider:
         lightIcon="◐", darkIcon="◐", variant="subtle", color="gray", **name
     )
     masthead = html.Div([html.Span("fourparty", className="brand"), toggle], className="masthead")
-    sidebar = html.Aside(html.Div([masthead, html.Nav(id="menu")]), className="sidebar")
-    main = html.Main([html.Div(id="trouble"), html.Div(id="page")], className="content")
+    tools = kit.element(
+        ".tools",
+        kit.copy_link(),
+        kit.element("button.quiet-button", "Reset page", type="button", data_action="reset"),
+    )
+    beside = [masthead, html.Nav(id="menu"), tools, html.Div(id="under-way", className="live")]
+    above = [
+        kit.element("div", kit.notice(STOPPED, tone="bad"), id="stopped", hidden=True),
+        html.Div(id="trouble"),
+        html.Div(id="news", className="live"),
+    ]
+    main = html.Main([html.Div(above, className="above"), html.Div(id="page")], className="content")
     children = [
         dcc.Location(id="address", refresh=False),
-        *(dcc.Store(id=name) for name in ("pin", "redirect", "arrived")),
-        html.Div([sidebar, main], className="shell"),
+        *(dcc.Store(id=name) for name in ("pin", "redirect", "arrived", "pulse")),
+        html.Div([html.Aside(html.Div(beside), className="sidebar"), main], className="shell"),
     ]
     return dmc.MantineProvider(children, theme=THEME, defaultColorScheme="auto")
 
@@ -59,18 +74,33 @@ def show(path: str, search: str) -> tuple[kit.Node, ...]:
         return no_update, no_update, no_update, no_update
     page = next((page for page in PAGES if page.path == (path.rstrip("/") or "/")), None)
     # A new key gives each visit fresh controls, where React would keep the last page's.
-    content = kit.element(".stack", _content(page, visit), key=path + search)
-    return content, _menu(page, visit), None, page.title if page else "No such page"
+    fixed = {k: v for k, v in visit.query.items() if not page or k not in page.redrawn_by}
+    content = kit.element(".stack", _content(page, visit), key=f"{path}?{urlencode(fixed)}")
+    arrived = {
+        "title": page.title if page else "No such page",
+        "key": content.attributes["key"],
+        "choices": page.controls if page else {},
+        "pagesOfRun": [page.path for page in PAGES if page.needs_run],
+    }
+    return content, _menu(page, visit), None, arrived
 
 
+for _page in PAGES:
+    for _key, _control in _page.controls.items():
+        kit.keep_in_address(_control, _key)
 clientside_callback("fourparty.pin", Input("pin", "data"), prevent_initial_call=True)
 clientside_callback("fourparty.arrive", Input("arrived", "data"), prevent_initial_call=True)
 clientside_callback("fourparty.go", Input("redirect", "data"), prevent_initial_call=True)
 
 
-def report_trouble(error: Exception) -> None:
-    """Whatever a callback did not handle is shown at the top of the page."""
-    set_props("trouble", {"children": kit.error(_problems(error))})
+def report_trouble(error: Exception) -> Any:
+    """What a callback did not handle takes the place of its old answer, or else tops the page."""
+    message = kit.error(_problems(error))
+    outputs = ctx.outputs_list
+    if isinstance(outputs, dict) and outputs["property"] == "children":
+        return message
+    set_props("trouble", {"children": message})
+    return None
 
 
 def _content(page: Page | None, visit: Visit) -> kit.Node:
@@ -102,7 +132,7 @@ def _no_run() -> kit.Node:
 def _menu(current: Page | None, visit: Visit) -> list[kit.Node]:
     def entry(page: Page) -> kit.Node:
         link = kit.link(page.title, visit.address(page.path))
-        return kit.element("div", link, aria_current="page" if page == current else None)
+        return kit.element(".as-left", link, aria_current="page" if page == current else None)
 
     menu = []
     for group in GROUPS:

@@ -90,14 +90,19 @@ def page(browser):
         if address.scheme not in ("file", "data", "blob") and address.hostname != "127.0.0.1":
             faults.append(f"outside request: {request.url}")
 
+    def check_console(line):
+        is_pulse = line.location["url"].endswith("/pulse")  # which may outlive a test's own server
+        if line.type == "error" and not is_pulse:
+            faults.append(f"console: {line.text}")
+
     tab = browser.new_page(viewport={"width": 1280, "height": 720}, timezone_id="Asia/Tokyo")
     tab.set_default_timeout(60_000)
     tab.on("request", check_request)
     tab.on("pageerror", lambda error: faults.append(f"exception: {error}"))
-    tab.on("console", lambda line: line.type == "error" and faults.append(f"console: {line.text}"))
+    tab.on("console", check_console)
     yield tab
     tab.context.close()
-    assert not faults
+    assert not faults, "\n".join(faults)
 
 
 @pytest.fixture

@@ -9,23 +9,38 @@ class Page:
     title: str
     module: str
     needs_run: bool = True
+    # Each is kept in the address under this key, and is restored from it.
+    choices: tuple[str, ...] = ()
+    # Keys of the address that draw the page again around its controls, which keep the focus.
+    redrawn_by: tuple[str, ...] = ()
 
     @property
     def path(self) -> str:
         return "/" if self.module == "overview" else f"/{self.module}"
+
+    @property
+    def controls(self) -> dict[str, str]:
+        """The id of each choice's control."""
+        return {key: f"{self.module}-{key}" for key in self.choices}
 
 
 ANALYSTS, MERCHANTS, TEACHERS = GROUPS = ("For analysts", "For merchants", "For teachers")
 
 PAGES = [
     Page(ANALYSTS, "Overview", "overview"),
-    Page(ANALYSTS, "Network", "network"),
-    Page(ANALYSTS, "Money", "money"),
-    Page(ANALYSTS, "Fraud", "fraud"),
+    Page(ANALYSTS, "Network", "network", choices=("actor",)),
+    Page(ANALYSTS, "Money", "money", choices=("party",)),
+    Page(ANALYSTS, "Fraud", "fraud", choices=("threshold", "victims", "payment")),
     Page(ANALYSTS, "Rewards", "rewards"),
-    Page(ANALYSTS, "Compare", "compare", needs_run=False),
-    Page(ANALYSTS, "Runs", "runs", needs_run=False),
+    Page(
+        ANALYSTS,
+        "Compare",
+        "compare",
+        needs_run=False,
+        choices=("a", "b", "runs", "changes", "both"),
+    ),
+    Page(ANALYSTS, "Runs", "runs", needs_run=False, choices=("more",), redrawn_by=("scenario",)),
     Page(MERCHANTS, "Fees", "fees", needs_run=False),
-    Page(TEACHERS, "Learn", "learn", needs_run=False),
+    Page(TEACHERS, "Learn", "learn", needs_run=False, redrawn_by=("amount", "card", "plan")),
     Page(TEACHERS, "Payments", "payments"),
 ]

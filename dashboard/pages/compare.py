@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Input, Output, State, callback, dcc, no_update
+from dash import Input, Output, State, callback, dcc, no_update, set_props
 
 from ...core.errors import InputError
 from ...sim.report import formats
@@ -15,12 +15,15 @@ from ...sim.whatif import findings
 from ...sim.whatif.comparison_report import comparison_parts
 from ...sim.whatif.comparisons import COMPARISON, COMPARISONS, Comparison
 from .. import kit, progress, scenario_form
+from ..jobs import Job
+from ..news import PULSE
 from ..visit import QUERY, Visit, address
 from ..work import compare_scenarios
 from ..workspace import workspace
 
 RUNS = {"1": "1 (cannot tell noise)", "3": "3", "5": "5", "10": "10", "20": "20"}
 MOST_LISTED = 30
+ONLY_B, BOTH = "Change in B only", "Change in both"
 
 
 def layout(visit: Visit) -> kit.Node:
@@ -39,24 +42,25 @@ def layout(visit: Visit) -> kit.Node:
             ),
         ),
         kit.grid(
-            scenario_form.settings_box(
-                "compare-changes", "Change in B only", "fees.regulation = eu-caps"
-            ),
-            scenario_form.settings_box(
-                "compare-both", "Change in both", "population.cardholders = 2,000"
-            ),
+            scenario_form.settings_box("compare-changes", ONLY_B, "fees.regulation = eu-caps"),
+            scenario_form.settings_box("compare-both", BOTH, "population.cardholders = 2,000"),
         ),
         kit.row(dmc.Button("Compare", id="compare-start")),
-        kit.slot("compare-outcome"),
+        kit.slot("compare-problems"),
         note="Each pair plays the same people and purchases through A and through B."
         " With one pair, earlier runs are compared as they are.",
     )
     lead = "Set one scenario or run against another, and see which differences are more than noise."
-    return [kit.header("Compare", lead), form, _earlier(visit)]
+    return [
+        kit.header("Compare", lead),
+        form,
+        kit.slot("compare-jobs", _under_way()),
+        kit.slot("compare-earlier", _earlier(visit)),
+    ]
 
 
 @callback(
-    Output("compare-outcome", "children"),
+    Output("compare-problems", "children"),
     Input("compare-start", "n_clicks"),
     State("compare-a", "value"),
     State("compare-b", "value"),
@@ -68,12 +72,12 @@ def layout(visit: Visit) -> kit.Node:
 )
 @kit.shows_errors
 def start(_: int, a: str, b: str, runs: str, only_b: str, both: str, search: str) -> kit.Node:
+    sources = _source(a, {BOTH: both}), _source(b, {BOTH: both, ONLY_B: only_b})
     changes, overrides = scenario_form.typed_changes(only_b), scenario_form.typed_changes(both)
     if runs not in RUNS:
         raise InputError("Choose the number of pairs from the list.")
     if a == b and not changes:
         raise InputError("A and B are the same. Choose another B, or type a change for B only.")
-    sources = _source(a, overrides), _source(b, overrides | changes)
     work = partial(
         compare_scenarios, *sources, changes=changes, overrides=overrides, runs=int(runs)
     )
@@ -81,13 +85,24 @@ def start(_: int, a: str, b: str, runs: str, only_b: str, both: str, search: str
     name = f"{names[0]} vs {next(iter(changes)) if a == b else names[1]}"
     run = Visit(search).query.get("run")
     job = workspace().jobs.start(
-        f"Comparing {name}",
+        f"Comparison of {name}",
         work,
         COMPARISONS.absolute(),
         name,
         lambda saved: address("/compare", run=run, result=saved),
     )
-    return progress.watch(job)
+    set_props("compare-jobs", {"children": _under_way(job)})
+    return None
+
+
+def _under_way(started: Job | None = None) -> kit.Node:
+    jobs = [job for job in workspace().jobs.running() if job.folder == COMPARISONS.absolute()]
+    return progress.watch_all(jobs, started)
+
+
+@callback(Output("compare-earlier", "children"), PULSE, QUERY, prevent_initial_call=True)
+def list_again(_: object, search: str) -> kit.Node:
+    return _earlier(Visit(search))
 
 
 @callback(
@@ -101,10 +116,10 @@ def download_report(clicks: int | None, search: str) -> Any:
     return dcc.send_file(folder / REPORT, f"{folder.name}.html") if clicks else no_update
 
 
-def _source(key: str, changes: dict[str, Any]) -> Path:
+def _source(key: str, boxes: dict[str, str | None]) -> Path:
     """The file or run folder that `key` names, once the changes to it have been checked."""
     file = workspace().scenario_file(key)
-    scenario_form.changed(load_scenario(file), changes)
+    scenario_form.changed(load_scenario(file), {}, boxes)
     return file.parent if key.startswith("run:") else file
 
 
@@ -123,7 +138,7 @@ def _folder(name: str) -> Path:
 def _result(name: str, visit: Visit) -> kit.Node:
     comparison = Comparison.open(_folder(name))
     actions = [
-        kit.link_button("New comparison", visit.address("/compare")),
+        kit.element(".as-left", kit.link_button("New comparison", visit.address("/compare"))),
         dmc.Button("Download report", id="compare-report", variant="default"),
     ]
     return [

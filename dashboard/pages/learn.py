@@ -51,6 +51,7 @@ def downloads(story: Story, name: str) -> kit.Node:
         ".downloads",
         kit.download("HTML", f"{name}.html", exports.to_page(story), "Save as one offline page"),
         kit.download("Mermaid", f"{name}.mmd", exports.to_mermaid(story), "Save as a diagram"),
+        kit.copy_link(),
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Input, Output, State, callback, ctx, dcc, no_update
+from dash import ALL, Input, Output, State, callback, ctx, dcc, no_update, set_props
 
 from ...core.errors import InputError
 from ...core.units import seconds_at
@@ -14,68 +14,98 @@ from ...sim.report.findings import verdict
 from ...sim.results import SUMMARY, Run
 from ...sim.scenario_files import load_scenario, scenario_text
 from .. import kit, progress, scenario_form
-from ..visit import Visit, address
+from ..news import PULSE
+from ..visit import QUERY, Visit, address
 from ..workspace import workspace
 
 EXAMPLES = """pos.timeout = 10s
 incidents = [{actor = "issuer-1", start = "2d", duration = "30min", down = true}]"""
+MORE = "Any other setting"
 
 
 def layout(visit: Visit) -> kit.Node:
     place = workspace()
-    first = visit.query.get("scenario", "built-in:baseline")
-    more = scenario_form.settings_box("runs-more", "Any other setting", EXAMPLES)
+    key = visit.query.get("scenario", "built-in:baseline")
     buttons = kit.row(
         dmc.Button("Run", id="runs-start"),
         dmc.Button("Save scenario file", id="runs-save", variant="default"),
     )
     return [
         kit.header("Runs", "Choose a scenario, change it and run it, or open an earlier run."),
-        [progress.watch(job, opens=False) for job in place.jobs.running()],
         kit.card(
             "New run",
-            kit.fields(kit.choice("runs-scenario", "Scenario", place.scenario_choices(), first)),
-            kit.slot("runs-settings", _settings(first)),
-            kit.folded("More settings", more),
+            kit.fields(kit.choice("runs-scenario", "Scenario", place.scenario_choices(), key)),
+            kit.element(".stack", _settings(key, visit.query), key=key),
             buttons,
-            kit.slot("runs-outcome"),
+            kit.slot("runs-problems"),
             dcc.Download(id="runs-download"),
         ),
-        _earlier_runs(visit),
+        kit.slot("runs-jobs", progress.watch_all(place.jobs.running())),
+        kit.slot("runs-earlier", _earlier_runs(visit)),
     ]
 
 
-@callback(
-    Output("runs-settings", "children"), Input("runs-scenario", "value"), prevent_initial_call=True
-)
 @kit.shows_errors
-def _settings(key: str) -> kit.Node:
+def _settings(key: str, typed: dict[str, str]) -> kit.Node:
     scenario = load_scenario(workspace().scenario_file(key))
-    return [kit.element("p", scenario.description), kit.fields(*scenario_form.controls(scenario))]
+    more = typed.get("more", "")
+    return [
+        kit.element("p", scenario.description),
+        kit.fields(*scenario_form.controls(scenario, typed)),
+        kit.element(
+            "details.folded",
+            kit.element("summary", "More settings"),
+            scenario_form.settings_box("runs-more", MORE, EXAMPLES, more),
+            open=bool(more),
+        ),
+    ]
+
+
+for _key in scenario_form.MAIN_SETTINGS:
+    kit.keep_in_address({"setting": _key}, _key)
+
+
+@callback(Input("runs-scenario", "value"), QUERY, prevent_initial_call=True)
+def choose_scenario(key: str, search: str) -> None:
+    """At an address of its own, a scenario keeps nothing that was typed for the last one."""
+    set_props("redirect", {"data": Visit(search).address("/runs", scenario=key)})
 
 
 @callback(
-    Output("runs-outcome", "children"),
+    Output("runs-problems", "children"),
+    Output("runs-jobs", "children"),
     Output("runs-download", "data"),
     Input("runs-start", "n_clicks"),
     Input("runs-save", "n_clicks"),
     State("runs-scenario", "value"),
     State({"setting": ALL}, "value"),
-    State("runs-more", "value"),
+    State("runs-more", "value", allow_optional=True),
     prevent_initial_call=True,
 )
-def run_or_save(_: int, __: int, key: str, values: list[str], more: str) -> tuple[kit.Node, Any]:
+def run_or_save(_: int, __: int, key: str, values: list[str], more: str | None) -> tuple[Any, ...]:
     place = workspace()
     try:
-        changes = dict(zip(scenario_form.MAIN_SETTINGS, values, strict=False))
-        changes |= scenario_form.typed_changes(more)
-        scenario = scenario_form.changed(load_scenario(place.scenario_file(key)), changes)
+        fields = dict(zip(scenario_form.MAIN_SETTINGS, values, strict=False))
+        chosen = load_scenario(place.scenario_file(key))
+        scenario = scenario_form.changed(chosen, fields, {MORE: more})
         if ctx.triggered_id == "runs-start":
-            return progress.watch(progress.start_run(place, scenario)), no_update
+            job = progress.start_run(place, scenario)
+            return None, progress.watch_all(place.jobs.running(), job), no_update
     except InputError as error:
-        return kit.error(error.problems), no_update
+        return kit.error(error.problems), no_update, no_update
     name = formats.file_name(scenario.name, "toml")
-    return no_update, {"content": scenario_text(scenario), "filename": name}
+    return None, no_update, {"content": scenario_text(scenario), "filename": name}
+
+
+@callback(
+    Output("runs-earlier", "children"),
+    Output("runs-scenario", "data"),
+    PULSE,
+    QUERY,
+    prevent_initial_call=True,
+)
+def list_again(_: object, search: str) -> tuple[kit.Node, Any]:
+    return _earlier_runs(Visit(search)), workspace().scenario_choices()
 
 
 def _earlier_runs(visit: Visit) -> kit.Node:

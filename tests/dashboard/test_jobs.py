@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -39,7 +40,7 @@ def under_way(job):
 
 
 def test_results_take_safe_names_and_replace_nothing(start, tmp_path):
-    jobs = [start(WRITE, "../My <run>") for _ in range(2)]
+    jobs = [start(f"{WRITE}# {number}", "../My <run>") for number in range(2)]
     assert all(job.ended.wait(120) for job in jobs)
     assert sorted(job.result_address for job in jobs) == ["/?run=my-run", "/?run=my-run-2"]
     assert sorted(path.name for path in (tmp_path / "runs").iterdir()) == ["my-run", "my-run-2"]
@@ -79,8 +80,16 @@ def test_a_warning_reaches_the_page(start):
     assert under_way(job).warning == "Compiling"
 
 
+def test_requests_at_the_same_moment_start_one_job_until_it_is_cancelled(start):
+    with ThreadPoolExecutor() as requests:
+        first, *others = requests.map(start, [WAIT] * 8)
+    assert all(job is first for job in others)
+    first.cancelled.set()
+    assert start(WAIT) is not first
+
+
 def test_only_so_many_jobs_run_at_once(start):
-    jobs = [start(WAIT) for _ in range(MOST_AT_ONCE)]
+    jobs = [start(f"{WAIT} # {number}") for number in range(MOST_AT_ONCE)]
     with pytest.raises(InputError, match="which is the limit"):
         start(WAIT)
     under_way(jobs[0]).cancel()

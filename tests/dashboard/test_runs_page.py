@@ -2,9 +2,11 @@
 
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
-from fourparty.dashboard.scenario_form import typed_changes
+from fourparty.core.errors import InputError
+from fourparty.dashboard.scenario_form import changed, typed_changes
 from fourparty.sim.results import Run
 from fourparty.sim.scenario_files import load_scenario
 
@@ -75,6 +77,22 @@ def test_every_mistake_is_reported_and_nothing_typed_is_lost(visit):
     expect(page.get_by_role("alert")).to_contain_text("is not a length of time")
     expect(page.get_by_role("alert")).to_contain_text("is over the limit")
     expect(page.get_by_label("Length of the run")).to_have_value("30")
+    expect(page.locator("[data-refused] label")).to_have_text(["Length of the run", "Cardholders"])
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("fraud.rate = 5%", 'More: fraud.rate is "5%" here, which differs from the field "Fraud r'),
+        ('[Fraud]\nRate = "5%"', 'More: fraud.rate is "5%" here'),
+        ('fraud = {rate = "5%"}', 'More: fraud.rate is "5%" here'),
+        ("pos.timeout = soon", 'More: pos.timeout: "soon" is not a length of time'),
+        ("nonsense", 'More: "nonsense" has no value'),
+    ],
+)
+def test_more_settings_never_overrides_a_field_and_owns_its_mistakes(text, problem):
+    with pytest.raises(InputError, match=f"^{problem}"):
+        changed(load_scenario(), {"fraud.rate": "1%"}, {"More": text})
 
 
 def test_tables_can_be_pasted_from_a_scenario_file():

@@ -233,7 +233,8 @@
     // A presenter's clicker sends Page Up and Page Down.
     function onKey(event) {
       const target = { ArrowLeft: at - 1, PageUp: at - 1, ArrowRight: at + 1, PageDown: at + 1, Home: 0, End: Infinity }[event.key];
-      const isTaken = open.node.open || event.altKey || event.metaKey || event.ctrlKey || event.target.closest?.("input");
+      const isEditing = event.target.closest?.("input") && !event.key.startsWith("Page");
+      const isTaken = open.node.open || event.altKey || event.metaKey || event.ctrlKey || isEditing;
       if (target === undefined || isTaken) return;
       event.preventDefault();
       jump(target);
@@ -251,10 +252,10 @@
   let shown = { root: null, stop() {} };
   function refresh() {
     const root = document.querySelector("[data-story]");
-    if (root === shown.root) return;
+    if (root === shown.root && root?.dataset.story === shown.story) return;
     shown.stop();
-    shown = { root, stop: root ? mount(root) : () => {} };
+    shown = { root, story: root?.dataset.story, stop: root ? mount(root) : () => {} };
   }
-  new MutationObserver(refresh).observe(document.documentElement, { subtree: true, childList: true });
+  new MutationObserver(refresh).observe(document.documentElement, { subtree: true, childList: true, attributeFilter: ["data-story"] });
   refresh();
 })();
