@@ -109,5 +109,8 @@ def _measures(comparison: "Comparison") -> Table:
         noise = change.verdict is Verdict.WITHIN_NOISE
         if paired and estimate.margin is not None:
             cells.append(f"± {unit.spell_size(estimate.margin)}{', noise' * noise}")
-        table.add_row(change.measure.label, *cells, style="dim" if noise else None)
+        elif paired and change.verdict is Verdict.UNTESTED:
+            cells.append("more pairs needed")
+        is_doubtful = paired and not change.verdict.is_clear
+        table.add_row(change.measure.label, *cells, style="dim" if is_doubtful else None)
     return table

@@ -85,7 +85,7 @@ def _print(result: "Sweep") -> None:
     notes = {
         findings.extent(result): True,
         f"{result.study.reused:,} already done.": result.study.reused,
-        "± is the 95% interval.": result.runs > 1,
+        findings.margins_note(result): result.runs > 1,
     }
     console.print(" ".join(note for note, applies in notes.items() if applies), end="\n\n")
     console.print(table, "")

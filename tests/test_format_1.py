@@ -1,17 +1,21 @@
 """What users stored in format version 1 opens whole. Later versions migrate; they never edit it."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from typer.testing import CliRunner
 
 from fourparty import sim
+from fourparty.cli.main import app
 from fourparty.dashboard.pages import PAGES
 from fourparty.sim.economics import economics
 from fourparty.sim.lessons import tell
 from fourparty.sim.report import write_report
 from fourparty.sim.results import TABLES
+from fourparty.sim.whatif.comparison_report import comparison_page
 
 STORED = Path(__file__).parent / "format-1"
 
@@ -63,3 +67,67 @@ def test_a_stored_run_says_how_its_payments_were_authenticated(run):
     passed = (payments.response_code == "1A") & payments.retried
     stepped_up = payments.authentication == "stepped-up"
     assert set(payments.purchase_id[stepped_up]) == set(payments.purchase_id[passed])
+
+
+@pytest.fixture
+def stored(tmp_path, monkeypatch):
+    """A working folder with a comparison, a sweep stopped after two of its four runs, and the
+    scenario and rate file of both. Their reports, of 5 MB each, are stood in for."""
+    shutil.copytree(STORED / "own-rates", tmp_path, dirs_exist_ok=True)
+    for name in ("comparison", "sweep"):
+        folder = shutil.copytree(STORED / name, tmp_path / name)
+        (folder / "report.html").write_text(f"The {name}'s report", encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def contents(folder):
+    return {path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_stored_rate_file_prices_a_sale_as_it_did(stored):
+    sale = ["80", "--plan=bank-plus", "--category=restaurant", "--card=visa-signature"]
+    done = CliRunner().invoke(app, ["fees", "quote", *sale, "--rates=my-rates.toml", "--json"])
+    quote = json.loads(done.stdout)
+    # 2.7% of interchange, Visa's 0.14% + $0.0195, and the plan's 0.25% + $0.08.
+    assert (quote["interchange"], quote["merchant_fee"]) == ("2.16", "2.57")
+
+
+def test_a_stored_comparison_opens_with_every_figure_that_it_had(stored):
+    before = json.loads((stored / "comparison" / "comparison.json").read_bytes())
+    comparison = sim.Comparison.open("comparison")
+    after = json.loads(json.dumps(comparison.as_json(), default=str))
+    for key, measure in before["measures"].items():
+        for figure in ("a", "b", "change"):
+            assert after["measures"][key][figure] == pytest.approx(measure[figure]), key
+    assert after["settings"] == before["settings"]
+    assert after["measures"]["latency_p50_ms"]["low"] is None
+    page = comparison_page(comparison)
+    assert "Both sides were made with fourparty 0.1.0. This is fourparty" in page
+    assert "three_d_secure" not in page.partition("Settings that differ from")[2].split("</pre")[0]
+
+
+def test_a_half_finished_sweep_is_finished_with_new_runs_only_and_loses_nothing(stored, caplog):
+    before, table = contents(stored / "sweep"), (stored / "sweep" / "results.csv").read_bytes()
+    for reused in (0, 4):
+        sweep = sim.sweep("my-bank.toml", ["fraud.rate=2%,5%"], "sweep", runs=2, workers=1)
+        assert (sweep.study.reused, len(sweep.rows)) == (reused, 4)
+    assert before <= contents(stored / "sweep")
+    assert (stored / "sweep" / "earlier" / "results.csv").read_bytes() == table
+    (notice,) = caplog.messages
+    assert "made with fourparty 0.1.0" in notice
+    assert str(Path("sweep", "earlier")) in notice
+
+
+def test_a_stored_comparison_that_is_made_again_stays_beside_the_new_one(stored):
+    before = contents(stored / "comparison")
+    sim.compare("my-bank.toml", changes=["fees.regulation=eu-caps"], out="comparison", workers=1)
+    assert before <= contents(stored / "comparison")
+    assert sim.Comparison.open("comparison/earlier").runs == 2
+
+
+def test_a_stored_run_is_not_set_against_a_new_one_as_if_only_a_setting_differed(run, tmp_path):
+    result = sim.compare(run, changes=["fees.regulation=eu-caps"], out=tmp_path / "c", workers=1)
+    assert result.changes["approval_rate"].verdict == "unchanged"
+    assert result.a.made_with == result.b.made_with
+    assert "A's saved run was made with fourparty 0.1.0" in " ".join(result.as_json()["cautions"])

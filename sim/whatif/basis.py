@@ -13,9 +13,10 @@ from .findings import seed_range
 from .measures import Row
 
 METHOD = (
-    "Intervals are 95% intervals by Student's t, over seeds. They cover the luck of the draw, not"
-    " errors in the assumptions. A difference is within noise when its interval includes zero."
-    " About one difference in twenty that is only noise will still stand out."
+    "Intervals are 95% intervals by Student's t over seeds, widened for a rare large episode that"
+    " these runs may have missed. They cover the luck of the draw, not errors in the assumptions."
+    " A difference is within noise when its interval includes zero. Up to one difference in twenty"
+    " that is only noise will still stand out."
 )
 
 
@@ -24,7 +25,7 @@ def assumptions() -> Node:
 
 
 def provenance(
-    title: str, scenario: Data, rows: Sequence[Row], rate_dates: dict[str, str], version: str
+    title: str, scenario: Data, rows: Sequence[Row], rate_dates: dict[str, str], made_with: str
 ) -> Node:
     """One scenario's size, seeds, rate dates, audit and settings."""
     import tomlkit
@@ -38,7 +39,7 @@ def provenance(
         ("Drawn from", seed_range([row["seed"] for row in rows])),
         ("Audit", parts.badge(audit, "bad" if failed else "good")),
         *rate_date_facts(rate_dates),
-        ("Made with", f"fourparty {version}"),
+        ("Made with", made_with),
     ]
     file = parts.download("Scenario file", SCENARIO, tomlkit.dumps(scenario))
     settings = parts.folded("Settings that differ from the baseline", changed_settings(scenario))

@@ -34,7 +34,7 @@ def comparison_parts(comparison: "Comparison") -> list[Node]:
             side.scenario,
             side.runs,
             side.rate_dates,
-            side.fourparty_version,
+            side.made_with,
         )
         for letter, side in (("A", comparison.a), ("B", comparison.b))
     ]
@@ -60,7 +60,7 @@ def _headline(change: "Change") -> Node:
     measure, verdict = change.measure, change.verdict
     if verdict is Verdict.UNCHANGED:
         return parts.headline(measure.label, "Same", f"{measure.unit.spell(change.a)} in A and B")
-    note = {Verdict.UNTESTED: "May be noise"}.get(verdict, verdict.capitalize())
+    note = {Verdict.UNTESTED: "More pairs are needed"}.get(verdict, verdict.capitalize())
     note = f"{note} in B, beyond noise" if verdict.is_clear else note
     value = measure.unit.spell_change(change.estimate.mean)
     return parts.headline(measure.label, value, note, _tone(change))
@@ -88,7 +88,7 @@ def _profits(comparison: "Comparison") -> Node:
         return parts.chart(title, None, nothing="No party gains or loses")
 
     def colour(change: "Change") -> str:
-        if change.verdict is Verdict.WITHIN_NOISE:
+        if comparison.runs > 1 and not change.verdict.is_clear:
             return colours.MUTED
         return colours.GAIN if (change.estimate.mean or 0) > 0 else colours.LOSS
 
@@ -100,7 +100,9 @@ def _profits(comparison: "Comparison") -> Node:
         return parts.chart(title, figure, "From one pair of runs, so part of this may be noise.")
     margins = [estimate.margin for estimate in estimates]
     figure["data"][0]["error_x"] = {"array": margins, "color": colours.INK, "thickness": 1.5}
-    return parts.chart(title, figure, "Whiskers are 95% intervals. A grey bar is within noise.")
+    more = " With no whisker, it needs more pairs." if None in margins else ""
+    note = f"Whiskers are 95% intervals. A grey bar may be only noise.{more}"
+    return parts.chart(title, figure, note)
 
 
 def _table(comparison: "Comparison", group: Group) -> Node:

@@ -1,36 +1,36 @@
 """Comparisons: two scenarios or saved runs, paired seed by seed."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
 from ..differences import Difference, differences
 from ..folder import new_run_folder
-from ..report import formats
-from ..results import REPORT, SUMMARY, Run, is_run
-from ..scenario import FORMAT_VERSION, Scenario
-from ..scenario_files import (
-    Data,
-    Overrides,
-    find_scenario,
-    load_scenario,
-    parse_overrides,
-    scenario_data,
-)
+from ..migrations import FORMAT_VERSION
+from ..migrations.whatif import upgrade_comparison
+from ..results import REPORT
+from ..scenario_files import Data, Overrides, parse_overrides, scenario_data
+from ..versions import installed, made_with
+from .entrants import Plan, Source, enter, plan_runs
+from .estimates import estimate_change, values_of
 from .intervals import Estimate, Verdict
 from .measures import MEASURES, Measure, Row, read_row
-from .study import Progress, RunsFailed, Study, check_size, fingerprint, open_study, replicate
+from .study import (
+    COMPARISON,
+    Progress,
+    RunsFailed,
+    Study,
+    check_seed,
+    check_size,
+    fingerprint,
+    open_study,
+)
 from .workers import Workers
 
 COMPARISONS = Path("comparisons")
-COMPARISON = "comparison.json"
-LONGEST_NAME = 50
-
-Source = str | Path | Scenario | Run
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,20 @@ class Side:
     fourparty_version: str
     rate_dates: dict[str, str]
     runs: list[Row]
+    library_versions: dict[str, str] = field(default_factory=dict)
+    remade_from: str | None = None  # the other versions of a saved run that was made again
+    coarse: list[str] = field(default_factory=list)  # measures kept too roughly for an interval
 
     @property
     def seeds(self) -> list[int]:
         return [row["seed"] for row in self.runs]
 
+    @property
+    def made_with(self) -> str:
+        return made_with(vars(self))
+
     def values(self, measure: Measure) -> list[Any]:
-        return [measure.unit.plain(row.get(measure.key)) for row in self.runs]
+        return values_of(measure, self.runs)
 
 
 @dataclass(frozen=True)
@@ -60,8 +67,7 @@ class Change:
 
     @property
     def verdict(self) -> Verdict:
-        same = self.a is None and self.b is None
-        return Verdict.UNCHANGED if same else self.estimate.verdict
+        return self.estimate.verdict
 
     def as_json(self) -> dict[str, Any]:
         measure, estimate = self.measure, self.estimate
@@ -86,8 +92,13 @@ class Comparison:
         path = Path(folder, COMPARISON)
         try:
             saved = json.loads(path.read_bytes())
+            if saved["format_version"] > FORMAT_VERSION:
+                raise InputError("was written by a newer fourparty. Upgrade it.", source=path)
+            upgrade_comparison(saved)
             comparison = cls(Side(**saved["a"]), Side(**saved["b"]), Path(folder))
             comparison.as_json()
+        except InputError:
+            raise
         except (OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
             raise InputError("is missing or damaged. Compare again.", source=path) from None
         return comparison
@@ -113,8 +124,10 @@ class Comparison:
     def changes(self) -> dict[str, Change]:
         def change(measure: Measure) -> Change:
             a, b = self.a.values(measure), self.b.values(measure)
-            means = Estimate.of(a).mean, Estimate.of(b).mean
-            return Change(measure, *means, Estimate.of_change(a, b))
+            estimate = estimate_change(measure, self.a.runs, self.b.runs, self.differences)
+            if measure.key in self.a.coarse + self.b.coarse:
+                estimate = replace(estimate, low=None, high=None)
+            return Change(measure, Estimate.of(a).mean, Estimate.of(b).mean, estimate)
 
         return {key: change(measure) for key, measure in MEASURES.items()}
 
@@ -132,29 +145,6 @@ class Comparison:
             "a": asdict(self.a),
             "b": asdict(self.b),
         }
-
-
-@dataclass(frozen=True)
-class _Entrant:
-    """One side before it is run, and the saved run that it came from, if any."""
-
-    name: str
-    scenario: Scenario
-    saved: Run | None
-
-    def answers(self, scenarios: list[Scenario]) -> bool:
-        """True if the saved run is all that is asked for."""
-        if self.saved is None:
-            return False
-        if scenarios == [self.saved.scenario]:
-            return True
-        if self.saved.summary["fraud"]["model"] == "own":
-            raise InputError(
-                "was scored by a model of your own, which a run does not keep, so it cannot be"
-                " run again. Compare it as it is, without --runs, --seed, --set or --change.",
-                source=self.saved.folder,
-            )
-        return False
 
 
 def compare(
@@ -178,15 +168,16 @@ def compare(
 
     pool = Workers(workers, scheduler)
     check_size(2, runs)
-    entrants = _enter(a, b, dict(parse_overrides(overrides)), dict(parse_overrides(changes)))
-    plans = [replicate(e.scenario, s, runs) for e, s in _seed(entrants, runs, seed)]
-    pairs = list(zip(entrants, plans, strict=True))
-    needed = [scenario for entrant, plan in pairs if not entrant.answers(plan) for scenario in plan]
+    both = dict(parse_overrides(overrides))
+    check_seed(seed, both)
+    entrants = enter(a, b, both, dict(parse_overrides(changes)))
+    plans = plan_runs(entrants, runs, seed)
+    needed = [scenario for plan in plans if not plan.is_saved for scenario in plan.scenarios]
     name = entrants[1].name if b is None else " vs ".join(entrant.name for entrant in entrants)
     folder = new_run_folder(name, COMPARISONS) if out is None else Path(out).expanduser()
     with open_study(folder, "comparison") as study:
         study.complete(sorted(needed, key=lambda scenario: scenario.seed), pool, progress)
-        first, second = (_side(entrant, plan, study) for entrant, plan in pairs)
+        first, second = (_side(plan, study) for plan in plans)
         comparison = Comparison(first, second, folder)
         rows = [
             {"side": letter, "name": side.name, **row}
@@ -199,59 +190,20 @@ def compare(
     return comparison
 
 
-def _enter(a: Source, b: Source | None, both: Data, only_b: Data) -> list[_Entrant]:
-    if b is None and not only_b:
-        raise InputError(
-            "There is nothing to compare with. Give a second scenario or run,"
-            " or a change to try, as in --change fees.regulation=eu-caps."
-        )
-    if "seed" in map(str.lower, only_b):
-        raise InputError("seed: both sides share their seeds. Add pairs of runs to see the noise.")
-    first = _load(a, both)
-    second = _load(a if b is None else b, {k: both[k] for k in both if k not in only_b} | only_b)
-    if second.name == first.name and only_b:
-        change = ", ".join(f"{key} = {value}" for key, value in only_b.items())
-        if len(change) > LONGEST_NAME:
-            change = formats.counted(len(only_b), "change")
-        second = replace(second, name=f"{first.name} with {change}")
-    if second.name == first.name and first.saved and second.saved:  # old/baseline, new/baseline
-        first = replace(first, name=str(first.saved.folder))
-        second = replace(second, name=str(second.saved.folder))
-    return [first, second]
-
-
-def _load(source: Source, overrides: Data) -> _Entrant:
-    if isinstance(source, str | Path):
-        folder = Path(source).expanduser()
-        if is_run(folder) and find_scenario(source).parent == folder:
-            source = Run(folder)
-    if not isinstance(source, Run):
-        scenario = load_scenario(source, None, overrides)
-        return _Entrant(scenario.name, scenario, None)
-    scenario = load_scenario(source.scenario, None, overrides)
-    with source.reading(SUMMARY):
-        read_row(source.summary, scenario)  # damage shows now, before anything is run
-    return _Entrant(source.folder.resolve().name, scenario, source)
-
-
-def _seed(entrants: list[_Entrant], runs: int, seed: int | None) -> list[tuple[_Entrant, int]]:
-    """Both sides start from a saved run's seed, or else from A's. Two saved runs keep their own."""
-    as_saved = [e for e in entrants if e.saved and e.saved.scenario == e.scenario]
-    if len(as_saved) == 2 and runs == 1 and seed is None:
-        return [(entrant, entrant.scenario.seed) for entrant in entrants]
-    shared = (as_saved or entrants)[0].scenario.seed if seed is None else seed
-    return [(entrant, shared) for entrant in entrants]
-
-
-def _side(entrant: _Entrant, plan: list[Scenario], study: Study) -> Side:
-    data = scenario_data(plan[0])
-    if entrant.saved and entrant.answers(plan):
-        summary = entrant.saved.summary
+def _side(plan: Plan, study: Study) -> Side:
+    name, saved, scenarios = plan.entrant.name, plan.entrant.saved, plan.scenarios
+    data = scenario_data(scenarios[0])
+    if saved and plan.is_saved:
+        summary = saved.summary
         data["fraud"]["model"] = summary["fraud"]["model"]
-        dates, rows = summary["fees"]["rate_dates"], [read_row(summary, plan[0])]
-        return Side(entrant.name, data, summary["fourparty_version"], dates, rows)
-    keys = {fingerprint(scenario): scenario.seed for scenario in plan}
+        versions = {key: summary[key] for key in installed()}
+        rows = [read_row(summary, scenarios[0])]
+        return Side(name, data, rate_dates=summary["fees"]["rate_dates"], runs=rows, **versions)
+    keys = {fingerprint(scenario): scenario.seed for scenario in scenarios}
     if failed := [key for key in keys if key in study.problems]:
-        raise RunsFailed(*(f"{entrant.name}, seed {keys[k]}: {study.problems[k]}" for k in failed))
+        raise RunsFailed(*(f"{name}, seed {keys[k]}: {study.problems[k]}" for k in failed))
     dates, rows = study.rate_dates[next(iter(keys))], [study.rows[key] for key in keys]
-    return Side(entrant.name, data, version("fourparty"), dates, rows)
+    side = Side(name, data, rate_dates=dates, runs=rows, **installed())
+    if saved and made_with(saved.summary) != side.made_with:
+        return replace(side, remade_from=made_with(saved.summary))
+    return side

@@ -1,11 +1,13 @@
 """What a comparison or a sweep shows, in sentences that claim no more than its runs support."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..report import formats
+from ..versions import installed, made_with
 from .intervals import Estimate, Verdict
-from .measures import Measure
+from .measures import Measure, Row
 
 if TYPE_CHECKING:
     from .comparisons import Change, Comparison
@@ -16,7 +18,11 @@ _HEADLINES = [
     *("approval_rate", "failure_rate", "latency_p99_ms", "lost_sales", "merchant_fees"),
     *("interchange", "issuer_profit", "fraud_cost", "fraud_losses", "false_declines"),
 ]
-_WORLD = ("start", "duration", "population", "traffic")
+# The settings that decide who sets out to buy what. The rest decide what becomes of it.
+PURCHASE_SETTINGS = (
+    *("start", "duration", "population.cardholders", "population.merchants"),
+    *("traffic.payments_a_month", "traffic.remote_share", "traffic.surges", "traffic.group_deals"),
+)
 _PRICES = ("fees.regulation", "fees.shifts")
 MOST_NAMED = 4
 
@@ -49,11 +55,15 @@ def conclusion(comparison: "Comparison") -> str:
     if comparison.runs == 1:
         return f"{differ}, but a single pair of runs cannot tell an effect from noise."
     clear = sum(verdict.is_clear for verdict in verdicts)
+    untested = verdicts.count(Verdict.UNTESTED)
+    more = f" More pairs are needed for {formats.counted(untested, 'measure')}." * bool(untested)
+    if untested == moved:
+        return f"{differ}, but more pairs are needed to tell an effect from noise."
     if not clear:
-        return (
-            f"No difference between A and B stands out from the noise in {comparison.runs} pairs."
-        )
-    extent = f"{differ}, and on {'all' if clear == moved else clear} of them by more than noise."
+        nothing = "No difference between A and B stands out from the noise"
+        return f"{nothing} in {comparison.runs} pairs.{more}"
+    share = "all" if clear == moved else clear
+    extent = f"{differ}, and on {share} of them by more than noise.{more}"
     headlines = [c for key in _HEADLINES if (c := comparison.changes[key]).verdict.is_clear]
     if not headlines:
         return extent
@@ -64,19 +74,25 @@ def conclusion(comparison: "Comparison") -> str:
 
 def comparison_findings(comparison: "Comparison") -> list[str]:
     changes = [comparison.changes[key] for key in _HEADLINES]
-    told = [c for c in changes if c.verdict.is_clear or c.verdict is Verdict.UNTESTED]
-    sentences = [_tell(change) for change in told]
-    if noise := [c.measure.label for c in changes if c.verdict is Verdict.WITHIN_NOISE]:
-        sentences.append(f"Within noise, so either side may be the higher: {_listed(noise)}.")
-    same = [c.measure.label for c in changes if c.verdict is Verdict.UNCHANGED]
-    if 0 < len(same) < len(changes):
-        sentences.append(f"Exactly the same on both sides: {_listed(same)}.")
+    is_single = comparison.runs == 1
+
+    def labels(verdict: Verdict) -> str:
+        return _listed([change.measure.label for change in changes if change.verdict is verdict])
+
+    told = [Verdict.UNTESTED] if is_single else [Verdict.HIGHER, Verdict.LOWER]
+    sentences = [_tell(change) for change in changes if change.verdict in told]
+    if noise := labels(Verdict.WITHIN_NOISE):
+        sentences.append(f"Within noise, so either side may be the higher: {noise}.")
+    if not is_single and (untested := labels(Verdict.UNTESTED)):
+        sentences.append(f"More pairs are needed to judge: {untested}.")
+    if sentences and (same := labels(Verdict.UNCHANGED)):
+        sentences.append(f"Exactly the same on both sides in these runs: {same}.")
     return sentences
 
 
 def cautions(comparison: "Comparison") -> list[str]:
     """Whatever could make a reader draw the wrong conclusion."""
-    a, b = comparison.a, comparison.b
+    a, b, ours = comparison.a, comparison.b, made_with(installed())
     keys = [difference.key for difference in comparison.differences]
     conditions = {
         "A run failed its audit, so its figures cannot be trusted.": not comparison.audit_passed,
@@ -84,16 +100,28 @@ def cautions(comparison: "Comparison") -> list[str]:
             a.seeds != b.seeds
         ),
         "The period, population or traffic differs, so the purchases are not the same, and totals"
-        " differ for that reason too.": any(key.startswith(_WORLD) for key in keys),
-        f"A was run by fourparty {a.fourparty_version} and B by {b.fourparty_version}.": (
-            a.fourparty_version != b.fourparty_version
+        " differ for that reason too.": any(key.startswith(PURCHASE_SETTINGS) for key in keys),
+        f"A was made with {a.made_with}, and B with {b.made_with}. That alone can change the"
+        " results.": a.made_with != b.made_with,
+        f"Both sides were made with {a.made_with}. This is {ours}, which may simulate and measure"
+        " differently.": a.made_with == b.made_with != ours,
+        "Latency was kept too roughly for an interval. Compare again to get one.": (
+            a.coarse and comparison.runs > 1
         ),
         "These are the immediate effects of the new rates, before flat prices and rewards adjust."
         " A run's Rewards page also shows the adjusted ones.": any(
             key.startswith(_PRICES) for key in keys
         ),
     }
-    return [sentence for sentence, applies in conditions.items() if applies]
+    sentences = [sentence for sentence, applies in conditions.items() if applies]
+    for letter, side in ("A", a), ("B", b):
+        if side.remade_from:
+            sentences.append(
+                f"{letter}'s saved run was made with {side.remade_from}, so its scenario was run"
+                " again here. The figures may differ from the saved run's, which is untouched."
+            )
+        sentences += _untrained(f"In {letter}", side.runs)
+    return sentences
 
 
 def extent(sweep: "Sweep") -> str:
@@ -106,8 +134,16 @@ def extent(sweep: "Sweep") -> str:
 
 def spell_point(sweep: "Sweep", point: "Point", measure: Measure) -> str:
     estimate, unit = sweep.estimate(point, measure), measure.unit
-    margin = f" ± {unit.spell_size(estimate.margin)}" if estimate.margin else ""
-    return unit.spell(estimate.mean) + margin
+    if sweep.runs == 1 or estimate.mean is None or estimate.is_always_zero:
+        return unit.spell(estimate.mean)
+    margin = "?" if estimate.margin is None else unit.spell_size(estimate.margin)
+    return f"{unit.spell(estimate.mean)} ± {margin}"
+
+
+def margins_note(sweep: "Sweep") -> str:
+    estimates = [sweep.estimate(point, m) for point in sweep.points for m in sweep.leading]
+    is_short = any(estimate.verdict is Verdict.UNTESTED for estimate in estimates)
+    return "± is the 95% interval of a mean." + " ± ? needs more runs." * is_short
 
 
 def sweep_findings(sweep: "Sweep") -> list[str]:
@@ -115,11 +151,26 @@ def sweep_findings(sweep: "Sweep") -> list[str]:
         return ["No point has all of its runs yet. Give the same command again to finish."]
     sentences = [f"{measure.label}: {_tell_extremes(sweep, measure)}" for measure in sweep.leading]
     sentences += [f"{key} made no difference to any measure." for key in sweep.idle]
+    untrained = [p for p in sweep.points if any(row.get("untrained") for row in sweep.rows_at(p))]
+    if untrained:
+        where = f"At {_some([point.label for point in untrained])}"
+        sentences += _untrained(where, [row for point in untrained for row in sweep.rows_at(point)])
     if short := len(sweep.points) - len(sweep.whole_points):
         sentences.append(f"This leaves out {formats.counted(short, 'point')} with runs missing.")
     if sweep.runs == 1 and sweep.moved:
         sentences.append("One run a point cannot tell an effect from noise.")
     return sentences
+
+
+def _untrained(where: str, rows: Sequence[Row]) -> list[str]:
+    rows_without = [row for row in rows if row.get("untrained")]
+    if not rows_without:
+        return []
+    first, runs = rows_without[0], formats.counted(len(rows), "run")
+    return [
+        f"{where}, the fraud model had too little to learn from in {len(rows_without):,} of {runs}."
+        f" Seed {first['seed']}: {first['untrained']}"
+    ]
 
 
 def _relative_size(change: "Change") -> float:
@@ -153,17 +204,22 @@ def _tell_extremes(sweep: "Sweep", measure: Measure) -> str:
     # Each other point against the best one, paired seed by seed.
     rivals: defaultdict[Verdict, list[str]] = defaultdict(list)
     for point in (point for _, point in known if point is not best):
-        change = Estimate.of_change(sweep.values(best, measure), sweep.values(point, measure))
-        rivals[change.verdict].append(_short(point))
+        rivals[sweep.change(best, point, measure).verdict].append(_short(point))
     tied, close = rivals[Verdict.UNCHANGED], rivals[Verdict.WITHIN_NOISE]
-    if len(tied) + len(close) == len(known) - 1:
-        return f"from {spell(mean)} to {spell(far)}, but every point is within noise of the {word}."
+    untested = rivals[Verdict.UNTESTED] if sweep.runs > 1 else []
+    if len(tied + close + untested) == len(known) - 1:
+        doubt = f"every point is within noise of the {word}"
+        doubt = "more runs are needed to tell the points apart" if untested else doubt
+        return f"from {spell(mean)} to {spell(far)}, but {doubt}."
     sentences = {
         f"{word} at {best.label} ({spell(mean)}),": True,
         f"{opposite} at {_short(worst)} ({spell(far)}).": True,
         f"Just as {word.removesuffix('est')} at {_some(tied)}.": tied,
         f"Within noise of the {word}: {_some(close)}.": close,
-        f"No other point is within noise of the {word}.": sweep.runs > 1 and not tied + close,
+        f"More runs are needed to tell the {word} from {_some(untested)}.": untested,
+        f"No other point is within noise of the {word}.": (
+            sweep.runs > 1 and not tied + close + untested
+        ),
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
 

@@ -15,7 +15,7 @@ from ..report import charts, formats
 from ..scenario import Scenario
 
 Summary = dict[str, Any]
-# One run: its seed, whether it passed its audit, and each measure by key. Money is a Decimal.
+# One run, by the names in COLUMNS. Money is a Decimal.
 Row = dict[str, Any]
 
 CENT = Decimal("0.01")
@@ -178,7 +178,7 @@ GROUPS = [
         "Payments",
         PAYMENTS,
         "A system failure is a timeout or an actor out of service. A stand-in approval is one that"
-        " the network gave because the issuer did not answer. Latency is measured in steps of 4%."
+        " the network gave because the issuer did not answer."
         " Changes in rates are in percentage points (pts).",
     ),
     Group("Fees", FEES, "Interchange is the part of the merchant's fee that goes to the issuer."),
@@ -191,16 +191,27 @@ GROUPS = [
     Group(
         "Fraud",
         FRAUD,
-        "The total cost adds to the losses the assumed costs of each missed fraud, each challenge"
-        " and each genuine customer turned away. A flag is a challenge or a decline.",
+        "A flag is a challenge or a decline by the network's fraud check. The total cost adds to"
+        " the losses the assumed costs of each missed fraud, and of each challenge and genuine"
+        " customer turned away by that check. Merchants' own 3-D Secure shows in lost sales.",
     ),
 ]
 MEASURES = {measure.key: measure for group in GROUPS for measure in group.measures}
+# After the measures come the counts behind three of the rates, and why a model learned nothing.
+COLUMNS = ["seed", "audit_passed", *MEASURES, "all_attempts", "scored_frauds", "flags", "untrained"]
 
 
 def read_row(summary: Summary, scenario: Scenario) -> Row:
-    figures = {key: measure.read(summary, scenario) for key, measure in MEASURES.items()}
-    return {"seed": summary["seed"], "audit_passed": summary["audit"]["passed"], **figures}
+    confusion = summary["fraud"]["confusion"]
+    return {
+        "seed": summary["seed"],
+        "audit_passed": summary["audit"]["passed"],
+        **{key: measure.read(summary, scenario) for key, measure in MEASURES.items()},
+        "all_attempts": summary["payments"] + summary["throughput"]["background"],
+        "scored_frauds": confusion["tp"] + confusion["fn"],
+        "flags": confusion["tp"] + confusion["fp"],
+        "untrained": summary["fraud"]["untrained"],
+    }
 
 
 def find_measures(names: Iterable[str]) -> list[Measure]:

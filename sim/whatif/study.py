@@ -1,16 +1,17 @@
 """The folder of a sweep or a comparison, which keeps every run that was ever finished for it.
 
-A run is filed under a hash of its whole scenario and of the version that ran it. So a command
-that is given again does only what is missing, and can never pick up a run of other settings.
+A run is filed under a hash of its whole scenario and of the versions that ran it. So a command
+that is given again does only what is missing, and never picks up a run of other settings or
+versions.
 """
 
 import hashlib
 import json
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,16 +19,21 @@ from filelock import FileLock, Timeout
 
 from ...core.errors import InputError
 from ...core.files import write_whole
+from ...core.settings import slug
 from ...core.tables import write_csv
+from ..folder import new_run_folder
+from ..migrations.whatif import UNMARKED_STUDY
+from ..results import REPORT
 from ..scenario import Scenario
-from ..scenario_files import scenario_data
+from ..scenario_files import Data, scenario_data
+from ..versions import installed, made_with
 from .measures import Row, Summary, read_row
 from .workers import Outcome, Workers
 
 Kind = Literal["sweep", "comparison"]
 Progress = Callable[[str, float], None]
 
-RESULTS = "results.csv"
+RESULTS, COMPARISON, MADE_WITH = "results.csv", "comparison.json", "made-with.txt"
 MOST_RUNS = 10_000
 
 
@@ -53,6 +59,11 @@ def check_size(points: int, runs: int) -> None:
         )
 
 
+def check_seed(seed: int | None, overrides: Data) -> None:
+    if seed is not None and "seed" in map(slug, overrides):
+        raise InputError("Give --seed or --set seed, not both.")
+
+
 def replicate(scenario: Scenario, first_seed: int, runs: int) -> list[Scenario]:
     """The scenario under consecutive seeds."""
     for seed in {first_seed, first_seed + runs - 1} - {scenario.seed}:
@@ -62,7 +73,7 @@ def replicate(scenario: Scenario, first_seed: int, runs: int) -> list[Scenario]:
 
 def fingerprint(scenario: Scenario) -> str:
     # Keys are not sorted, as the order of a scenario's fee shifts can change its result.
-    text = json.dumps([version("fourparty"), scenario_data(scenario)])
+    text = json.dumps([made_with(installed()), scenario_data(scenario)])
     return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
@@ -149,7 +160,31 @@ def open_study(folder: Path, kind: Kind) -> Iterator[Study]:
             source=folder,
         ) from None
     with lock:
+        _keep_results_of_other_versions(folder, store)
         yield Study(folder, store)
+
+
+def _keep_results_of_other_versions(folder: Path, store: Path) -> None:
+    """These versions could never make them again, so they move aside and are not overwritten."""
+    mark, ours = store / MADE_WITH, made_with(installed())
+    theirs = mark.read_text("utf-8", "replace") if mark.exists() else UNMARKED_STUDY
+    if theirs == ours:
+        return
+    results = [folder / name for name in (RESULTS, REPORT, COMPARISON) if (folder / name).exists()]
+    notice = (
+        f"{folder} was made with {theirs}, whose results may differ from those of {ours}."
+        " Its runs are kept, but not reused."
+    )
+    if results:
+        earlier = new_run_folder("earlier", folder)
+        earlier.mkdir()
+        write_whole(earlier / MADE_WITH, theirs.encode())
+        for path in results:
+            path.rename(earlier / path.name)
+        notice += f" Its table and report are now in {earlier}."
+    if results or any(store.glob("*.json")):
+        logging.getLogger("fourparty").warning(notice)
+    write_whole(mark, ours.encode())
 
 
 def _store(folder: Path, kind: Kind) -> Path:

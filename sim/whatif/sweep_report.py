@@ -1,16 +1,15 @@
 """A sweep's report.html: a line with its band for one key, and a heat map for more."""
 
-from dataclasses import astuple
-from importlib.metadata import version
+from math import inf
 from typing import TYPE_CHECKING
 
 from ..report import charts, document, formats, parts
 from ..report.elements import Node
 from ..report.parts import Column
-from ..scenario_files import scenario_data
+from ..versions import installed, made_with
 from . import basis, findings
 from .intervals import Estimate
-from .measures import GROUPS, Measure
+from .measures import GROUPS, PROFITS, Measure
 
 if TYPE_CHECKING:
     from .sweeps import Sweep
@@ -25,7 +24,7 @@ def sweep_page(sweep: "Sweep") -> str:
     title = f"{scenario.name}, by {' and '.join(sweep.varied)}"
     rate_dates = sweep.study.rate_dates[sweep.rows[0]["run"]]
     record = basis.provenance(
-        f"At {first.label}", scenario_data(scenario), rows, rate_dates, version("fourparty")
+        f"At {first.label}", first.data, rows, rate_dates, made_with(installed())
     )
     return document.page(
         f"{title} · fourparty",
@@ -62,20 +61,25 @@ def _chart(sweep: "Sweep", measure: Measure) -> Node:
         return parts.chart(measure.label, None, nothing="No point has this figure")
     is_grid = len(sweep.varied) > 1
     axis = measure.unit.axis("", spell=measure.unit.spell)
-    figure = (_heat_map if is_grid else _line)(sweep, estimates, axis)
+    has_band = all(each.low is not None for each in estimates if each.mean is not None)
+    figure = _heat_map(sweep, estimates, axis) if is_grid else _line(sweep, measure, axis, has_band)
     figure["layout"]["xaxis"] |= {"tickangle": "auto"}
-    band = "" if is_grid else ", with its 95% interval"
-    note = f"Mean of {sweep.runs} runs{band}." if sweep.runs > 1 else "One run a point."
+    if sweep.runs == 1:
+        return parts.chart(measure.label, figure, "One run a point.")
+    band = ", with its 95% interval" if has_band else ". More runs are needed for an interval"
+    note = f"Mean of {sweep.runs} runs{'' if is_grid else band}."
     return parts.chart(measure.label, figure, note)
 
 
-def _line(sweep: "Sweep", estimates: list[Estimate], axis: charts.Axis) -> charts.Figure:
+def _line(sweep: "Sweep", measure: Measure, axis: charts.Axis, has_band: bool) -> charts.Figure:
     """Values stand evenly spaced in the order given, which suits doublings as well as words."""
     (key,) = sweep.varied
-    pairs = zip(sweep.points, estimates, strict=True)
-    known = {point.settings[key]: each for point, each in pairs if each.mean is not None}
-    means, lows, highs = zip(*map(astuple, known.values()), strict=True)
-    series = charts.Series("Mean", means, band=(lows, highs) if sweep.runs > 1 else None)
+    estimates = {point.settings[key]: sweep.estimate(point, measure) for point in sweep.points}
+    known = {value: each for value, each in estimates.items() if each.mean is not None}
+    floor = -inf if measure in PROFITS else 0  # nothing else can be negative
+    lows = [max(each.low or 0, floor) for each in known.values()]
+    band = (lows, [each.high for each in known.values()]) if has_band else None
+    series = charts.Series("Mean", [each.mean for each in known.values()], band=band)
     figure = charts.lines(list(known), [series], axis, charts.CATEGORY(key))
     figure["layout"]["yaxis"]["rangemode"] = "normal"
     return figure
@@ -111,7 +115,7 @@ def _table(sweep: "Sweep") -> Node:
         for point in sweep.points[:MOST_ROWS]
     ]
     notes = {
-        "Means, ± the reach of the 95% interval.": sweep.runs > 1,
+        findings.margins_note(sweep): sweep.runs > 1,
         f"The first {MOST_ROWS} points are shown.": len(sweep.points) > MOST_ROWS,
         "The CSV has every measure of every run.": True,
     }

@@ -11,13 +11,14 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.settings import slug
-from ..differences import flatten
+from ..differences import differences, flatten
 from ..results import REPORT
 from ..scenario import Scenario
-from ..scenario_files import Overrides, load_scenario, parse_overrides, scenario_data
+from ..scenario_files import Data, Overrides, load_scenario, parse_overrides, scenario_data
+from .estimates import estimate_change, estimate_level
 from .intervals import Estimate
-from .measures import MEASURES, Measure, Row, find_measures
-from .study import Progress, Study, check_size, fingerprint, open_study, replicate
+from .measures import COLUMNS, MEASURES, Measure, Row, find_measures
+from .study import Progress, Study, check_seed, check_size, fingerprint, open_study, replicate
 from .values import Variations, parse_variations
 from .workers import Workers
 
@@ -36,6 +37,10 @@ class Point:
     @property
     def label(self) -> str:
         return ", ".join(f"{key} = {value}" for key, value in self.settings.items())
+
+    @cached_property
+    def data(self) -> Data:
+        return scenario_data(self.scenarios[0])
 
     @cached_property
     def keys(self) -> list[str]:
@@ -122,19 +127,25 @@ class Sweep:
 
     def values(self, point: Point, measure: Measure) -> tuple[Any, ...]:
         """Seed by seed, with None for a run that failed."""
-        return tuple(self.study.rows.get(key, {}).get(measure.key) for key in point.keys)
+        return tuple(row.get(measure.key) for row in self.rows_at(point))
 
     def estimate(self, point: Point, measure: Measure) -> Estimate:
-        return Estimate.of(self.values(point, measure))
+        return estimate_level(measure, self.rows_at(point))
+
+    def change(self, a: Point, b: Point, measure: Measure) -> Estimate:
+        """From one point to another, paired seed by seed as in a comparison."""
+        rows = self.rows_at(a), self.rows_at(b)
+        return estimate_change(measure, *rows, differences(a.data, b.data))
 
     def as_json(self) -> dict[str, Any]:
         from .findings import sweep_findings
 
+        def ends(point: Point, measure: Measure) -> dict[str, Any]:
+            estimate = vars(self.estimate(point, measure))
+            return {end: measure.unit.plain(estimate[end]) for end in ("mean", "low", "high")}
+
         def figures(point: Point) -> dict[str, Any]:
-            return {
-                key: {end: m.unit.plain(at) for end, at in vars(self.estimate(point, m)).items()}
-                for key, m in MEASURES.items()
-            }
+            return {key: ends(point, measure) for key, measure in MEASURES.items()}
 
         return {
             "folder": self.folder,
@@ -145,6 +156,9 @@ class Sweep:
             "findings": sweep_findings(self),
             "points": [{"settings": p.settings, "measures": figures(p)} for p in self.points],
         }
+
+    def rows_at(self, point: Point) -> list[Row]:
+        return [self.study.rows.get(key, {}) for key in point.keys]
 
     def _swing(self, measure: Measure) -> float:
         means = [self.estimate(point, measure).mean for point in self.points]
@@ -180,7 +194,7 @@ def sweep(
             study.complete([each for point in points for each in point.scenarios], pool, progress)
         finally:
             if study.rows:  # until then, an earlier sweep's table and report are worth more
-                columns = ["run", *result.varied, "seed", "audit_passed", *MEASURES]
+                columns = ["run", *result.varied, *COLUMNS]
                 study.save_results(list(dict.fromkeys(columns)), result.rows)
                 study.save(REPORT, sweep_page(result))
     return result
@@ -198,6 +212,7 @@ def plan_points(
     check_size(math.prod(map(len, grid.values())), runs)
     if "seed" in map(slug, grid) and (runs > 1 or seed is not None):
         raise InputError("--vary seed: cannot go with --runs or --seed, which choose the seeds.")
+    check_seed(seed, fixed)
     points: dict[str, Point] = {}
     problems: dict[str, None] = {}
     for values in product(*grid.values()):

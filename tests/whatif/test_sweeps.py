@@ -9,7 +9,8 @@ import pytest
 from fourparty import sim
 from fourparty.core.errors import InputError
 from fourparty.sim import running
-from fourparty.sim.whatif import findings, study
+from fourparty.sim.versions import installed
+from fourparty.sim.whatif import findings
 from fourparty.sim.whatif.study import open_study
 
 RATES = {"fraud.rate": ["1%", "5%"]}
@@ -50,7 +51,7 @@ def test_other_settings_or_another_version_never_mix_in(monkeypatch):
     assert all(a["payments"] > b["payments"] for a, b in zip(first.rows, other.rows, strict=True))
     assert sweep().study.reused == 2
     assert (first.folder / "results.csv").read_bytes() == table
-    monkeypatch.setattr(study, "version", lambda _: "99.0")
+    monkeypatch.setitem(installed()["library_versions"], "scikit-learn", "99.0")
     assert sweep().study.reused == 0
 
 
