@@ -68,7 +68,7 @@
 
   // One figure a turn, so that the page answers the keyboard while the rest are drawn.
   const drawn = new Map();
-  function refresh() {
+  function refresh(isUrgent = false) {
     const scheme = getComputedStyle(document.body).color;
     for (const figure of drawn.keys()) {
       if (figure.isConnected) continue;
@@ -80,14 +80,15 @@
     for (const figure of figures) figure.style.setProperty("--height", `${figure.dataset.height}px`);
     for (const figure of figures) {
       const state = [scheme, figure.clientWidth, figure.clientHeight, figure.dataset.figure].join();
-      if (drawn.get(figure) === state) continue;
+      if (drawn.get(figure) === state && !isUrgent) continue;
       if (!drawn.has(figure)) sizes.observe(figure);
       drawn.set(figure, state);
       if (figure.clientWidth) figure.setAttribute("aria-busy", "true");
-      setTimeout(() => drawn.get(figure) === state && draw(figure));
+      if (isUrgent) draw(figure);
+      else setTimeout(() => drawn.get(figure) === state && draw(figure));
     }
   }
-  const sizes = new ResizeObserver(() => setTimeout(refresh));
+  const sizes = new ResizeObserver(() => setTimeout(() => refresh()));
 
   // The keyboard's way to what the pointer sees: left and right along a series, up and down between them.
   const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
@@ -122,7 +123,21 @@
     childList: true,
     attributeFilter: ["data-figure", "data-mantine-color-scheme"],
   });
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refresh);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => refresh());
+
+  // Paper has its own width and no clicks, and the browser does not wait for a chart.
+  let unfolded = [];
+  addEventListener("beforeprint", () => {
+    document.documentElement.classList.add("on-paper");
+    unfolded = [...unfolded, ...document.querySelectorAll("details:not([open])")];
+    for (const part of unfolded) part.open = true;
+    refresh(true);
+  });
+  addEventListener("afterprint", () => {
+    document.documentElement.classList.remove("on-paper");
+    for (const part of unfolded.splice(0)) part.open = false;
+    refresh();
+  });
   document.addEventListener("click", (event) => {
     const button = event.target.closest("button[data-download]");
     if (button) save(button);
