@@ -224,4 +224,6 @@ def _notes(plan: Plan, facts: Circumstances) -> list[str]:
     if plan.minor(facts.volume) > plan.most_volume_minor:
         most = format_money(major(plan.minor(plan.priced_up_to), plan.currency), plan.currency, 0)
         notes.append(f"These prices hold only up to {most} a month. Above that, ask for a quote.")
+    if facts.date:
+        notes.append("A date picks only rules that start on one. The prices are those on file.")
     return notes

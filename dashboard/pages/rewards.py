@@ -168,6 +168,7 @@ def _gains(result: Economics) -> kit.Node:
     ]
     figure = charts.stacked_bars(names, stages, MONEY)
     figure["layout"] |= {"barmode": "group", "bargap": 0.2, "height": 360}
+    figure["layout"]["xaxis"]["nticks"] = 3  # more would overlap in half a page
     return kit.grid(
         kit.chart("Who gains and who loses", figure, "Against today's US rules."), _table(sheet)
     )

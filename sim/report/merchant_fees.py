@@ -7,7 +7,7 @@ from ..economics.flat_plans import Margin, Margins
 from ..economics.merchant_statements import MONTHLY_FEES, Month, Statements
 from . import formats
 from .parts import Column
-from .sheets import Sheet, columns, rate, signed
+from .sheets import Sheet, columns, dollars, rate, signed
 
 
 def margin_sentences(result: Margins) -> list[str]:
@@ -39,15 +39,13 @@ def statement_sentences(result: Statements) -> list[str]:
 
 def margin_sheets(result: Margins) -> list[Sheet]:
     def sheet(by: str, rows: Sequence[Margin]) -> Sheet:
-        name, *money = columns(
-            by.capitalize(), formats.round_money, "Sales", "Fees", "Card costs", "Margin"
-        )
+        name, *money = columns(by.capitalize(), dollars, "Sales", "Fees", "Card costs", "Margin")
         shares = [Column("Margin rate", rate), Column("Sales at a loss", formats.percent)]
         titles = [name, Column("Count", formats.count), *money, *shares]
         return Sheet(f"Provider's margin by {by}", titles, [astuple(row) for row in rows])
 
     amex = [
-        *columns("Amex's own price", formats.round_money, "Amex sales"),
+        *columns("Amex's own price", dollars, "Amex sales"),
         *columns("", rate, "On the plan", "With Amex itself")[1:],
         *columns("", signed, "Merchants save", "Provider's margin")[1:],
     ]

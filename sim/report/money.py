@@ -91,8 +91,8 @@ def profit_by_kind(run: Run) -> Node:
     amounts = [Decimal(profits[label]) / 100 for label in labels]
     figure = charts.bars(labels, amounts, MONEY, [colours.party(label) for label in labels])
     note = (
-        "Before staff, systems and funding. The profit of issuers and Amex includes interest,"
-        " annual fees and unpaid debts, all at assumed rates."
+        "Before staff, systems and funding. Amex, both a network and an issuer, stands apart. Its"
+        " profit and the issuers' include interest, annual fees and unpaid debts at assumed rates."
     )
     shown = figure if labels else None
     return parts.chart("Profit by kind of party", shown, note, nothing="No money moved")
@@ -142,7 +142,10 @@ def _stages_by_day(run: Run) -> Node:
     figure = (
         charts.lines(days["time"][shown], series, MONEY("Sales a day")) if shown.any() else None
     )
-    note = "Until a week after traffic ends. Banks settle and pay out on weekdays only."
+    note = (
+        "Until a week after traffic ends. Banks settle and pay out on weekdays only, and a payout"
+        " is net of fees, refunds and chargebacks."
+    )
     return parts.chart(title, figure, note, nothing="No money moved")
 
 
@@ -169,7 +172,7 @@ def _dispute_ratios(run: Run) -> Node:
     judged, rules = dispute_standings(run), run.scenario.disputes
     over = judged.standing == Standing.OVER
     telling = np.flatnonzero(over | (judged.sales >= FEWEST_SALES) & (judged.cases > 0))
-    worst = telling[np.lexsort((-judged.ratio[telling], -judged.standing[telling]))][:10]
+    worst = telling[np.lexsort((-judged.ratio[telling], ~over[telling]))][:10]
     shown = judged.take(worst)
     cells = {
         Column("Merchant"): worst,
@@ -185,7 +188,8 @@ def _dispute_ratios(run: Run) -> Node:
         f" and one sale can have both. The threshold is {formats.percent(rules.threshold)} of those"
         f" sales and {formats.count(rules.threshold_count)} cases a month at the merchant's true"
         " volume. The run sees a sample of its customers, so a merchant is over or under only if"
-        f" the whole 95% interval is. Merchants over it: {formats.count(over.sum())}."
+        f" the whole 95% interval is. Merchants over it: {formats.count(over.sum())}. Others are"
+        f" listed only with {FEWEST_SALES} or more such sales."
     )
     return parts.table(
         "Merchants with the highest dispute ratios",
