@@ -76,6 +76,10 @@ def _choices(
     return fees.regulation, rewards.earn_scale_ppm / 10_000, str(when)
 
 
+for _key in _KEYS:
+    kit.keep_in_address(f"rewards-{_key}", _key)
+
+
 @callback(
     Output("rewards-body", "children"),
     Input("rewards-regulation", "value"),

@@ -148,10 +148,9 @@ def economics(
 
 
 def _is_eventful(scenario: Scenario) -> bool:
-    traffic, fraud, start = scenario.traffic, scenario.fraud, scenario.start_time
-    dated = (s.starts and seconds_at(s.starts) > start for s in scenario.fees.shifts.values())
-    events = scenario.incidents, traffic.surges, traffic.group_deals, fraud.waves, fraud.changes
-    return any((*events, *dated))
+    shifts = scenario.fees.shifts.values()
+    late = (shift.starts and seconds_at(shift.starts) > scenario.start_time for shift in shifts)
+    return any((*scenario.events.values(), *late))
 
 
 def _assumptions(fees: FeeSettings, rewards: RewardsSettings) -> dict[str, float]:

@@ -36,3 +36,22 @@ def test_a_regulation_and_an_earn_rate_price_the_same_payments_again(visit, smal
 
     page.get_by_role("slider").press("Home")
     expect(page.locator(".answer")).to_contain_text("earns $0.00 in rewards")
+
+
+def test_the_choices_are_kept_in_the_address(visit):
+    page = visit("/rewards?earn=50&when=adjusted")
+    choose(page, "rewards-regulation", "EU caps")
+    expect(page.locator(".answer")).to_contain_text("adjust as assumed")
+    answer = page.locator(".answer").inner_text()
+    page.reload()
+    expect(page.locator(".answer")).to_have_text(answer)
+    expect(page.locator("#rewards-regulation")).to_have_value("EU caps")
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuenow", "50")
+
+
+def test_a_bad_choice_in_the_address_marks_its_field(visit):
+    page = visit("/rewards?earn=1001")
+    expect(page.get_by_role("alert")).to_contain_text("Earn rates: ")
+    expect(page.get_by_role("alert")).to_contain_text("000%")
+    expect(page.locator("[data-refused]")).to_contain_text("Earn rates")
+    expect(page.locator(".answer")).to_contain_text("Of $100")

@@ -11,7 +11,7 @@ from fourparty.actors.clearing_settings import DisputeSettings
 from fourparty.actors.disputes import Outcome
 from fourparty.core.units import MONTH
 from fourparty.core.vocabulary import Card, Channel
-from fourparty.fees import quote
+from fourparty.fees import Trade, compare_plans, quote
 from fourparty.sim.economics import dispute_standings, economics, statements
 from fourparty.sim.economics.monitoring import CaseTally, Standing, case_interval
 
@@ -66,6 +66,17 @@ def test_a_statement_and_a_quote_do_not_call_amexs_own_fee_a_markup(run):
         m.interchange + m.direct_fees + m.network_fees + m.markup == m.total.fees for m in months
     )
     assert quote(100, "merchant-account", card="amex").shares == {"amex": Decimal("2.99")}
+
+
+@pytest.mark.parametrize("plan", ["merchant-account", "square"])
+def test_the_explorer_splits_a_fee_as_a_quote_does(plan):
+    mix = {"amex": "100%", "refunds": 0, "online": 0, "keyed": 0, "foreign": 0, "declines": 0}
+    trade = Trade.typical(volume=100_000, ticket=100, mix=mix)
+    cost = next(cost for cost in compare_plans(trade).costs if cost.plan.name == plan)
+    shares = quote(100, plan, card="amex", category=trade.category, volume=100_000).shares
+    issuers = shares.get("amex") or shares["issuer"]
+    # The explorer's sales vary in size around $100, and Amex's wholesale rate goes by size.
+    assert float(cost.interchange) == pytest.approx(1_000 * float(issuers), rel=0.1)
 
 
 def test_fraud_losses_are_the_fraud_that_cleared(run):
