@@ -10,6 +10,12 @@ from fourparty.dashboard.pages import PAGES
 # Text that a page shows only when a value was not formatted.
 RAW = re.compile(r"\b(nan|NaN|undefined|null|Decimal)\b|\d\.\d{7}|\de[-+]\d|[a-z]_(minor|ms)\b")
 BAR_COLOUR = "getComputedStyle(document.querySelector('.barlayer .point path')).fill"
+ON_PAPER = f"""{{
+  folded: document.querySelectorAll('details:not([open])').length,
+  misfits: [...document.querySelectorAll('figure.plot')].filter((figure) =>
+    figure.querySelector('.main-svg')?.clientWidth !== figure.clientWidth).length,
+  bar: {BAR_COLOUR},
+}}"""
 
 
 @pytest.mark.parametrize("entry", PAGES, ids=lambda entry: entry.module)
@@ -49,6 +55,15 @@ def test_charts_turn_dark_without_asking_the_server(visit):
     page.get_by_label("Switch between light and dark").click()
     page.wait_for_function(f"{BAR_COLOUR} === 'rgb(90, 167, 238)'")
     assert not [address for address in requests if "_dash" in address]
+
+
+def test_the_report_prints_unfolded_with_each_chart_in_its_place(page, small_run):
+    page.emulate_media(color_scheme="dark")
+    page.goto((small_run.folder / "report.html").as_uri())
+    page.evaluate(f"addEventListener('beforeprint', () => (window.printed = {ON_PAPER}))")
+    page.pdf()
+    assert page.evaluate("printed") == {"folded": 0, "misfits": 0, "bar": "rgb(23, 105, 181)"}
+    assert page.locator("details:not([open])").count() > 0
 
 
 def test_an_unknown_page_or_run_says_so(visit, small_run):
