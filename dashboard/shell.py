@@ -80,6 +80,7 @@ def show(path: str, search: str) -> tuple[kit.Node, ...]:
         "title": page.title if page else "No such page",
         "key": content.attributes["key"],
         "choices": page.controls if page else {},
+        "upload": page and page.upload,
         "pagesOfRun": [page.path for page in PAGES if page.needs_run],
     }
     return content, _menu(page, visit), None, arrived
@@ -90,6 +91,12 @@ for _page in PAGES:
         kit.keep_in_address(_control, _key)
 clientside_callback("fourparty.pin", Input("pin", "data"), prevent_initial_call=True)
 clientside_callback("fourparty.arrive", Input("arrived", "data"), prevent_initial_call=True)
+clientside_callback(
+    "uploads.bringBack",
+    Output("page", "children", allow_duplicate=True),
+    Input("arrived", "data"),
+    prevent_initial_call=True,
+)
 clientside_callback("fourparty.go", Input("redirect", "data"), prevent_initial_call=True)
 
 

@@ -3,6 +3,7 @@
   // An address with one of these shows one thing from a page, and the menu leads to the page itself.
   const OPENED = ["id", "lesson", "result"];
   let visit = { pagesOfRun: [] };
+  let shownAddress; // which stays while the next page is on its way
   const starts = new Map(); // each control's value before the user changed it
 
   // Choices about one run, such as a payment, mean nothing in another.
@@ -10,13 +11,16 @@
     `left ${pathname} ${visit.pagesOfRun.includes(pathname) ? searchParams.get("run") : ""}`;
 
   function rememberPage() {
-    const here = new URL(location);
+    const here = new URL((shownAddress = location.href));
     if (!OPENED.some((key) => here.searchParams.has(key))) sessionStorage.setItem(memoryOf(here), here.search);
   }
 
   // Pages keep their choices this way, and the browser has no event for it.
   const replaceState = history.replaceState.bind(history);
-  history.replaceState = (...change) => (replaceState(...change), visit.key?.startsWith(`${location.pathname}?`) && rememberPage());
+  history.replaceState = (...change) => {
+    replaceState(...change);
+    if (visit.key?.startsWith(`${location.pathname}?`)) rememberPage();
+  };
 
   function asLeft(link) {
     const address = new URL(link.href);
@@ -77,6 +81,9 @@
   }, true);
 
   window.fourparty = {
+    control: controlAt,
+    shownAddress: () => shownAddress,
+
     // After a change of page, reading and tabbing start again from its heading.
     arrive(next) {
       if (visit.key && visit.key !== next.key) setTimeout(() => document.querySelector("h1")?.focus(), 50);

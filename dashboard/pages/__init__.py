@@ -13,6 +13,7 @@ class Page:
     choices: tuple[str, ...] = ()
     # Keys of the address that draw the page again around its controls, which keep the focus.
     redrawn_by: tuple[str, ...] = ()
+    upload: str | None = None  # the id of a control whose file outlasts the menu and a reload
 
     @property
     def path(self) -> str:
@@ -40,7 +41,7 @@ PAGES = [
         choices=("a", "b", "runs", "changes", "both"),
     ),
     Page(ANALYSTS, "Runs", "runs", needs_run=False, choices=("more",), redrawn_by=("scenario",)),
-    Page(MERCHANTS, "Fees", "fees", needs_run=False),
+    Page(MERCHANTS, "Fees", "fees", needs_run=False, upload="fees-upload"),
     Page(TEACHERS, "Learn", "learn", needs_run=False, redrawn_by=("amount", "card", "plan")),
     Page(TEACHERS, "Payments", "payments"),
 ]

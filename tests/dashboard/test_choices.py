@@ -57,6 +57,25 @@ def test_a_pages_choices_outlast_the_menu_and_a_reload(visit, entry):
     assert settled(page) == chosen
 
 
+def test_a_sales_file_and_what_was_said_of_it_stay_until_the_page_is_reset(visit):
+    page = visit("/fees?run=small&source=file")
+    sales = b"Amount,Fee\n100,9\n200,18\n"
+    page.set_input_files("input[type=file]", {"name": "a.csv", "mimeType": "", "buffer": sales})
+    expect(page.locator("#fees-answer")).to_contain_text("$300 of card sales a month")
+    page.get_by_label("Months in the file").fill("2")
+    expect(page.locator("#fees-answer")).to_contain_text("$150 of card sales a month")
+    go_to(page, "Learn")
+    go_to(page, "Fees")
+    expect(page.locator("#fees-answer")).to_contain_text("$150 of card sales a month")
+    page.reload()
+    expect(page.locator("#fees-understood")).to_contain_text("a.csv")
+    page.get_by_label("Months in the file").fill("3")
+    expect(page.locator("#fees-answer")).to_contain_text("$100 of card sales a month")
+    page.get_by_role("button", name="Reset page").click()
+    page.get_by_text("My sales file").click()
+    expect(page.get_by_text("No sales yet")).to_be_visible()
+
+
 def test_a_link_is_copied_and_a_page_is_reset(visit, dashboard):
     page = visit("/compare?run=small&runs=many")
     expect(page.get_by_role("textbox", name="Pairs of runs")).to_have_value("5")
