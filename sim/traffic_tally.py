@@ -28,6 +28,7 @@ class TrafficTally:
         self.intervals = intervals
         self.series = {name: np.zeros(intervals.count + 1, np.int64) for name in _SERIES}
         self.latency = Histogram(intervals.count + 1)
+        self.longest_ms = 0.0
         self.responses, self.lost, self.lost_minor = np.zeros((3, len(Response)), np.int64)
         self.confusion = self.confusion_minor = Confusion()
         self.counts: Counter[str] = Counter()
@@ -39,7 +40,7 @@ class TrafficTally:
         self._count(interval, attempts=slice(None), approved=good, declined=~good & ~failed)
         self._count(interval, failed=failed, stand_ins=stood_in, fraud=~genuine, lost_sales=lost)
         np.add.at(self.series["lost_minor"], interval[lost], records.amount_minor[lost])
-        self.latency.add(interval, records.finished - records.time)
+        self._add_waits(interval, records)
         self.responses += np.bincount(records.response, minlength=len(Response))
         self.lost += np.bincount(records.response[lost], minlength=len(Response))
         np.add.at(self.lost_minor, records.response[lost], records.amount_minor[lost])
@@ -66,7 +67,7 @@ class TrafficTally:
     def add_background(self, outcomes: Outcomes) -> None:
         interval, failed = self.intervals.of(outcomes.time), IS_SYSTEM_FAILURE[outcomes.response]
         self._count(interval, background=slice(None), background_failed=failed)
-        self.latency.add(interval, outcomes.finished - outcomes.time)
+        self._add_waits(interval, outcomes)
 
     def add_events(self, events: Events) -> None:
         sent = (events.happening == Happening.SENT) & (events.copy == 0)
@@ -79,7 +80,10 @@ class TrafficTally:
             "time": moments(self.intervals.times),
             "seconds": self.intervals.lengths,
             **{name: column[:-1] for name, column in self.series.items()},
-            **{name: optional(column) for name, column in percentiles.items()},
+            **{
+                name: optional(column.clip(max=self.longest_ms))
+                for name, column in percentiles.items()
+            },
         }
 
     def summary(self) -> dict[str, Any]:
@@ -100,7 +104,7 @@ class TrafficTally:
                 "peak_per_second": float((everything[:-1] / intervals.lengths).max()),
                 "interval_seconds": intervals.step,
             },
-            "latency": overall(self.latency),
+            "latency": no_longer_than(self.longest_ms, overall(self.latency)),
             "responses": [
                 {
                     "code": response.code,
@@ -149,6 +153,11 @@ class TrafficTally:
         for name, chosen in rows.items():
             self.series[name] += np.bincount(interval[chosen], minlength=self.intervals.count + 1)
 
+    def _add_waits(self, interval: Array, outcomes: Outcomes) -> None:
+        seconds = outcomes.finished - outcomes.time
+        self.latency.add(interval, seconds)
+        self.longest_ms = max(self.longest_ms, round(1000 * float(seconds.max(initial=0)), 1))
+
     def _add_verdicts(self, records: Records, fraud: Array) -> None:
         scored, flagged = ~np.isnan(records.fraud_score), records.decision != Decision.APPROVE
         cell = (2 * ~flagged + ~fraud)[scored]  # in Confusion's order: tp, fp, fn, tn
@@ -165,6 +174,11 @@ class TrafficTally:
 
 
 _VERDICTS = ("declined", "challenged", "false_declines", "abandoned_challenges")
+
+
+def no_longer_than(limit_ms: float, waits: dict[str, float | None]) -> dict[str, float | None]:
+    """Timeouts all fall in one bucket, whose far edge is later than any till waited."""
+    return {name: ms and min(ms, limit_ms) for name, ms in waits.items()}
 
 
 def overall(histogram: Histogram) -> dict[str, float | None]:

@@ -58,7 +58,7 @@ _TESTS: dict[str, Callable[[Attempt, Scenario], bool]] = {
     "at-night": lambda a, _: moment_at(a.payment.time).hour < _DAWN_HOUR,
     "three-party": lambda a, _: a.is_closed_loop,
     "direct": lambda a, _: a.payment.direct,
-    "authenticated": lambda a, _: a.payment.authenticated,
+    "passed-3ds": lambda a, _: a.payment.authenticated,
     "issuer-down": _found_issuer_down,
     "tip-up-front": _has_tip_up_front,
     "cleared": lambda a, _: a.payment.fate == "cleared",

@@ -74,7 +74,7 @@ def _why_unscored(run: Run, attempt: Attempt) -> str:
     payment = attempt.payment
     reasons = {
         "the run has no fraud model": run.summary["fraud"]["model"] == "none",
-        "it had not reached the network when it ended": "network" not in attempt.reached,
+        "it ended before it reached the network": "network" not in attempt.reached,
         "a check of a card asks for no money": not payment.amount_minor,
         "it follows a challenge that the payer passed": payment.authentication == "stepped-up",
     }

@@ -8,6 +8,7 @@ from ..load import hop_medians_ms
 from ..results import Run
 from ..scenario import Scenario
 from ..scenario_files import describe
+from ..traffic_tally import no_longer_than
 
 
 def upgrade(run: Run) -> None:
@@ -21,6 +22,7 @@ def upgrade(run: Run) -> None:
         summary["failures"]["reversals"] -= summary["voids"]
     with suppress(InputError):
         summary["description"] = describe(_with_usual_holds(run.scenario))
+        summary["latency"] |= no_longer_than(1000 * run.scenario.pos.timeout, summary["latency"])
 
 
 def _with_usual_holds(scenario: Scenario) -> Scenario:

@@ -2,12 +2,15 @@
 
 from decimal import Decimal
 
+from ...actors.responses import Response
 from ..results import Run
 from . import parts, reliability
 from .elements import Node
 from .formats import count, counted, percent, round_money
 from .overview import never_decided
 from .reliability import Summary
+
+_CHALLENGES = (Response.AUTHENTICATION_NEEDED.code, Response.NOT_AUTHENTICATED.code)
 
 
 def findings(run: Run) -> list[str]:
@@ -62,11 +65,16 @@ def _lost_sales(summary: Summary) -> str | None:
     lost = summary["lost_sales"]
     if not lost["count"]:
         return None
-    to_failures = round_money(lost["to_failures_amount"]) if lost["to_failures"] else "none"
-    return (
+    share = {0: "none", lost["count"]: "all"}.get(lost["to_failures"])
+    said = (
         f"Merchants lost {counted(lost['count'], 'genuine sale')} worth"
-        f" {round_money(lost['amount'])}, {to_failures} of it to system failures."
+        f" {round_money(lost['amount'])}, {share or round_money(lost['to_failures_amount'])} of it"
+        " to system failures."
     )
+    given_up = sum(row["lost_sales"] for row in summary["responses"] if row["code"] in _CHALLENGES)
+    if not given_up:
+        return said
+    return f"{said} In {count(given_up)} of them, the customer gave up at a 3-D Secure challenge."
 
 
 def _card_on_file(summary: Summary) -> str | None:
@@ -83,10 +91,12 @@ def _fees(summary: Summary) -> str | None:
     fees = summary["fees"]
     if not fees["effective_rate"]:
         return None
+    direct = f", Amex took {round_money(fees['direct_fees'])} from merchants directly"
     return (
         f"Merchants paid {round_money(fees['merchant_fees'])} in fees, or"
         f" {percent(fees['effective_rate'], 2)} of sales. Issuers received"
-        f" {round_money(fees['interchange'])} of interchange, and cardholders earned"
+        f" {round_money(fees['interchange'])} of interchange"
+        f"{direct if Decimal(fees['direct_fees']) else ''}, and cardholders earned"
         f" {round_money(fees['rewards'])} of rewards."
     )
 

@@ -45,7 +45,7 @@ def worst_incident(run: Run) -> str | None:
     if (worst := worst_disruption(run)) is None:
         return None
     total = len(run.summary["incidents"])
-    return _incident(worst) + (f", one of {count(total)} incidents." if total > 1 else ".")
+    return _incident(worst) + (f" (one of {count(total)} incidents)." if total > 1 else ".")
 
 
 def incidents(run: Run) -> list[str]:
@@ -104,13 +104,13 @@ def _incident(disruption: Disruption) -> str:
 def _failures(summary: Summary) -> str:
     if not (rate := summary["failures"]["rate"]):
         return "No attempt met a system failure."
-    lost = summary["lost_sales"]
-    sales = counted(lost["to_failures"], "genuine sale")
-    cost = f"{sales} worth {round_money(lost['to_failures_amount'])}"
-    return (
-        f"Over the whole run, system failures hit {percent(rate)} of {whole_load(summary)}, and"
-        f" cost merchants {cost if lost['to_failures'] else 'no sale'}."
-    )
+    lost, cost = summary["lost_sales"], "no sale"
+    if sales := lost["to_failures"]:
+        cost = f"{counted(sales, 'genuine sale')} worth {round_money(lost['to_failures_amount'])}"
+    hit = f"Over the whole run, system failures hit {percent(rate)} of {whole_load(summary)}"
+    if summary["throughput"]["background"]:
+        return f"{hit}. Among the sampled cardholders, they cost merchants {cost}."
+    return f"{hit}, and cost merchants {cost}."
 
 
 def _stand_ins(summary: Summary) -> str | None:

@@ -42,8 +42,9 @@ def peak_rate(throughput: Mapping[str, float]) -> tuple[str, str]:
     peak, step = throughput["peak_per_second"], throughput["interval_seconds"]
     span, per = rate_unit(peak)
     if span > step:
-        return formats.count(peak * step), f"attempts in {formats.duration(step)}"
-    return formats.count(peak * span), f"attempts {per}"
+        span, per = step, f"in {formats.duration(step)}"
+    figure, _, noun = formats.counted(round(peak * span), "attempt").partition(" ")
+    return figure, f"{noun} {per}"
 
 
 def ratio(part: Array, whole: Array) -> Array:

@@ -16,7 +16,7 @@ from fourparty.sim.report import findings, write_report
 QUICK = {"population.cardholders": 300, "duration": "1d", "fraud.model": "none"}
 NOON = {"start": "12h", "duration": "3h", "down": True}
 RUNS = {
-    "calm": {"lifecycle.voids": "10%"},
+    "calm": {"lifecycle.voids": "10%", "population.uses_3ds": "100%"},
     "outage": {"incidents": [{"actor": "backup-processor", **NOON}, {"actor": "issuer-2", **NOON}]},
     "all down": {"incidents": [{"actor": "gateway", "duration": "2d", "down": True}]},
     "slow": {"processor.service": "100s", "gateway.failover": False},
@@ -56,6 +56,9 @@ def test_headlines_and_findings_agree_with_the_payments(runs, name):
     assert (f"Merchants lost {len(lost)} genuine sale" in text) == bool(len(lost))
     assert (f"Stand-in approved {stood_in} payment" in text) == bool(stood_in)
     assert ("No attempt met a system failure" in text) == bool(len(payments) and not failed.any())
+    assert (run.summary["latency"]["p99_ms"] or 0) <= run.scenario.pos.timeout * 1000
+    given_up = lost.response_code.isin(["1A", "3D"]).sum()
+    assert (f"In {given_up} of them, the customer gave up" in text) == bool(given_up)
     assert run.summary["voids"] == (payments.fate == "voided").sum()
     assert "–" not in " ".join([terminal_text(run), *findings.findings(run)])
 
