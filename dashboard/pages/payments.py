@@ -105,13 +105,14 @@ def _results(visit: Visit, query: dict[str, str]) -> kit.Node:
         kit.Column("Category", formats.words),
         kit.Column("Channel", formats.words),
         kit.Column("Amount", formats.money),
-        kit.Column("Answer", _answer, numeric=False),
+        kit.Column("Outcome", _outcome, numeric=False),
         kit.Column("Fraud score", lambda score: formats.percent(score, 2)),
         kit.Column("In truth", _truth, numeric=False),
-        kit.Column("Outcome"),
     ]
-    rows = [_cells(row) for row in found.rows]
-    csv = kit.csv_button(f"Attempts, page {found.page}", [column.title for column in columns], rows)
+    rows = [_cells(row, row) for row in found.rows]
+    saved = [[*_cells(row, row["response_code"]), outcome(row)] for row in found.rows]
+    header = ["Answer" if column.title == "Outcome" else column.title for column in columns]
+    csv = kit.csv_button(f"Attempts, page {found.page}", [*header, "Outcome"], saved)
     title = formats.counted(found.total, "attempt")
     return kit.card(title, kit.bare_table(columns, rows), action=_pager(visit, query, found, csv))
 
@@ -120,10 +121,15 @@ def _opener(visit: Visit, query: dict[str, str], payment_id: int) -> kit.Node:
     return kit.link(str(payment_id), visit.address("/payments", **query, id=payment_id))
 
 
-def _cells(row: dict[str, Any]) -> list[Any]:
+def _cells(row: dict[str, Any], answer: object) -> list[Any]:
     facts = ("payment_id", "time", "card_id", "merchant_id", "category", "channel")
-    answer = row["response_code"], row["fraud_score"], row["fraud_type"]
-    return [*(row[name] for name in facts), major(row["amount_minor"]), *answer, outcome(row)]
+    amount = major(row["amount_minor"])
+    return [*(row[name] for name in facts), amount, answer, row["fraud_score"], row["fraud_type"]]
+
+
+def _outcome(row: dict[str, Any]) -> kit.Node:
+    """The page has room for one column: why it was declined, or what became of the approval."""
+    return _answer(row["response_code"]) if row["fate"] == "declined" else outcome(row)
 
 
 def _pager(visit: Visit, query: dict[str, Any], found: Found, csv: kit.Node) -> kit.Node:

@@ -60,6 +60,7 @@ _TESTS: dict[str, Callable[[Attempt, Scenario], bool]] = {
     "direct": lambda a, _: a.payment.direct,
     "passed-3ds": lambda a, _: a.payment.authenticated,
     "issuer-down": _found_issuer_down,
+    "card-check": lambda a, _: not a.payment.amount_minor,
     "tip-up-front": _has_tip_up_front,
     "cleared": lambda a, _: a.payment.fate == "cleared",
     "flat-price": _has_flat_price,

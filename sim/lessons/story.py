@@ -145,10 +145,8 @@ def about(attempt: Attempt) -> str:
 def _sequel(opened: Attempt, last: Attempt) -> str:
     same_card = opened.payment.card_id == last.payment.card_id
     card = "the same card" if same_card else f"another card ({card_label(last)})"
-    return (
-        f"Payment {opened.payment.payment_id} charged nothing. The purchase ended with payment"
-        f" {last.payment.payment_id}, on {card}."
-    )
+    first_id, last_id = opened.payment.payment_id, last.payment.payment_id
+    return f"Payment {first_id} charged nothing; the last try was {last_id}, on {card}."
 
 
 def _scenes(attempts: list[Attempt], scenario: Scenario, merchant: str) -> list[Scene]:

@@ -61,6 +61,8 @@ def percent(fraction: float, places: int = 1) -> str:
     """With more places where rounding would say none or all of something that is neither."""
     while places < 4 and fraction not in (0, 1) and round(fraction * 100, places) in (0, 100):
         places += 1
+    if fraction > 0 and not round(fraction * 100, places):
+        return f"<{10**-places:.{places}f}%"
     return f"{fraction * 100:z,.{places}f}%"
 
 

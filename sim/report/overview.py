@@ -69,7 +69,7 @@ def figures(run: Run, timeline: Timeline) -> list[Node]:
     return [
         parts.grid(throughput(run, timeline), fee_split(run), shape="wide-left"),
         parts.grid(approvals(timeline), confusion(run), shape="wide-left"),
-        parts.grid(decline_reasons(run), latency_by_hop(run), shape="wide-left"),
+        parts.grid(decline_reasons(run), latency_by_hop(run)),
     ]
 
 
@@ -155,7 +155,7 @@ def decline_reasons(run: Run) -> Node:
     labels = [f"{row['name']} ({row['code']})" for row in rows]
     hues = [_decline_colour(Response.from_code(row["code"])) for row in rows]
     figure = charts.bars(labels, [row["count"] for row in rows], COUNT, hues) if rows else None
-    note = "Attempts that were not approved, by reason and ISO 8583 response code."
+    note = "Attempts that were not approved, by reason and response code."
     return parts.chart("Why attempts were declined", figure, note, nothing="Nothing was declined")
 
 
@@ -188,6 +188,7 @@ def _decline_colour(response: Response) -> str:
     by_fraud_check = {
         Response.SUSPECTED_FRAUD: colours.FRAUD,
         Response.AUTHENTICATION_NEEDED: colours.CHALLENGED,
+        Response.NOT_AUTHENTICATED: colours.CHALLENGED,
     }
     usual = colours.FAILED if response in SYSTEM_FAILURES else colours.DECLINED
     return by_fraud_check.get(response, usual)

@@ -172,6 +172,7 @@ CHALLENGED = [*SECURE, "issuer.three_d_secure.challenge_others=100%"]
         ("chargeback", ["merchant.uses_3ds=true"], "The issuer bore the dispute", "lost the goods"),
         ("chargeback", ["purchase.noticed_after=200d"], "chargeback has passed", "not liable"),
         ("chargeback", ["purchase.amount=5"], "so small a sum", "not liable"),
+        ("three-party", ["purchase.flaw=expired"], "merchant paid $2.99", "merchant paid $0.00"),
         ("purchase", SECURE, "no need for a challenge", "they pass"),
         ("purchase", CHALLENGED, "they pass", "no need for a challenge"),
         ("purchase", [*CHALLENGED, "customers.abandon_challenge=100%"], "give up", "code 3D"),
