@@ -33,7 +33,7 @@ def dispute_bearer(payment: Payment) -> str | None:
 
 def outcome(payment: Payment) -> str:
     if bearer := dispute_bearer(payment):
-        return f"Dispute: {bearer} paid"
+        return f"Dispute borne by {bearer}"
     if payment["refunded_minor"]:
         return "Refunded"
     if payment["fate"] == "declined" and payment["retried"]:

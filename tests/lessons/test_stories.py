@@ -80,7 +80,7 @@ def test_whoever_is_said_to_bear_a_dispute_lost_its_amount(troubled):
         bearer = "merchant" if not received else "cardholder" if charged else "issuer"
         story = lessons.tell(troubled, row.payment_id)
         assert f"The {bearer} bore the dispute" in story.steps[-1].text
-        assert outcome(row._asdict()) == f"Dispute: {bearer} paid"
+        assert outcome(row._asdict()) == f"Dispute borne by {bearer}"
         bearers.add(bearer)
     assert bearers == {"merchant", "cardholder", "issuer"}
 
