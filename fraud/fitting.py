@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
+from sklearn.base import ClusterMixin
 
 from ..core.columns import Array
 from ..core.errors import InputError
 from .copies import Step, quick_copy
 from .estimators import Estimator, one_thread
 from .examples import Examples
-from .margins import is_upside_down, margins
+from .margins import innermost, is_upside_down, margins
 from .scorers import Formula, Scorer
 from .trees import Forest
 
@@ -20,6 +21,8 @@ def fitted_scorer(
     estimator: Estimator, examples: Examples, sample: Array, users_label: str | None = None
 ) -> Scorer:
     """Fits `estimator`. With a `users_label` it is a user's own, whose faults are bad input."""
+    if isinstance(innermost(estimator), ClusterMixin):
+        raise InputError(f"{users_label} gives cluster numbers, not scores. Use a classifier.")
     with _blaming(users_label):
         estimator.fit(examples.features.copy(), examples.is_fraud.astype(int))
         sign = -1 if users_label and is_upside_down(estimator, *examples.some_of_each()) else 1

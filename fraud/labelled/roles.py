@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...core.columns import Array
 from ...core.tables.cells import Cells
 from . import values
@@ -13,7 +15,7 @@ DATE = (
 COMPACT_DATE = r"^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
 CLOCK = r"^\d\d?:\d\d"
 # A spreadsheet keeps six digits of a long number when it saves what it shows.
-ROUNDED = r"^-?\d([.,]\d{1,5})?E\+\d\d$"
+ROUNDED = r"^-?\d([.,]\d{1,5})?E\+[1-9]\d$"
 
 _COUNT = r"^-?[\d.,]+([eE][-+]?\d+)?$"
 _CARD_KINDS = (
@@ -41,7 +43,7 @@ def _of(what: str, fits: Callable[[Cells], Array], share: float = 0.5) -> Misfit
     return misfit
 
 
-_of_numbers = _of("numbers", lambda cells: cells.holds(r"^\D{0,4}\d[\d\s.,'e+-]*\D{0,4}$"))
+_of_numbers = _of("numbers", lambda cells: np.isfinite(cells.numbers(".")))
 _of_times = _of("times", lambda cells: cells.holds(rf"{DATE}|{CLOCK}|{COMPACT_DATE}|{_COUNT}"))
 _of_dates = _of("dates", lambda cells: cells.holds(rf"{DATE}|{COMPACT_DATE}|{_COUNT}"))
 _of_labels = _of("1 and 0", lambda cells: cells.map(values.label) >= 0)

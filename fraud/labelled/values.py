@@ -67,7 +67,9 @@ def is_nobody(cells: Cells) -> Array:
 def identities(cells: Cells) -> Array:
     """Spacing does not count, though case does, as in tokens. A blank is a stranger each time."""
     codes, texts = cells.codes()
-    spaced = compute.replace_substring_regex(texts, r"[\s\p{Z}]+", " ")
+    spaced = compute.replace_substring_regex(
+        compute.utf8_normalize(texts, "NFKC"), r"[\s\p{Z}]+", " "
+    )
     codes = spaced.dictionary_encode().indices.to_numpy()[codes]
     return np.where(is_nobody(cells), len(texts) + np.arange(len(codes)), codes)
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.base import BaseEstimator
+from sklearn.cluster import KMeans
 from sklearn.ensemble import (
     ExtraTreesClassifier,
     GradientBoostingClassifier,
@@ -205,6 +206,11 @@ def test_with_no_fraud_to_learn_from_nothing_is_suspect():
 def test_an_unseeded_estimator_gives_the_same_scores_twice():
     first, second = (train(ExtraTreesClassifier(5), PAST, 1) for _ in range(2))
     assert np.array_equal(first.scores(FUTURE.features), second.scores(FUTURE.features))
+
+
+def test_cluster_numbers_do_not_pass_for_scores():
+    with pytest.raises(InputError, match="cluster numbers"):
+        train(make_pipeline(StandardScaler(), KMeans(2)), PAST, 1)
 
 
 def test_a_broken_estimator_is_reported_plainly():

@@ -106,6 +106,7 @@ def test_retraining_uses_only_labels_that_have_arrived_and_matured():
         detector.score(number, start + 60 + number, number, 0, 7_000_000 + 100 * number, 0, -1, 1.0)
     assert detector.decide(0.99, 7_000_400, can_challenge=False) is Decision.DECLINE
     detector.note_decline(3)
+    detector.note_decline(4)
     detector.report(start + 0.5 * DAY, [0])
     seen = []
     for day in range(1, 5):
