@@ -65,6 +65,7 @@ __all__ = [
     "link_button",
     "notice",
     "plot",
+    "reveal",
     "row",
     "section",
     "sentences",
@@ -111,6 +112,13 @@ def keep_in_address(control: Any, key: str) -> None:
     """Call once, on import. A change to the control's value is written in the address."""
     script = f"(value) => fourparty.keep({key!r}, value)"
     clientside_callback(script, Input(control, "value"), prevent_initial_call=True)
+
+
+def reveal(*slots: str) -> None:
+    """Call once, on import. What a click puts in one of these slots is scrolled into view."""
+    for name in slots:
+        script = f"() => fourparty.reveal({name!r})"
+        clientside_callback(script, Input(name, "children"), prevent_initial_call=True)
 
 
 def copy_link() -> Node:

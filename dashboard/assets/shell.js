@@ -102,6 +102,11 @@
       history.replaceState(history.state, "", address);
     },
 
+    // See kit.reveal. The wait is for the slot to be drawn.
+    reveal(id) {
+      setTimeout(() => document.getElementById(id)?.firstElementChild?.scrollIntoView({ block: "nearest" }), 100);
+    },
+
     pin(query) {
       replaceState(null, "", query + location.hash);
       dispatchEvent(new PopStateEvent("popstate"));

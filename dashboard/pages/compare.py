@@ -95,6 +95,9 @@ def start(_: int, a: str, b: str, runs: str, only_b: str, both: str, search: str
     return None
 
 
+kit.reveal("compare-problems", "compare-jobs")
+
+
 def _under_way(started: Job | None = None) -> kit.Node:
     jobs = [job for job in workspace().jobs.running() if job.folder == COMPARISONS.absolute()]
     return progress.watch_all(jobs, started)

@@ -61,6 +61,7 @@ def _settings(key: str, typed: dict[str, str]) -> kit.Node:
     ]
 
 
+kit.reveal("runs-problems", "runs-jobs")
 for _key in scenario_form.MAIN_SETTINGS:
     kit.keep_in_address({"setting": _key}, _key)
 

@@ -46,9 +46,9 @@ class Firefox:
             event = reply["params"]
             if event.get("level") == "error":
                 self.faults.append(event["text"])
-            elif "request" in event:
-                if urlsplit(event["request"]["url"]).hostname not in (None, "127.0.0.1"):
-                    self.faults.append(event["request"]["url"])
+            address = event.get("request", {}).get("url", "")
+            if urlsplit(address).hostname not in (None, "127.0.0.1"):
+                self.faults.append(address)
         assert reply["type"] == "success", reply
         return reply["result"]
 

@@ -2,9 +2,13 @@
 
 import re
 import shutil
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
+
+from fourparty.dashboard.jobs import Job
+from fourparty.dashboard.progress import status
 
 TINY = "duration=1d&population.cardholders=100&fraud.model=none&name=tiny"
 A_WHOLE_RUN_MS = 300_000
@@ -39,7 +43,7 @@ def test_a_double_click_starts_one_job_which_compare_remembers(own_server, visit
 def test_jobs_that_end_elsewhere_are_shown_and_listed(own_server, visit, page, tmp_path):
     visit(f"/runs?{TINY}", own_server)
     page.get_by_role("button", name="Run", exact=True).dblclick(delay=50)
-    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.get_by_role("progressbar")).to_be_in_viewport()
     page.reload()  # after which the card no longer opens the result
     expect(page.locator("#runs-earlier")).to_contain_text("tiny", timeout=A_WHOLE_RUN_MS)
     assert sorted(path.name for path in (tmp_path / "runs").iterdir()) == ["small", "tiny"]
@@ -56,6 +60,12 @@ def test_jobs_that_end_elsewhere_are_shown_and_listed(own_server, visit, page, t
     expect(failure).to_be_visible()
     page.get_by_role("button", name="Dismiss").click()
     expect(failure).to_have_count(0)
+
+
+def test_a_cancel_that_comes_too_late_says_that_the_result_was_saved(tmp_path):
+    job = Job("Run", partial(print), tmp_path, state="done")
+    job.cancelled.set()
+    assert status(job).children[0].startswith("Too late to cancel: it finished and was saved")
 
 
 def test_a_slow_answer_and_a_stopped_server_are_shown(browser, dashboard):
