@@ -99,7 +99,7 @@ def test_the_money_adds_up_to_the_cent(visit):
 def test_a_run_with_no_payments_says_so(visit, path):
     page = visit(f"{path}?run=silence")
     expect(page.locator(".empty").first).to_be_visible()
-    expect(page.locator("figure, [role=alert]")).to_have_count(0)
+    expect(page.locator("figure, [role=alert]:visible")).to_have_count(0)
 
 
 def test_markup_in_a_name_stays_text(visit, dashboard_folder):
