@@ -79,7 +79,8 @@ class DefenceSettings(Settings):
     warm_up: Annotated[Duration, at_most(365 * DAY)] = 120 * DAY
     """The traffic before the run that builds the profiles and trains the first model."""
     label_maturity: Annotated[Duration, at_most(120 * DAY)] = 14 * DAY
-    """How old an unreported attempt must be to count as genuine, past mid-warm-up (assumed)."""
+    """The age at which an unreported attempt counts as genuine (assumed). The first half of the
+    warm-up is trained on however young it is."""
     reported_share: Annotated[Share, Field(ge=0.1)] = 0.85
     """The share of fraud that calibration believes is ever reported; 10% at least (assumed)."""
     retrain_every: Annotated[Duration, AfterValidator(_check_interval)] = 0

@@ -11,6 +11,7 @@ from ..units import HOUR, MINUTE
 from .cells import Cells, compute
 from .times import in_seconds, spelled_out
 
+_MAY_END_IN_A_ZONE = r"([^\d]|[-+]\d\d?(:?\d\d)?)$"
 _UP_TO_THE_ZONE = r"^.*?\d:\d\d(:\d\d([.,]\d+)?)?( ?[AaPp]\.?[Mm]\b\.?)?\s*"
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([-+])(\d\d?):?(\d\d)?\b.*")
 # American and European names. CST is read as America's.
@@ -27,7 +28,7 @@ def offsets(cells: Cells) -> Array | None:
         ahead = np.rint(
             in_seconds(compute.local_timestamp(cells.values)) - in_seconds(cells.values)
         )
-    elif pa.types.is_string(kind):
+    elif pa.types.is_string(kind) and cells.holds(_MAY_END_IN_A_ZONE).any():
         text = spelled_out(cells).text
         tails = compute.replace_substring_regex(text, _UP_TO_THE_ZONE, "")
         zones = replace(cells, values=compute.if_else(compute.equal(tails, text), "", tails))
