@@ -1,7 +1,7 @@
 """`fourparty fees compare`: which plan is cheapest, for a kind of business or on its own sales."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -32,6 +32,10 @@ def compare(
         list[str] | None, _option("Such as debit=60% or disputes=5.", "KEY=VALUE")
     ] = None,
     column: Annotated[list[str] | None, _option("Such as amount=Takings.", "ROLE=NAME")] = None,
+    answer: Annotated[
+        list[str] | None, _option("To a question that the file raises.", "KEY=VALUE")
+    ] = None,
+    encoding: Annotated[str | None, _option("Such as cp1250 or shift_jis.", "NAME")] = None,
     currency: Annotated[str | None, _option("Where the file does not say.", "CODE")] = None,
     months: Annotated[float | None, _option("How long a time the file covers.", "N")] = None,
     day_first: Annotated[
@@ -61,23 +65,32 @@ def compare(
     ):
         raise InputError("is one of the files to read. Give --csv another name.", source=csv)
     if file:
-        if volume or ticket:
+        if volume:
             raise InputError("Give a file, or --volume and --ticket, but not both.")
-        export = _read(file, _pairs("--column", column), currency, day_first)
+        export = _read(
+            file,
+            columns=_pairs("--column", column),
+            answers=_pairs("--answer", answer) | ({"ticket": ticket} if ticket else {}),
+            currency=currency,
+            day_first=day_first,
+            months=months,
+            encoding=encoding,
+        )
         sold = [takings.currency for takings in export.takings if takings.count]
         sold.sort(key=lambda code: code != (currency or "").upper())
-        trades = [
-            Trade.recorded(export, kind, currency=c, mix=changes, months=months) for c in sold
-        ]
-    elif column or months is not None or day_first is not None:
-        raise InputError("--column, --months and --day-first describe a file. Name the file.")
+        trades = [Trade.recorded(export, kind, currency=code, mix=changes) for code in sold]
+    elif column or answer or encoding or months is not None or day_first is not None:
+        raise InputError(
+            "--column, --answer, --encoding, --months and --day-first describe a file. Name one."
+        )
     elif volume or ticket or business:
         export = None
         options = {"volume": volume, "ticket": ticket, "currency": currency or "USD"}
         trades = [Trade.typical(kind, mix=changes, **options)]
     else:
         raise InputError("Give a file of your sales, or say --volume 20000 --ticket 8.")
-    quotes = offered_plans(quote or [], [trade.currency for trade in trades])
+    in_person = any(trade.sells_in_person for trade in trades)
+    quotes = offered_plans(quote or [], [trade.currency for trade in trades], in_person)
     results = [compare_plans(trade, quotes, current=current, tariff=tariff) for trade in trades]
     curves = [
         {"volume": volume_curve(result), "ticket": ticket_curve(result)}
@@ -100,19 +113,30 @@ def compare(
         print_comparison(result, by_axis)
 
 
-def _read(
-    file: Path, columns: dict[str, str], currency: str | None, day_first: bool | None
-) -> "Export":
+def _read(file: Path, **options: Any) -> "Export":
+    from ..core.tables.questions import UnaskedError
+    from ..core.text import EncodingError
     from ..fees.exports.reading import read_sales
     from ..fees.exports.rows import MissingColumnError
 
     try:
-        return read_sales(file, columns=columns, currency=currency, day_first=day_first)
+        return read_sales(file, **options)
     except MissingColumnError as error:
-        raise InputError(f'{str(error).rstrip(".")}, with --column {error.role}="NAME".') from None
+        first, *others = error.problems
+        raise InputError(
+            f'{first.rstrip(".")}, with --column {error.role}="NAME".', *others
+        ) from None
+    except UnaskedError as error:
+        if "ticket" not in error.keys:
+            raise
+        raise InputError("lists each sale, so leave --ticket out.", source=file) from None
+    except EncodingError as error:
+        fix = "Name its encoding with --encoding cp1250, --encoding shift_jis or the like."
+        raise InputError(f"{error} {fix}") from None
 
 
 def _pairs(option: str, typed: list[str] | None) -> dict[str, str]:
     if bad := [pair for pair in typed or [] if "=" not in pair]:
         raise InputError(f'{option} {bad[0]}: write it as a name, "=" and a value.')
-    return {key.strip(): value.strip() for key, value in (p.split("=", 1) for p in typed or [])}
+    split = str.rsplit if option == "--answer" else str.split  # a file's own words may hold "="
+    return {key.strip(): value.strip() for key, value in (split(p, "=", 1) for p in typed or [])}

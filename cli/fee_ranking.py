@@ -6,7 +6,7 @@ from rich import box
 from rich.table import Table
 
 from ..core.money import format_money
-from ..fees.explorer import wording
+from ..fees.explorer import file_wording, wording
 from ..fees.explorer.comparison import Comparison
 from ..fees.explorer.curves import Curve
 from ..fees.exports.reading import Export
@@ -16,14 +16,18 @@ _AXES = {"volume": "By monthly card sales", "ticket": "By average sale"}
 
 
 def print_export(export: Export) -> None:
-    console.print(f"{export.layout}: {wording.describe_period(export.period)}", style="bold")
+    console.print(f"{export.layout}: {file_wording.describe_period(export.period)}", style="bold")
     console.print(f"Columns: {', '.join(f'{r}={name}' for r, name in export.columns.items())}")
     for takings in export.takings:
         if takings.count or takings.refund_count:
-            fit = wording.describe_fit(takings) or ""
-            console.print(f"{takings.currency}: {wording.describe_takings(takings)} {fit}")
+            fit = file_wording.describe_fit(takings) or ""
+            console.print(f"{takings.currency}: {file_wording.describe_takings(takings)} {fit}")
+    console.print(file_wording.describe_count(export))
     for skipped in export.skipped:
         console.print(f"Skipped {skipped.count:,}: {skipped.reason} ({skipped.where})")
+    for question in export.questions:
+        if question.answer is None and (assumed := file_wording.describe_assumed(question)):
+            console.print(f"Assumed: {assumed}")
     for note in export.notes:
         console.print(f"Note: {note}")
 
@@ -35,9 +39,13 @@ def print_comparison(comparison: Comparison, curves: Mapping[str, Curve]) -> Non
     trade = comparison.trade
     console.print(" ".join(filter(None, [comparison.caveat, wording.describe_month(trade)])))
     console.print(_ranking(comparison))
+    for cost in comparison.costs:
+        if cost.available or cost is comparison.current:
+            console.print(f"{cost.plan.label}: {wording.describe_price(cost.plan, trade)}")
+    console.print()
     billed = [c for c in comparison.costs if c is comparison.cheapest or c is comparison.current]
     notes = [
-        *(wording.describe_bill(cost, trade.currency) for cost in billed if len(cost.lines) > 1),
+        *(wording.describe_bill(cost, trade) for cost in billed),
         *(f"{_AXES[axis]}. {wording.describe_curve(curve)}" for axis, curve in curves.items()),
         *(
             f"{c.plan.label}: {wording.describe_tiers(c.tiers)}"

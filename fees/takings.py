@@ -72,6 +72,7 @@ class Fit:
     rate: float
     fixed: float  # in major units
     r_squared: float
+    is_exact: bool = False  # every fee is this price, but for rounding
 
     @classmethod
     def of(cls, amount_minor: Array, fee_minor: Array, currency: str) -> Self | None:
@@ -82,7 +83,22 @@ class Fit:
         rate = float((amounts * fees).sum() / (amounts**2).sum())
         unexplained = ((fees - rate * amounts) ** 2).sum() / (fees**2).sum() if fees.any() else 0
         fixed_minor = float(fee_minor.mean() - rate * amount_minor.mean())
-        return cls(rate, fixed_minor / 10 ** minor_digits(currency), float(1 - unexplained))
+        is_exact = bool(abs(fees - rate * amounts).max() <= 1)
+        return cls(
+            rate, fixed_minor / 10 ** minor_digits(currency), float(1 - unexplained), is_exact
+        )
+
+    def to_dict(self) -> dict[str, float]:
+        return {name: round(getattr(self, name), 6) for name in ("rate", "fixed", "r_squared")}
+
+
+@dataclass(frozen=True)
+class KnownFees:
+    """The sales whose fee a file gives, where it leaves others blank."""
+
+    count: int
+    gross: Decimal
+    fees: Decimal
 
 
 @dataclass(frozen=True)
@@ -90,9 +106,10 @@ class Takings:
     currency: str
     sales: Tickets
     refunds: Tickets  # amounts are positive
-    fees_paid_minor: int | None  # on the sales; None where the file does not say
+    fees_paid_minor: int | None  # on the sales; None unless the file gives them all
     fit: Fit | None
     rows_skipped: int = 0
+    known_fees: KnownFees | None = None
 
     @property
     def count(self) -> int:
@@ -119,5 +136,6 @@ class Takings:
         return {
             "currency": self.currency,
             **{name: getattr(self, name) for name in totals},
-            "fit": self.fit and {name: round(value, 6) for name, value in vars(self.fit).items()},
+            "fit": self.fit and self.fit.to_dict(),
+            "known_fees": self.known_fees and vars(self.known_fees),
         }

@@ -16,7 +16,7 @@ from ..errors import InputError
 
 compute: Any = pyarrow.compute  # its functions are made at import, where no type checker sees them
 
-_UNIT = r"(?:[A-Z]{3}|[A-Z]{0,2}\p{Sc}|(?i:usd|eur|gbp|kr\.?|zł|円|fr\.))?"
+_UNIT = r"(?:[A-Z]{3}|[A-Z]{0,2}\p{Sc}|(?i:usd|eur|gbp|kr\.?|zł|kč|ft|lei|r[psm]?\.?|円|元|fr\.))?"
 _NUMBER = rf"^\(?[-+]?{_UNIT}[-+(]?[\d.,]*\d[.,]?(?:[eE][-+]?\d\d?)?\)?{_UNIT}[-)]?$"
 # Digits that can only be read with this decimal mark, and digits that either mark could explain.
 _DECIMAL = {
@@ -138,7 +138,9 @@ class Cells:
             texts = compute.utf8_normalize(texts, "NFKC")
             texts = compute.replace_substring_regex(texts, "[−–—]", "-")
         texts = compute.replace_substring_regex(texts, r"[\s'’\x22]", "")
-        digits = compute.replace_substring_regex(texts, r"^(?i:\W?[kf]r\.)?[^\d.,]*|\D+$", "")
+        digits = compute.replace_substring_regex(
+            texts, r"^(?i:\W?([kf]r|r[ps])\.)?[^\d.,]*|\D+$", ""
+        )
         digits = compute.if_else(matches(texts, _NUMBER), compute.ascii_lower(digits), "")
         return codes, digits, matches(texts, r"^\D*[-(]|-$")
 

@@ -11,13 +11,12 @@ import pyarrow as pa
 from ..columns import Array
 from ..errors import InputError
 from ..text import read_bytes
-from .cells import Cells, compute, key
+from .cells import Cells, as_array, compute, key
 from .header import Sheet, check_rows
 from .sheets import open_sheets
+from .totals import find_totals
 
 FILE_LIMIT_BYTES = 1_000_000_000
-
-TOTAL = r"((grand|sub)[ -]?)?(totals?|totaux|totale?s|sum|(zwischen)?summe|gesamt\w*)"
 
 
 class Table:
@@ -56,12 +55,15 @@ class Table:
         found = (n if n in self.names else self._by_key.get(key(n).replace(" ", "")) for n in names)
         return next(filter(None, found), None)
 
-    def read(self, names: Iterable[str]) -> dict[str, Cells]:
-        """These columns by the names given, without blank rows, totals and repeated headers."""
+    def read(self, names: Iterable[str], keep_totals: bool = False) -> dict[str, Cells]:
+        """These columns by the names given, without blank rows, totals and repeated headers.
+
+        A caller that knows the amounts finds more totals: it keeps them for `find_totals`.
+        """
         positions = {name: self._position(name) for name in names}
         wanted = sorted({0, *positions.values()})  # a total's label stands in the first column
         with self._readable():
-            parts = [self._read_sheet(sheet, wanted) for sheet in self._sheets]
+            parts = [self._read_sheet(sheet, wanted, keep_totals) for sheet in self._sheets]
         rows = np.concatenate([part[0].rows for part in parts])
         check_rows(len(rows), self.source)
         return {
@@ -82,7 +84,7 @@ class Table:
         listed = ", ".join(self.names)
         raise InputError(f'has no column "{name}". Its columns are: {listed}.', source=self.source)
 
-    def _read_sheet(self, sheet: Sheet, wanted: list[int]) -> dict[int, Cells]:
+    def _read_sheet(self, sheet: Sheet, wanted: list[int], keep_totals: bool) -> dict[int, Cells]:
         columns = [column.combine_chunks() for column in sheet.read(wanted)]
         rows = np.arange(len(columns[0])) + sheet.first_row
         cells = {
@@ -91,8 +93,8 @@ class Table:
         }
         if not all(pa.types.is_string(column.type) for column in columns):
             return cells  # a file with types of its own was not laid out for the eye
-        data = _is_data(list(cells.values()))
-        return cells if data.all() else {at: column.take(data) for at, column in cells.items()}
+        cells = _kept(cells, _is_data([*cells.values()]))
+        return cells if keep_totals else _kept(cells, ~find_totals([*cells.values()]))
 
     @contextmanager
     def _readable(self) -> Iterator[None]:
@@ -107,26 +109,15 @@ class Table:
 
 
 def _is_data(columns: list[Cells]) -> Array:
-    blank = np.array([column.blank for column in columns])
-    data = np.asarray(~blank.all(axis=0))
-    repeated = data.copy()
+    """Neither blank nor the header again. Each column is looked at only for the rows in doubt."""
+    blank, repeated = np.ones((2, len(columns[0])), bool)
     for column in columns:
-        if repeated.any():
-            repeated &= np.asarray(compute.equal(column.text, column.name))
-    # A shop may be called Total, but then its row is full and its name is not among dates.
-    is_last = np.zeros_like(data)
-    is_last[np.flatnonzero(data)[-1:]] = True
-    has_gaps, label = blank.sum(axis=0) > 0, blank.argmin(axis=0)
-    for position, column in enumerate(columns):
-        labelled = data & (label == position)
-        head = np.asarray(compute.match_substring_regex(column.text[:50], r"^\d+[-/. ]\w+[-/. ]\d"))
-        among_dates = head.sum() > 1
-        for rows, pattern in [
-            (labelled & has_gaps, rf"(?i)^{TOTAL}\W*$"),
-            (labelled & is_last, rf"(?i)^{TOTAL}\b"),
-            (labelled & among_dates, rf"(?i)\b{TOTAL}\b"),
-        ]:
-            data[rows] &= ~np.asarray(
-                compute.match_substring_regex(column.text.filter(rows), pattern)
-            )
-    return data & ~repeated
+        if (doubted := blank | repeated).any():
+            text = (column if doubted.all() else column.take(doubted)).text
+            blank[doubted] &= as_array(compute.equal(text, ""))
+            repeated[doubted] &= as_array(compute.equal(text, column.name))
+    return ~(blank | repeated)
+
+
+def _kept(cells: dict[int, Cells], mask: Array) -> dict[int, Cells]:
+    return cells if mask.all() else {at: column.take(mask) for at, column in cells.items()}

@@ -17,12 +17,13 @@ from .basket import Basket, basket_of
 from .businesses import Mix
 from .trade import Trade
 
-_LINES = {
+LINES = {
     Event.SALE: "Fees on sales",
     Event.REFUND: "Fees on refunds",
     Event.DECLINE: "Fees on declined attempts",
 }
-SALES_LINE = _LINES[Event.SALE]
+SALES_LINE = LINES[Event.SALE]
+DISPUTES_LINE = "Dispute fees"
 _ROUGH_STEP = 3.0  # refunds and declines cost little, so they are pooled more widely
 
 
@@ -73,7 +74,7 @@ def monthly_bills(
         in_person |= monthly(CARD_PRESENT[sales.channel]) > 0
         for plan, bill in zip(plans, bills, strict=True):
             fees = tariff.price_plan(plan, sales, costs, event)
-            bill.lines[_LINES[event]] = monthly(fees.merchant_fee_minor)
+            bill.lines[LINES[event]] = monthly(fees.merchant_fee_minor)
             issuers = (
                 fees.interchange_micro / MICRO_PER_CENT + fees.direct * fees.merchant_fee_minor
             )
@@ -82,7 +83,7 @@ def monthly_bills(
     volume_minor = np.rint(versions.volume_minor)[:, None] + nothing
     for plan, bill in zip(plans, bills, strict=True):
         bill.lines |= plan.monthly_lines(volume_minor, bill.total, in_person)
-        bill.lines["Dispute fees"] = (
+        bill.lines[DISPUTES_LINE] = (
             trade.mix.disputes * plan.dispute_minor(False) * busyness + nothing
         )
     return bills

@@ -9,23 +9,20 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.errors import InputError, suggest
-from ...core.money import SYMBOLS, format_money, major
+from ...core.money import format_money, major
 from ...core.settings import slug
-from ..matching import tables_of
 from ..plans import Kind, Plan
-from ..prices import Price
-from ..rules import Event, Status
+from ..rules import Status
 from ..takings import UNKNOWN
 from ..tariff import Tariff
-from .basket import basket_of
-from .bills import SALES_LINE, Bill, Versions, monthly_bills, sales_of
+from .bills import SALES_LINE, Bill, Versions, monthly_bills
 from .businesses import presets
 from .offers import Offer, offered_plans
+from .price_lists import SIZE_STEP, price_shares
 from .trade import Trade
 
 EXAMPLES = (Status.ILLUSTRATION, Status.ASSUMED)
 
-_SIZE_STEP = 1.05
 _LEVEL = Decimal("1.002")  # a cost within this multiple of the lowest is as good
 
 
@@ -62,6 +59,7 @@ class Comparison:
     costs: list[PlanCost]  # cheapest first, then the plans that are not available
     current: PlanCost | None
     winners: dict[str, Plan]  # with each extreme mix of cards; empty if the cards change nothing
+    online_winner: Plan | None = None  # if nothing says where the sales were made
 
     @property
     def cheapest(self) -> PlanCost | None:
@@ -138,6 +136,11 @@ class Comparison:
                 f"{best.plan.label} would lose {self.money(-best.provider)} a month at this price, "
                 "so ask whether it has a fee for each sale, or others that are not in the quote."
             )
+        if self.online_winner and self.online_winner is not best.plan:
+            return (
+                f"If your sales are online, {self.online_winner.label} is cheapest instead. The "
+                "file does not say, so give your kind of business or your share of sales online."
+            )
         if not self.winners:
             return None
         upsets = [
@@ -188,13 +191,13 @@ def compare_plans(
     `current` names the plan that the saving is measured from.
     """
     tariff = tariff or Tariff()
-    plans = [*offered_plans(quotes, [trade.currency]), *tariff.plans]
+    plans = [*offered_plans(quotes, [trade.currency], trade.sells_in_person), *tariff.plans]
     in_use = current and _named(plans, current)
     plans = [plan for plan in plans if plan.currency == trade.currency]
     extremes = presets().extremes if (trade.takings.sales.card == UNKNOWN).any() else {}
     as_it_is = Versions(np.array([trade.volume_minor]), np.array([trade.ticket_minor]))
     mixes = [trade.mix, *extremes.values()]
-    bills = monthly_bills(tariff, plans, trade, as_it_is, mixes, _SIZE_STEP)
+    bills = monthly_bills(tariff, plans, trade, as_it_is, mixes, SIZE_STEP)
     costs = [_cost(plan, bill, trade) for plan, bill in zip(plans, bills, strict=True)]
     costs.sort(key=lambda cost: (not cost.available, cost.monthly))
     rivals = [
@@ -205,9 +208,20 @@ def compare_plans(
         cards: min(rivals, key=lambda pair: pair[0][column])[1]
         for column, cards in enumerate(extremes if varies else (), 1)
     }
-    return Comparison(
-        trade, tariff, costs, next((c for c in costs if c.plan is in_use), None), winners
-    )
+    in_use_cost = next((cost for cost in costs if cost.plan is in_use), None)
+    online_winner = _cheapest_online(tariff, [plan for _, plan in rivals], trade, as_it_is)
+    return Comparison(trade, tariff, costs, in_use_cost, winners, online_winner)
+
+
+def _cheapest_online(
+    tariff: Tariff, plans: list[Plan], trade: Trade, as_is: Versions
+) -> Plan | None:
+    if not (plans and trade.is_channel_assumed):
+        return None
+    takings = replace(trade.takings, sales=trade.takings.sales.thinned())
+    online = replace(trade, takings=takings, mix=trade.mix.changed({"online": "100%"}))
+    bills = monthly_bills(tariff, plans, online, as_is, [online.mix], SIZE_STEP)
+    return plans[np.argmin([bill.total[0, 0] for bill in bills])]
 
 
 def _available(plan: Plan, trade: Trade) -> bool:
@@ -241,21 +255,7 @@ def _cost(plan: Plan, bill: Bill, trade: Trade) -> PlanCost:
         low=monthly + money(shifts.min()),
         high=monthly + money(shifts.max()),
         lines=lines,
-        tiers=_tiers(plan, trade) if plan.kind == Kind.TIERED else {},
+        tiers=price_shares(plan, trade) if plan.kind == Kind.TIERED else {},
         period_fees_on_sales=money(bill.lines[SALES_LINE][0, 0] * trade.months),
         available=_available(plan, trade),
     )
-
-
-def _tiers(plan: Plan, trade: Trade) -> dict[str, float]:
-    basket = basket_of(trade.takings.sales.thinned(), [trade.mix], _SIZE_STEP)
-    sales = sales_of(basket, trade, np.ones(1), np.array([trade.volume_minor]))
-    table = tables_of([entry for entry in plan.entries if not entry.rule.fee], Event.SALE)
-    (prices,) = table.values()
-    counts = np.bincount(prices.price(vars(sales))[0], basket.weights[:, 0], len(prices.entries))
-    shares: dict[Price, float] = {}
-    for entry, count in zip(prices.entries, counts, strict=True):
-        price = replace(entry.price, symbol=SYMBOLS.get(plan.currency, plan.currency))
-        shares[price] = shares.get(price, 0) + float(count / counts.sum())
-    # A tier that no sale reaches stays in, above all if it is the advertised one.
-    return {str(p): round(shares[p], 4) for p in sorted(shares, key=lambda p: p.rate_ppm)}

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from ...core.columns import Array
 from ...core.errors import InputError
-from ...core.vocabulary import Category, Channel
+from ...core.vocabulary import CARD_PRESENT, Category, Channel
 from ..prices import A_MONTH, parse_amount, parse_currency
 from ..takings import UNKNOWN, Takings, Tickets
 from .businesses import DEFAULT_BUSINESS, Mix, presets
@@ -28,6 +29,7 @@ class Trade:
     months: float  # that the takings cover
     category: Category
     mix: Mix  # fills in whatever the takings do not say
+    is_channel_assumed: bool = False  # neither a file nor its owner said where it sells
 
     @classmethod
     def typical(
@@ -97,9 +99,10 @@ class Trade:
                 "Months covered: give a number from {} to {:,}.".format(*MONTHS_LIMITS)
             )
         preset = presets().business(business)
-        return cls(
-            takings, months, preset.category, preset.mix.for_file(online_share).changed(changes)
-        )
+        mix = preset.mix.for_file(online_share).changed(changes)
+        is_told = online_share is not None or "online" in changes or business != DEFAULT_BUSINESS
+        is_assumed = not is_told and bool((takings.sales.channel == UNKNOWN).all())
+        return cls(takings, months, preset.category, mix, is_assumed)
 
     @property
     def currency(self) -> str:
@@ -107,10 +110,18 @@ class Trade:
 
     @property
     def usual_channel(self) -> Channel:
+        return Channel(np.argmax(self._sales_by_channel))
+
+    @property
+    def sells_in_person(self) -> bool:
+        return self._sales_by_channel[CARD_PRESENT].sum() > 1e-6
+
+    @property
+    def _sales_by_channel(self) -> Array:
         sales = self.takings.sales
         known = sales.channel != UNKNOWN
         counts = np.bincount(sales.channel[known], sales.count[known], len(Channel))
-        return Channel(np.argmax(counts + sales.count[~known].sum() * self.mix.channel_shares()))
+        return counts + sales.count[~known].sum() * self.mix.channel_shares()
 
     @property
     def volume_minor(self) -> float:

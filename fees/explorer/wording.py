@@ -1,16 +1,18 @@
 """A comparison in plain words, as the terminal, the page and the download all give it."""
 
 from datetime import date
-from decimal import Decimal
 
 from ...core.money import format_money, major
 from ...core.tables import write_csv
-from ..exports.period import Period
+from ...core.vocabulary import Channel
 from ..plans import Kind, Plan
-from ..takings import UNKNOWN, Takings
+from ..rules import Event
+from ..takings import UNKNOWN
+from .bills import DISPUTES_LINE, LINES
 from .businesses import presets
 from .comparison import EXAMPLES, Comparison, PlanCost
 from .curves import Curve
+from .price_lists import list_price, price_shares
 from .trade import Trade
 
 KINDS = {
@@ -66,34 +68,45 @@ def price_date(plan: Plan) -> str:
     return day(plan.as_of) if plan.as_of else "Your quote"
 
 
-def describe_period(period: Period) -> str:
-    if not (period.first_day and period.last_day):
-        return "No dates"
-    return f"{day(period.first_day)} to {day(period.last_day)} ({counted(period.days, 'day')})"
-
-
-def describe_takings(takings: Takings) -> str:
-    def money(amount: Decimal) -> str:
-        return format_money(amount, takings.currency)
-
-    sales = f"{counted(takings.count, 'card sale')} for {money(takings.gross)}"
-    refunds = f"{counted(takings.refund_count, 'refund')} for {money(-takings.refund_gross)}"
-    if takings.fees_paid is None:
-        return f"{sales} and {refunds}. The file does not say what fees you paid."
-    rate = takings.fees_paid / takings.gross if takings.gross else 0
-    return f"{sales} and {refunds}. You paid {money(takings.fees_paid)} on the sales ({rate:.2%})."
-
-
-def describe_fit(takings: Takings) -> str | None:
-    if not (fit := takings.fit):
-        return None
-    fixed = format_money(f"{abs(fit.fixed):f}", takings.currency)
-    price = f"{fit.rate:.2%} {'−' if round(fit.fixed, 2) < 0 else '+'} {fixed} a sale"
-    doubt = " Your sales are not all on one price, so read it as an average."
-    return (
-        f"The closest simple price to your fees is {price} (r² = {fit.r_squared:.4f}, where 1 is "
-        f"a perfect fit).{doubt * (fit.r_squared < 0.999 or round(fit.fixed, 2) < 0)}"
+def describe_price(plan: Plan, trade: Trade) -> str:
+    """The price of an ordinary sale in person and online, and any monthly fee."""
+    in_person, online = (
+        list_price(plan, channel, trade) for channel in (Channel.CHIP, Channel.ONLINE)
     )
+    costs = "interchange + " * plan.passes_costs
+    parts = [f"{costs}{in_person}"]
+    if plan.kind == Kind.TIERED:
+        parts = [f"from {next(iter(price_shares(plan, trade)))}"]
+    elif online != in_person:
+        parts.append(f"online {costs}{online}")
+    if monthly := plan.minor(plan.monthly_fee):
+        fee = format_money(major(monthly, plan.currency), plan.currency).removesuffix(".00")
+        parts.append(f"{fee} a month")
+    return "; ".join(parts)
+
+
+def describe_lines(cost: PlanCost, trade: Trade) -> dict[str, str]:
+    """For the lines of a bill that are not fixed, the count and the rate to check them by."""
+    takings, plan, mix = trade.takings, cost.plan, trade.mix
+    volume = format_money(major(round(trade.volume_minor), trade.currency), trade.currency, 0)
+    shares = {price: share for price, share in price_shares(plan, trade).items() if share >= 0.005}
+    prices = ", ".join(
+        f"{share:.0%} at {price}" if len(shares) > 1 else f"at {price}"
+        for price, share in shares.items()
+    )
+    sales = counted(takings.sales.count.sum() / trade.months, "sale")
+    passed_on = ", plus interchange and network fees" * plan.passes_costs
+    extras = sorted({e.rule.fee for e in plan.entries if e.rule.fee and e.rule.covers(Event.SALE)})
+    if not (mix.foreign or (takings.sales.foreign == 1).any()):
+        extras = [fee for fee in extras if fee != "foreign card"]
+    passed_on += f", plus any {' or '.join(extras)} fee" if extras else ""
+    dispute_fee = format_money(major(plan.dispute_minor(False), plan.currency), plan.currency)
+    return {
+        LINES[Event.SALE]: f"{sales} for {volume}, {prices}{passed_on}",
+        LINES[Event.REFUND]: counted(takings.refunds.count.sum() / trade.months, "refund"),
+        LINES[Event.DECLINE]: counted(mix.declines, "declined attempt"),
+        DISPUTES_LINE: f"{counted(mix.disputes, 'dispute')} at {dispute_fee}",
+    }
 
 
 def describe_month(trade: Trade) -> str:
@@ -130,8 +143,12 @@ def describe_curve(curve: Curve) -> str:
     return f"{stretches[0].plan.label} is never beaten between {low} and {high}."
 
 
-def describe_bill(cost: PlanCost, currency: str) -> str:
-    lines = (f"{name.lower()} {format_money(fee, currency)}" for name, fee in cost.lines.items())
+def describe_bill(cost: PlanCost, trade: Trade) -> str:
+    basis = {name: f" ({words})" for name, words in describe_lines(cost, trade).items()}
+    lines = (
+        f"{name.lower()} {format_money(fee, trade.currency)}{basis.get(name, '')}"
+        for name, fee in cost.lines.items()
+    )
     return f"A month on {cost.plan.label}: {'; '.join(lines)}."
 
 

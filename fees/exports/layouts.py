@@ -8,6 +8,7 @@ from pydantic import Field
 
 from ...core.settings import Settings, read_toml
 from ...core.tables import Table
+from ...core.tables.survey import any_of
 from ...core.units import Share
 
 Sign = Literal["positive", "negative", "zero"]
@@ -17,7 +18,7 @@ class RowRule(Settings):
     """A rule fits a row when all its conditions hold."""
 
     then: str = ""
-    """What the row is."""
+    """What the row is: a sale, a refund, or a fee on the sales."""
     skip: str = ""
     """Or why it is left out."""
     when: dict[str, str] = Field(default_factory=dict)
@@ -39,8 +40,6 @@ class Layout(Settings):
     """Column names that give the layout away. A bar separates spellings of one mark."""
     marks_needed: int = 3
     """How many of the marks a file must have."""
-    home_made: bool = False
-    """People laid it out, so its names may carry a unit and any row may be labelled a total."""
     refusal: str | None = None
     """Why such a file cannot be priced, and what to export instead."""
     note: str | None = None
@@ -54,9 +53,14 @@ class Layout(Settings):
     minus: dict[str, list[str]] = Field(default_factory=dict)
     """By role, further columns that are taken from it."""
     rows: list[RowRule] = Field(default_factory=list)
-    """The first rule that fits makes a row a sale or a refund, or skips it."""
+    """The first rule that fits makes a row a sale or a refund, or skips it. A layout with no
+    rules is read by evidence: its other columns are recognised, and its rows sorted by words."""
     online_share: Share | None = None
     """The share of sales taken to be online where rows do not say (assumed)."""
+
+    @property
+    def by_evidence(self) -> bool:
+        return not self.rows
 
     def marks_in(self, table: Table) -> int:
         return sum(table.find(*mark.split("|")) is not None for mark in self.marks)
@@ -78,7 +82,30 @@ class Layouts(Settings):
         return base.model_copy(update={**own, "columns": base.columns | layout.columns})
 
     def pattern(self, text: str) -> str:
-        return self.words[text[1:]] if text.startswith("@") else text
+        if not text.startswith("@"):
+            return text
+        return self.words.get(text[1:]) or vocabulary().pattern(text[1:])
+
+
+class Vocabulary(Settings):
+    names: dict[str, list[str]]
+    """By role, patterns for the name of its column, best first."""
+    words: dict[str, list[str]]
+    """By meaning, patterns for the words in a cell."""
+
+    def pattern(self, *meanings: str) -> str:
+        return any_of(word for meaning in meanings for word in self.words[meaning])
+
+    def opening(self, *meanings: str) -> str:
+        """At the start: "Cash" and "Paid by card", but not "Johnny Cash" or "Birthday card"."""
+        words = (word for meaning in meanings for word in self.words[meaning])
+        return any_of(words, start=f"^(({'|'.join(self.words['filler'])}) )*")
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    path = Path(__file__).with_name("vocabulary.toml")
+    return Vocabulary.check(read_toml(path), path)
 
 
 @cache

@@ -6,14 +6,17 @@ from typing import Self
 
 import numpy as np
 
+from ...core.columns import Array
 from ...core.errors import InputError
 from ...core.tables.cells import Cells
+from ...core.tables.questions import Interview, Place, Question
+from ...core.tables.survey import PLAUSIBLE_SECONDS
 from ...core.tables.times import AmbiguousDatesError, read_times
 from ...core.units import DAY, moment_at
 
 DAYS_A_MONTH = 365.25 / 12
-QUIET_DAYS = 10  # a file this near to whole months is whole months with quiet days at its ends
-_PLAUSIBLE_SECONDS = (20 * 365 * DAY, 130 * 365 * DAY)
+QUIET_DAYS = 10  # the most that a file may lack at its ends and still be whole months
+_STRAY_DAYS = 90  # a few dates further than this from all the others are doubted
 
 
 @dataclass(frozen=True)
@@ -23,41 +26,75 @@ class Period:
     months: float = 1.0
 
     @classmethod
-    def of(cls, dates: Cells | None, day_first: bool | None, notes: list[str]) -> Self:
-        """The period of these dates. Whatever had to be assumed is added to `notes`."""
-        if dates is None:
-            notes.append("The file has no date column, so it is taken as one month of sales.")
+    def of(cls, times: Array | None) -> Self:
+        if times is None:
             return cls()
-        try:
-            period = cls._spanning(dates, day_first)
-        except AmbiguousDatesError:
-            day_first = cls._spanning(dates, True).days < cls._spanning(dates, False).days
-            period = cls._spanning(dates, day_first)
-            notes.append(
-                "The dates could be day first or month first. They were read "
-                f"{'day' if day_first else 'month'} first, which keeps them closest together."
-            )
-        except InputError as error:
-            notes.append(f"{error} Until then the file is taken as one month of sales.")
-            return cls()
-        if period.first_day is None:
-            notes.append(f'"{dates.name}" holds no dates, so the file is taken as one month.')
-        elif period.months < 1:
-            notes.append("The file covers under a month, so monthly figures are scaled up from it.")
-        return period
+        days = np.unique(times[~np.isnan(times)] // DAY)
+        first, last = (moment_at(float(day * DAY)).date() for day in days[[0, -1]])
+        months = cls(first, last).days / DAYS_A_MONTH
+        whole = max(1, round(months))
+        # Each end may be as quiet as the longest lull within, and February is short.
+        quiet_days = min(QUIET_DAYS, 2 * (np.diff(days).max(initial=1) - 1) + 2.5)
+        is_whole = -2 <= (whole - months) * DAYS_A_MONTH <= quiet_days
+        return cls(first, last, float(whole) if is_whole else months)
 
     @property
     def days(self) -> int:
         return (self.last_day - self.first_day).days + 1 if self.first_day and self.last_day else 0
 
-    @classmethod
-    def _spanning(cls, dates: Cells, day_first: bool | None) -> Self:
-        times = read_times(dates, day_first)
-        times = times[(times > _PLAUSIBLE_SECONDS[0]) & (times < _PLAUSIBLE_SECONDS[1])]
-        if not len(times):
-            return cls()
-        first, last = (moment_at(float(time)).date() for time in (np.min(times), np.max(times)))
-        months = cls(first, last).days / DAYS_A_MONTH
-        whole = max(1, round(months))
-        is_whole = -2 <= (whole - months) * DAYS_A_MONTH <= QUIET_DAYS
-        return cls(first, last, float(whole) if is_whole else months)
+
+def times_of(dates: Cells | None, day_first: bool | None, notes: list[str]) -> Array | None:
+    """Each row's time, or None if no row has one. What had to be assumed is added to `notes`."""
+    if dates is None:
+        notes.append("The file has no date column, so it is taken as one month of sales.")
+        return None
+    try:
+        times = _plausible(dates, day_first)
+    except AmbiguousDatesError:
+        readings = {"month": _plausible(dates, False), "day": _plausible(dates, True)}
+        order = min(readings, key=lambda order: Period.of(readings[order]).days)
+        times = readings[order]
+        notes.append(
+            f"The dates could be day first or month first. They were read {order} first, which "
+            "keeps them closest together."
+        )
+    except InputError as error:
+        notes.append(f"{error} Until then the file is taken as one month of sales.")
+        return None
+    if times is None:
+        notes.append(f'"{dates.name}" holds no dates, so the file is taken as one month.')
+    return times
+
+
+def without_strays(times: Array, dates: Cells, interview: Interview) -> Array:
+    """One mistyped year would spread a month's sales over decades."""
+    ordered = np.sort(times[~np.isnan(times)])
+    few = max(min(3, len(ordered) // 4), len(ordered) // 100)
+    if not few:
+        return times
+    gaps = np.diff(ordered)
+    usual_gap = (ordered[-few - 1] - ordered[few]) / max(1, len(ordered) - 2 * few - 1)
+    wide = np.flatnonzero(gaps > max(_STRAY_DAYS * DAY, 10 * usual_gap))
+    start = max(wide[wide < few] + 1, default=0)
+    end = min(wide[wide >= len(gaps) - few], default=len(gaps))
+    stray = (times < ordered[start]) | (times > ordered[end])
+    if not stray.any():
+        return times
+    example = dates.text[int(stray.argmax())].as_py()
+    question = Question(
+        "stray-dates",
+        f'The date "{example}" is far from all the others. Is it a slip?',
+        {
+            "ignore": "Yes: count the row, but not its date",
+            "keep": "No: the file covers all that time",
+        },
+        "ignore",
+        Place.of(dates.rows[stray]),
+    )
+    return np.where(stray, np.nan, times) if interview.ask(question) == "ignore" else times
+
+
+def _plausible(dates: Cells, day_first: bool | None) -> Array | None:
+    times = read_times(dates, day_first)
+    plausible = (times > PLAUSIBLE_SECONDS[0]) & (times < PLAUSIBLE_SECONDS[1])
+    return np.where(plausible, times, np.nan) if plausible.any() else None

@@ -1,7 +1,7 @@
 """From a file to takings by currency, with an account of every row that was left out."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,50 +9,41 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.errors import InputError
-from ...core.money import divide_half_up, minor_digits
+from ...core.money import minor_digits
 from ...core.tables import Table
-from ...core.vocabulary import Brand, Channel, Funding
-from ..takings import UNKNOWN, Fit, Takings, Tickets
+from ...core.tables.questions import Interview, OpenQuestionsError, Question
+from ...core.text import EncodingError
+from ..takings import Takings
+from .coins import is_in_cents
+from .currencies import currency_code, split_by_currency
+from .days import average_sale
+from .evidence import sort_by_evidence
 from .layouts import known_layouts
-from .period import Period
-from .rows import Rows, currency_code
-from .totals import find_totals
+from .period import Period, times_of, without_strays
+from .pooling import at_average_sale, takings_in, traits_of
+from .receipts import gather_payments
+from .rows import ADDED, ROLES, MissingColumnError, Rows
+from .sorting import Skipped, Sorting, sort_by_rules
 
 FILE_LIMIT_BYTES = 500_000_000
-EXAMPLE_ROWS = 5
-
-_TRAITS = {
-    "brand": Brand.slugs(),
-    "funding": Funding.slugs(),
-    "channel": Channel.slugs(),
-    "foreign": ["no", "yes"],
-}
-
-
-@dataclass(frozen=True)
-class Skipped:
-    reason: str
-    count: int
-    rows: list[int]  # the first few, as a spreadsheet numbers them
-
-    @property
-    def where(self) -> str:
-        rows = ", ".join(map(str, self.rows))
-        return f"row{'s' * (self.count > 1)} {rows}{', …' * (self.count > len(self.rows))}"
+AMOUNT_LIMIT = 1e9
+ENCODING_FIX = "Name it, as in --encoding cp1250."
 
 
 @dataclass(frozen=True)
 class Export:
-    """What was understood of a file. It holds no name, address or other text from the rows."""
+    """What was understood of a file. Of its text it holds only words such as "Cash"."""
 
     layout: str
     columns: dict[str, str]  # by role
     all_columns: list[str]
     takings: list[Takings]  # the currency with most sales first
+    counted: dict[str, int]  # the rows of the sales, by their tender or kind if they name one
     skipped: list[Skipped]
     period: Period
     online_share: float | None  # to assume where rows do not say
     notes: list[str]
+    questions: list[Question]  # all that were settled, by an answer or by their likely one
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -60,7 +51,9 @@ class Export:
             "columns": self.columns,
             "period": asdict(self.period),
             "sales": [takings.to_dict() for takings in self.takings],
+            "counted": self.counted,
             "skipped": [asdict(skipped) for skipped in self.skipped],
+            "answers": {each.key: each.answer or each.likely for each in self.questions},
             "notes": self.notes,
         }
 
@@ -69,128 +62,155 @@ def read_sales(
     file: str | Path | bytes,
     *,
     columns: Mapping[str, str] | None = None,
+    answers: Mapping[str, str] | None = None,
     currency: str | None = None,
     day_first: bool | None = None,
+    months: float | None = None,
+    encoding: str | None = None,
     name: str | None = None,
 ) -> Export:
     """Read a provider's export, or any table of sales.
 
-    `columns` names a column for each role that is not recognised, as in `{"amount": "Takings"}`.
-    `currency` and `day_first` apply where the file does not say. `name` is for messages.
+    A doubt that would change the totals raises `OpenQuestionsError`. Call again with `answers`,
+    by each question's key. `columns` names a column for a role, as in `{"amount": "Takings"}`.
+    `currency` and `day_first` apply where the file does not say, and `months` replaces what its
+    dates say. `name` is for messages.
     """
     if currency and not currency_code(currency):
         raise InputError(f'"{currency}" is not a currency. Give its code, such as USD or EUR.')
-    table = Table(Path(file) if isinstance(file, str) else file, name, FILE_LIMIT_BYTES)
+    table = Table(Path(file) if isinstance(file, str) else file, name, FILE_LIMIT_BYTES, encoding)
+    interview = Interview(answers or {}, table.source)
+    try:
+        told = currency and currency_code(currency)
+        return _read(table, columns or {}, interview, told, day_first, months)
+    except InputError as trouble:
+        error = interview.open_questions() or trouble  # the trouble may come of a likely answer
+        is_unread = isinstance(error, OpenQuestionsError | MissingColumnError | _NoSalesError)
+        if is_unread and encoding is None and table.encoding == "cp1252":
+            _doubt_the_encoding(table, error)
+        if type(error) in (InputError, _NoSalesError):
+            error = UnpricedError(error.problems, interview.asked)
+        raise error from None
+
+
+class UnpricedError(InputError):
+    """The file cannot be priced with the answers in `settled`, of which one may be to blame."""
+
+    def __init__(self, problems: list[str], settled: list[Question]) -> None:
+        super().__init__(*problems)
+        self.settled = settled
+
+
+class _NoSalesError(InputError):
+    def __init__(self, sorting: Sorting, source: object) -> None:
+        found = [f"{each.reason} ({each.where})." for each in sorting.skipped()]
+        if sorting.refund.any():
+            found.append(f"Refunds or negative amounts ({sorting.refund.sum():,}).")
+        holds = (
+            f"It holds: {' '.join(found)}" if found else "It has no rows below its column names."
+        )
+        fix = "Export a period in which you took card payments."
+        super().__init__(f"has no card sales to price. {holds} {fix}", source=source)
+
+
+def _doubt_the_encoding(table: Table, error: InputError) -> None:
+    """Most bytes can be read as Western European text, so a wrong guess shows only as nonsense."""
+    if not (odd := [name for name in table.names if not name.isascii()]):
+        return
+    advice = (
+        f'was read as Western European text, in which a column is called "{odd[0]}". If that is '
+        "garbled, the file is in another encoding."
+    )
+    if isinstance(error, _NoSalesError):
+        raise EncodingError(advice, source=table.source) from None
+    error.problems.append(f"{table.source}: {advice} {ENCODING_FIX}")
+    error.args = ("\n".join(error.problems),)
+
+
+def _read(
+    table: Table,
+    columns: Mapping[str, str],
+    interview: Interview,
+    currency: str | None,
+    day_first: bool | None,
+    months: float | None,
+) -> Export:
     layout = known_layouts().recognise(table)
     if layout.refusal:
         raise InputError(layout.refusal, source=table.source)
-    rows = Rows(table, layout, columns or {})
-    is_sale, is_refund, skipped = _sort_rows(rows)
-    if not is_sale.any():
-        raise InputError(_explain_no_sales(skipped, is_refund), source=table.source)
-    for role, values in (("fee", rows.fee), ("refunded", rows.refunded)):
-        if (cells := rows.column(role)) is not None:
-            cells.refuse(is_sale & np.isnan(values), "is not an amount. Correct it or empty it.")
-    notes = [*table.notes]
-    period = Period.of(rows.column("date"), day_first, notes)
-    notes += _caveats(rows, is_sale, period)
-    by_currency = _by_currency(rows, is_sale | is_refund, currency, notes)
-    traits = _traits(rows)
-    takings = [_takings(rows, traits, *each, is_sale, is_refund) for each in by_currency.items()]
+    rows, notes = Rows(table, layout, columns, interview), [*table.notes]
+    sorting = sort_by_evidence(rows, interview) if layout.by_evidence else sort_by_rules(rows)
+    _check_money(sorting)
+    payments = gather_payments(sorting, interview, notes)
+    if not payments.sale.any():
+        raise _NoSalesError(sorting, table.source)
+    dates = rows.column("date")
+    times = times_of(dates, day_first, notes if months is None else [])
+    if times is not None and dates and layout.by_evidence and months is None:
+        times = without_strays(times, dates, interview)
+    period = Period.of(times) if months is None else replace(Period.of(times), months=months)
+    used = sorting.sale | sorting.refund
+    currencies = split_by_currency(rows.amounts, rows.column("currency"), used, currency, notes)
+    in_cents = any(map(minor_digits, currencies)) and is_in_cents(rows, payments.sale, interview)
+    traits = traits_of(rows)
+    takings = [
+        takings_in(*each, sorting, payments, traits, in_cents) for each in currencies.items()
+    ]
     takings.sort(key=lambda each: -each.count)
+    if not in_cents and (
+        ticket := average_sale(rows, payments, times, takings[0].currency, interview)
+    ):
+        takings = [at_average_sale(each, ticket) for each in takings]
+        notes.append("The rows are takings, so the number of sales comes from your average sale.")
+    notes += _caveats(sorting, payments.sale, period, in_cents)
+    is_shipped = "shipped" in rows.roles and layout.online_share is None
     return Export(
-        layout.name, rows.names, table.names, takings, skipped, period, layout.online_share, notes
+        layout.name,
+        {role: names[0] for role, names in rows.roles.items() if role in ROLES},
+        table.names,
+        takings,
+        sorting.counted(),
+        sorting.skipped(),
+        period,
+        1.0 if is_shipped else layout.online_share,
+        notes,
+        interview.close(),
     )
 
 
-def _caveats(rows: Rows, is_sale: Array, period: Period) -> Iterator[str]:
+def _check_money(sorting: Sorting) -> None:
+    rows, used = sorting.rows, sorting.sale | sorting.refund | sorting.fee
+    for role in ("amount", "fee", "refunded"):
+        if (cells := rows.column(role)) is not None:
+            values = getattr(rows, role)
+            cells.refuse(used & (abs(values) > AMOUNT_LIMIT), "is too large to be one payment.")
+            cells.refuse(
+                sorting.sale & np.isnan(values), "is not an amount. Correct it or empty it."
+            )
+
+
+def _caveats(sorting: Sorting, sale: Array, period: Period, in_cents: bool) -> Iterator[str]:
+    rows = sorting.rows
     layout, dates = rows.layout, rows.column("date")
+    if period.months < 1 and period.days:
+        yield "The file covers under a month, so monthly figures are scaled up from it."
     if layout.note:
         yield layout.note
-    if "refunded" not in rows.names and all(rule.then != "refund" for rule in layout.rows):
-        yield f'There is no "{layout.columns["refunded"][0]}" column to count refunds from.'
-    if dates and 0 < (undated := is_sale & dates.blank).sum() < is_sale.sum():
+    if in_cents:
+        yield "The amounts are read as cents."
+    if dates and 0 < (undated := sale & dates.blank).sum() < sale.sum():
         first = rows.numbers[undated][0]
         yield f"Rows with no date, such as row {first}, count as sales. Remove any that are totals."
-    if layout.home_made and max(7, period.days * 0.7) <= is_sale.sum() <= period.days:
-        yield (
-            "There is about one row a day, and each is priced as one sale. If they are a day's "
-            "takings, give your monthly card sales and average sale in place of the file."
-        )
-
-
-def _sort_rows(rows: Rows) -> tuple[Array, Array, list[Skipped]]:
-    rules = rows.layout.rows
-    verdicts = [rule.then or rule.skip for rule in rules]
-    verdicts += ["Neither a sale nor a refund", "The amount cannot be read", "A total, or a note"]
-    verdict = rows.first_fit(rules)
-    verdict[np.isnan(rows.amount)] = len(rules) + 1
-    is_card = np.isin(verdicts, ["sale", "refund"])[verdict]
-    verdict[find_totals(rows, is_card)] = len(rules) + 2
-    masks = {name: (np.array(verdicts) == name)[verdict] for name in dict.fromkeys(verdicts)}
-    is_sale, is_refund = (masks.pop(name, np.zeros(len(rows), bool)) for name in ("sale", "refund"))
-    skipped = [
-        Skipped(reason, int(mask.sum()), rows.numbers[mask][:EXAMPLE_ROWS].tolist())
-        for reason, mask in masks.items()
-        if mask.any()
-    ]
-    return is_sale, is_refund, sorted(skipped, key=lambda each: -each.count)
-
-
-def _explain_no_sales(skipped: list[Skipped], is_refund: Array) -> str:
-    found = [f"{each.reason} ({each.where})." for each in skipped]
-    found += [f"Refunds or negative amounts ({is_refund.sum():,})."] * bool(is_refund.any())
-    holds = f"It holds: {' '.join(found)}" if found else "It has no rows below its column names."
-    return f"has no card sales to price. {holds} Export a period in which you took card payments."
-
-
-def _by_currency(rows: Rows, used: Array, told: str | None, notes: list[str]) -> dict[str, Array]:
-    """The rows of each currency."""
-    codes, position = rows.currencies(told and currency_code(told))
-    masks = {code: position == index for index, code in enumerate(codes)}
-    unsaid = masks.pop("", np.zeros(len(rows), bool))
-    masks = {code: mask for code, mask in masks.items() if not np.isnan(rows.amount[mask]).all()}
-    if len(masks) > 1 and (cells := rows.column("currency") or rows.column("amount")):
-        cells.refuse(unsaid & used, "names no currency, and the file has several. Fill it in.")
-    usual = max(masks, key=lambda code: masks[code].sum(), default="USD")
-    if usual == "USD" and not told and (not masks or "currency" not in rows.names):
-        notes.append("The file has no currency column, so its amounts are taken as US dollars.")
-    others = [mask for code, mask in masks.items() if code != usual]
-    return masks | {usual: ~np.any([np.zeros(len(rows), bool), *others], axis=0)}
-
-
-def _traits(rows: Rows) -> dict[str, Array]:
-    return {
-        trait: np.array([_TRAITS[trait].index(rule.then) for rule in rules] + [UNKNOWN], np.int8)[
-            rows.first_fit(rules)
-        ]
-        for trait, rules in known_layouts().traits.items()
-    }
-
-
-def _takings(
-    rows: Rows, traits: dict[str, Array], currency: str, mine: Array, sale: Array, refund: Array
-) -> Takings:
-    def minor(values: Array) -> Array:
-        # Rounding to hundredths of a coin first undoes the float's error, so ties round up.
-        fine = np.rint(abs(values) * 10 ** (minor_digits(currency) + 2)).astype(np.int64)
-        return divide_half_up(fine, 100)
-
-    def tickets(values: Array, mask: Array) -> Tickets:
-        known = {trait: column[mask] for trait, column in traits.items()}
-        if currency != "USD":  # the rules know a foreign card only as the United States sees it
-            del known["foreign"]
-        return Tickets.of(minor(values[mask]), **known)
-
-    sale, refund = sale & mine, refund & mine
-    fees = minor(rows.fee[sale])
-    return Takings(
-        currency,
-        sales=tickets(rows.amount, sale),
-        refunds=tickets(
-            np.where(refund, rows.amount, rows.refunded), refund | (sale & (rows.refunded != 0))
-        ),
-        fees_paid_minor=int(fees.sum()) if "fee" in rows.names else None,
-        fit=Fit.of(minor(rows.amount[sale]), fees, currency),
-        rows_skipped=int((mine & ~sale & ~refund).sum()),
-    )
+    if not layout.by_evidence:
+        if "refunded" not in rows.roles and all(rule.then != "refund" for rule in layout.rows):
+            yield f'There is no "{layout.columns["refunded"][0]}" column to count refunds from.'
+        return
+    added = " plus ".join(f'"{cells.name}"' for cells in rows.columns("amount", *ADDED)[1:])
+    times = "".join(f' times "{cells.name}"' for cells in rows.columns("quantity"))
+    if added or times:
+        yield f'Each sale is "{rows.amounts.name}"{times}{" plus " * bool(added)}{added}.'
+    if not (
+        rows.columns("method", "fee", "card_number", "card_flag", "cash_flag")
+        or rows.is_named("card_amount")
+    ):
+        yield "The file does not say how buyers paid, so every sale is taken as paid by card."

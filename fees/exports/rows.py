@@ -1,6 +1,5 @@
-"""An export's rows seen through its layout: money, currencies and the rules that fit."""
+"""An export's rows seen through its layout: columns by role, money, and the rules that fit."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -8,10 +7,13 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.errors import InputError, suggest
-from ...core.money import SYMBOLS
 from ...core.tables import Table
-from ...core.tables.cells import Cells, compute, key
-from .layouts import Layout, RowRule, known_layouts
+from ...core.tables.cells import Cells, key
+from ...core.tables.questions import Interview
+from ...core.tables.survey import Survey
+from .charges import Charges
+from .columns import Roles, ask_for_tender, currency_column, recognise_columns
+from .layouts import Layout, RowRule, known_layouts, vocabulary
 
 # The roles that a user may give to a column, and what each holds.
 ROLES = {
@@ -26,17 +28,14 @@ ROLES = {
     "brand": "Card brand",
     "funding": "Debit or credit",
     "entry": "In person or online",
+    "tip": "Tip to add",
+    "receipt": "Receipt number",
 }
-AMOUNT_LIMIT = 1e9
+# What may be added to the amount. The last is the fee, where the amount is net of it.
+ADDED = ("tip", "tax", "shipping", "surcharge", "taken_off")
 
-_CURRENCY_OF = {symbol: code for code, symbol in SYMBOLS.items()} | {
-    **{"US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD"},
-    **{"R$": "BRL", "MX$": "MXN", "HK$": "HKD", "S$": "SGD", "₹": "INR", "₩": "KRW"},
-    **{"ZŁ": "PLN", "円": "JPY", "FR": "CHF", "EURO": "EUR", "US DOLLAR": "USD"},
-}
-# Three capitals in a column's name are as often VAT or AMT, so only these count as its currency.
-_CODES = "|".join({*_CURRENCY_OF.values(), "CZK", "DKK", "HUF", "NOK", "SEK", "THB", "ZAR", "CNY"})
-_LABEL_COLUMNS = 3
+_LABEL_COLUMNS = 8  # among which a total's label is looked for
+_NOTHING = r"^(\p{Sc}? ?[-–—]*|\.\.\.)$"
 _SIGNS = {"positive": np.greater, "negative": np.less, "zero": np.equal}
 
 
@@ -44,8 +43,9 @@ class MissingColumnError(InputError):
     """The user can mend this one by choosing among `columns`."""
 
     def __init__(self, role: str, layout: Layout, table: Table) -> None:
-        known = f'looks like a {layout.name} file but has no "{layout.columns[role][0]}" column'
-        lack = f"has no column that is clearly the {role}" if layout.home_made else known
+        lack = f"has no column that is clearly the {role}"
+        if not layout.by_evidence:
+            lack = f'looks like a {layout.name} file but has no "{layout.columns[role][0]}" column'
         super().__init__(
             f"{' '.join([f'{lack}.', *table.notes])} Its columns are: {', '.join(table.names)}. "
             f"Choose the one that holds the {role}.",
@@ -55,79 +55,92 @@ class MissingColumnError(InputError):
         self.columns = table.names
 
 
-def currency_code(text: str) -> str:
-    """The code that a cell or an option names, or the empty string."""
-    word = key(text).upper()
-    known = _CURRENCY_OF.get(text.strip().upper()) or _CURRENCY_OF.get(word)
-    return known or (word if re.fullmatch("[A-Z]{3}", word) else "")
-
-
 class Rows:
-    def __init__(self, table: Table, layout: Layout, chosen: Mapping[str, str]) -> None:
+    """Money is as the file writes it. It is NaN where a cell cannot be read."""
+
+    def __init__(
+        self, table: Table, layout: Layout, chosen: Mapping[str, str], interview: Interview
+    ) -> None:
         self.layout = layout
-        self.names = _choose_columns(table, layout, chosen)
-        self._terms = {
-            role: [(1, name)]
-            + [(1, n) for n in layout.plus.get(role, []) if table.find(n)]
-            + [(-1, n) for n in layout.minus.get(role, []) if table.find(n)]
-            for role, name in self.names.items()
-        }
-        labels = table.names[:_LABEL_COLUMNS] if layout.home_made else []
-        self._cells = table.read(
-            [*labels, *(n for terms in self._terms.values() for _, n in terms)]
-        )
+        roles = _named_columns(table, layout, chosen)
+        labels = table.names[: _LABEL_COLUMNS if layout.by_evidence else 1]
+        debits = [name for name in layout.minus.get("amount", []) if table.find(name)]
+        wanted = [*labels, *debits, *(name for names in roles.values() for name in names)]
+        self._cells = table.read(wanted + table.names * layout.by_evidence, keep_totals=True)
+        if layout.by_evidence and len(self._cells[labels[0]]):
+            self._survey = Survey(self._cells, vocabulary().names)
+            roles = _recognised(self._survey, roles, interview)
+        elif layout.by_evidence:
+            raise InputError("has no rows below its column names.", source=table.source)
+        self.roles = {role: names for role, names in roles.items() if names}
+        for role in ("amount", *layout.required):
+            if role not in self.roles:
+                raise MissingColumnError(role, layout, table)
+        if layout.by_evidence:
+            self._fill_down_receipts()
         self.labels = [self._cells[name] for name in labels]
-        self.numbers = self._cells[self.names["amount"]].rows
-        money = [cells for role in ("amount", "fee") if (cells := self.column(role)) is not None]
-        self._mark = next(filter(None, (cells.decimal_mark() for cells in money)), None)
-        self.amount, self.fee, self.refunded = map(self._money, ("amount", "fee", "refunded"))
+        self.amounts = self._cells[self.roles["amount"][0]]
+        self.numbers = self.amounts.rows
+        marks = (cells.decimal_mark() for cells in self.columns("amount", "fee"))
+        self._mark = next(filter(None, marks), None)
+        self.amount = self._charged() - sum(self._values(self._cells[n]) for n in debits)
+        self.fee, self.refunded = self._money("fee"), self._money("refunded")
+        self.has_fee = np.zeros(len(self), bool)  # a blank fee is not known, which is not zero
+        if fees := self.columns("fee"):
+            self.has_fee = fees[0].holds(r"\d") | (self.fee != 0)
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     def column(self, role: str) -> Cells | None:
-        return self._cells[self.names[role]] if role in self.names else None
+        return next(iter(self.columns(role)), None)
+
+    def columns(self, *roles: str) -> list[Cells]:
+        return [self._cells[name] for role in roles for name in self.roles.get(role, [])]
+
+    def is_named(self, role: str) -> bool:
+        """Whether the amount's column has one of a role's names in the vocabulary."""
+        return self.amounts.name in self._survey.named(role)
 
     def first_fit(self, rules: Sequence[RowRule]) -> Array:
         """For each row, the position of the first rule that fits, or the number of rules."""
         return np.select([self._fits(rule) for rule in rules], range(len(rules)), len(rules))
 
-    def currencies(self, default: str | None) -> tuple[list[str], Array]:
-        """The currencies, "" among them for rows that do not say, and each row's position there."""
-        if (cells := self.column("currency")) is not None:
-            codes, texts = cells.codes()
-            named = [currency_code(text) for text in texts.to_pylist()]
-            unread = np.array([not code for code in named], bool)[codes] & ~cells.blank
-            cells.refuse(unread & ~np.isnan(self.amount), "is not a currency code such as USD.")
-        else:
-            cells = self._cells[self.names["amount"]]
-            amounts, texts = cells.codes()
-            units = compute.replace_substring_regex(texts, r"[\d\s\p{Z}.,'()+−-]+", "")
-            codes, texts = replace(cells, values=units).codes()
-            codes = codes[amounts]
-            # Many currencies are written with a plain $.
-            named = [
-                default if default and unit == "$" else currency_code(unit)
-                for unit in texts.to_pylist()
-            ]
-        heading = re.search(rf"[€£¥]|(?<![A-Z])({_CODES})(?![A-Z])", self.names["amount"].upper())
-        unsaid = currency_code(heading[0]) if heading else default or ""
-        found = sorted({code or unsaid for code in named})
-        return found, np.array([found.index(code or unsaid) for code in named], int)[codes]
+    def _fill_down_receipts(self) -> None:
+        """Often only a receipt's first item says when and how it was paid."""
+        if (
+            not (ids := self.columns("receipt", "payment_id", "order_id"))
+            or "item" not in self.roles
+        ):
+            return
+        goes_on = np.r_[False, np.diff(ids[0].codes()[0]) == 0] & ~ids[0].missing
+        for role in ("date", "method", "status", "currency"):
+            for name in self.roles.get(role, []):
+                cells = self._cells[name]
+                if (ditto := goes_on & cells.blank).any():
+                    source = np.maximum.accumulate(np.where(ditto, 0, np.arange(len(ditto))))
+                    self._cells[name] = replace(cells, values=cells.values.take(source))
+
+    def _charged(self) -> Array:
+        amount = self._money("amount")
+        if "quantity" in self.roles:
+            amount = np.where(amount < 0, -1, np.sign(self._money("quantity"))) * abs(
+                amount * self._money("quantity")
+            )
+        share = self._money("discount_share") + self._money("discount_percent") / 100
+        extras = sum(abs(np.nan_to_num(self._money(role))) for role in ADDED)
+        return amount * (1 - share) + np.sign(amount) * (extras - abs(self._money("discount_sum")))
 
     def _money(self, role: str) -> Array:
-        """Major units. A blank is zero, and a cell that cannot be read is NaN."""
-        total = np.zeros(len(self))
-        for sign, name in self._terms.get(role, []):
-            cells = self._cells[name]
-            values = cells.numbers(self._mark)
-            if re.search(r"\b(cents|pence)\b", key(name)):
-                values = values / 100
-            cells.refuse(abs(values) > AMOUNT_LIMIT, "is too large to be one payment.")
-            if np.isnan(values).any():
-                values = np.where(cells.holds(r"^(\p{Sc}? ?[-–—]*|\.\.\.)$"), 0, values)
-            total += sign * values
+        total = sum(map(self._values, self.columns(role)), np.zeros(len(self)))
         return np.where(abs(total) < 0.005, 0, total)
+
+    def _values(self, cells: Cells) -> Array:
+        values = cells.numbers(self._mark)
+        if np.isnan(values).any():
+            is_nothing = cells.holds(_NOTHING) | (cells.missing & (cells is not self.amounts))
+            values = np.where(is_nothing, 0, values)
+        return values
 
     def _fits(self, rule: RowRule) -> Array:
         fits = np.ones(len(self), bool)
@@ -147,21 +160,26 @@ class Rows:
         return cells.says(known_layouts().pattern(pattern))
 
 
-def _choose_columns(table: Table, layout: Layout, chosen: Mapping[str, str]) -> dict[str, str]:
-    """The column for each role that has one. Choosing "" leaves a role without."""
-    # People write the unit beside a name, as in "Amount (EUR)".
-    unit = re.compile(rf"(?i)\(.*\)|[ _](in[ _])?({_CODES}|cents|pence)$")
-    bare = {key(unit.sub("", name)): name for name in table.names[::-1] if layout.home_made}
-    usable = [name for name in table.names if "%" not in name]  # "Fee %" is a rate, not a sum
-    found = {}
-    for role, names in layout.columns.items():
-        spellings = (*map(table.find, names), *(bare.get(key(name)) for name in names))
-        found[role] = next((name for name in spellings if name in usable), None)
+def _named_columns(table: Table, layout: Layout, chosen: Mapping[str, str]) -> Roles:
+    """The columns that the layout or the user names. Choosing "" leaves a role without."""
+    roles: Roles = {role: [] for role, names in layout.columns.items() if not names}
+    roles |= {role: [n] for role, names in layout.columns.items() if (n := table.find(*names))}
     for role, name in chosen.items():
         if key(role) not in ROLES:
             raise InputError(f'"{role}" is not a role for a column. {suggest(role, ROLES)}')
-        found[key(role)] = name and (table.find(name) or name)
-    for role in ("amount", *layout.required):
-        if not found.get(role):
-            raise MissingColumnError(role, layout, table)
-    return {role: name for role, name in found.items() if name}
+        roles[key(role)] = [table.find(name) or name] if name else []
+    for role, names in layout.plus.items():
+        if roles.get(role):
+            roles[role] += filter(None, map(table.find, names))
+    return roles
+
+
+def _recognised(survey: Survey, named: Roles, interview: Interview) -> Roles:
+    roles = recognise_columns(survey, Charges(survey, named, interview).roles())
+    if amount := roles.get("amount"):
+        roles.setdefault("currency", currency_column(survey, amount[0]))
+        is_foreign = not survey.named("total", "amount", "takings", "subtotal", "date")
+        if is_foreign and "method" not in roles and not roles.get("fee"):
+            roles["method"] = ask_for_tender(survey, roles, interview)
+    roles["balance"] = [name for name in survey.named("balance") if name in survey.figures]
+    return roles

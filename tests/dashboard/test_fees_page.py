@@ -36,12 +36,15 @@ def test_a_cafe_gets_an_answer_that_can_be_shared_and_downloaded(visit):
 
 def test_a_typed_quote_is_ranked_and_its_name_stays_text(visit):
     page = visit("/fees?volume=10000&ticket=100&quote1.name=<b>Bank</b>&quote2.price=cheap")
-    expect(page.get_by_role("alert")).to_contain_text("Quote 2: Price of a sale:")
-    page.get_by_text("Add quotes").click()
+    expect(page.get_by_role("alert")).to_contain_text("Quote 2, Price of a sale:")
+    expect(page.get_by_label("Price of a sale").first).to_be_visible()  # the error unfolds it
     expect(page.get_by_label("Mid-qualified price").first).to_be_hidden()
     page.get_by_label("Price of a sale").first.fill("1,0 %")
     page.get_by_label("Monthly fee").first.fill("15")
     expect(page.locator(".answer")).to_contain_text("<b>Bank</b> is cheapest at about $115 a month")
+    expect(page.locator(".ranking").first).to_contain_text("1%; $15 a month")
+    page.get_by_label("Who it is from").first.fill("Acme")
+    choose(page, "What you use now", "Acme")
     choose(page, "Kind of plan", "Tiered")
     expect(page.get_by_label("Mid-qualified price").first).to_be_visible()
 
@@ -78,12 +81,28 @@ def test_two_browsers_see_only_their_own_sales(visit, browser, dashboard):
 
 def test_columns_are_chosen_where_they_are_not_recognised(visit):
     page = visit("/fees?source=file")
-    drop(page, "Buyer,Takings\nA Buyer,€10\nA Buyer,€20\n")
-    expect(page.get_by_role("alert")).to_contain_text("Its columns are: Buyer, Takings")
-    choose(page, "Amount charged", "Takings")
+    drop(page, "Buyer,Code\nA Buyer,€10\nA Buyer,€20\n")
+    expect(page.get_by_role("alert")).to_contain_text("Its columns are: Buyer, Code")
+    choose(page, "Amount charged", "Code")
     expect(page.locator("#fees-understood")).to_contain_text("2 card sales for €30.00")
     expect(page.locator(".answer")).to_contain_text("No plan on file is priced in EUR")
     assert "A Buyer" not in page.content()
+
+
+def test_a_doubt_is_one_step_and_nothing_carries_to_the_next_file(visit):
+    page = visit("/fees?source=file")
+    drop(page, "Type,Amount,Paid by\nSale,10,Card\nSale,20,Card\nZap,5,Card\nSale,7,Cash\n")
+    step = page.get_by_role("group", name="Questions about the file")
+    expect(step).to_contain_text("Row 4")
+    expect(step.get_by_label("Neither").first).to_be_checked()
+    expect(page.locator(".answer")).to_have_count(0)
+    step.get_by_label("Card sales").first.check()
+    page.get_by_role("button", name="Continue").click()
+    expect(page.locator("#fees-understood")).to_contain_text("Counted 3 Card; left out 1 Cash.")
+    page.get_by_label("Months in the file").fill("5")
+    expect(page.locator("#fees-answer")).to_contain_text("$7 of card sales a month")
+    drop(page, "Amount\n100\n")
+    expect(page.locator("#fees-answer")).to_contain_text("$100 of card sales a month")
 
 
 def test_a_file_one_byte_over_the_limit_gets_a_message(visit, tmp_path):

@@ -13,7 +13,7 @@ from fourparty.core.vocabulary import Card
 from fourparty.fees import Trade, compare_plans, read_sales, ticket_curve, volume_curve
 from fourparty.fees.batches import Sales
 from fourparty.fees.explorer.businesses import presets
-from fourparty.fees.explorer.wording import comparison_csv
+from fourparty.fees.explorer.wording import comparison_csv, describe_bill, describe_price
 from fourparty.fees.tariff import Tariff
 
 NO_CREDIT = {"debit": "100%", "premium": "0%", "commercial": "0%", "amex": "0%"}
@@ -246,3 +246,32 @@ def test_an_advertised_tier_that_no_sale_reaches_is_still_shown():
     cost = compare_plans(shop, ["1.5% + 20c; mid_qualified=2.4%"], current="quote-1").current
     assert cost.tiers == {"1.5% + $0.20": 0, "2.4%": 1}
     assert shop.usual_channel.slug == "online"
+
+
+def test_an_online_price_is_enough_only_for_a_merchant_who_sells_only_online():
+    shop = Trade.typical("online-shop", volume=10_000, ticket=100, mix={"online": "100%"})
+    assert cost_of(compare_plans(shop, ["remote_price=1%"]), "quote-1").monthly == pytest.approx(
+        100, abs=1
+    )
+    with pytest.raises(InputError, match="Quote 1: price: is missing, and some of your sales"):
+        compare_plans(cafe(), ["remote_price=1%"])
+
+
+def test_no_part_of_a_quote_is_dropped():
+    def plan(**keys):
+        return cost_of(compare_plans(cafe(), [keys]), "quote-1").plan
+
+    with pytest.raises(InputError, match=r'monthly_fee: is "10" here but "\$25" in the price'):
+        plan(price="2% + $25/mo", monthly_fee="10")
+    assert (
+        describe_price(plan(price="2% + $25/mo", monthly_fee="25.00"), cafe()) == "2%; $25 a month"
+    )
+    both = plan(price="interchange + 0.3%", remote_price="interchange + 0.5% + 25c")
+    assert describe_price(both, cafe()) == "interchange + 0.3%; online interchange + 0.5% + $0.25"
+    with pytest.raises(InputError, match="adds interchange, but the main price does not"):
+        plan(price="2%", remote_price="interchange + 0.5%")
+
+
+def test_a_bill_gives_the_count_and_rate_to_check_it_by():
+    cost = cost_of(compare_plans(cafe(), ["2% + 10c"]), "quote-1")
+    assert "(2,500 sales for $20,000, at 2% + $0.10)" in describe_bill(cost, cafe())

@@ -220,11 +220,13 @@ def test_an_assumed_date_order_is_named_and_can_be_set():
 
 
 def test_columns_and_currency_can_be_chosen():
-    text = "When,Takings,Cut\n2026-03-01,$5.00,$0.45\n"
-    with pytest.raises(MissingColumnError) as refusal:
+    text = "When,Haul,Cut\n2026-03-01,$5.00,$0.45\n"
+    with pytest.raises(InputError, match=r"likely\): add --column amount=Haul"):
         read(text)
-    assert refusal.value.columns == ["When", "Takings", "Cut"]
-    export = read(text, columns={"amount": "takings", "Fee": "Cut"}, currency="cad")
+    with pytest.raises(MissingColumnError) as refusal:
+        read("When,Who\n2026-03-01,Al\n")
+    assert refusal.value.columns == ["When", "Who"]
+    export = read(text, columns={"amount": "haul", "Fee": "Cut"}, currency="cad")
     assert totals(export) == ["CAD 1 5.00 0 0.00 0.45 0"]
 
 
@@ -237,7 +239,7 @@ def test_symbols_keep_currencies_apart():
     [
         (SQUARE.replace(",Card,", ",Plastic,"), 'no "Card" column. Its columns are: Date, Time'),
         (STRIPE_PAYMENTS.replace("Converted Amount,", "X,"), 'no "Converted Amount" column'),
-        (PAYPAL.replace("Gross", "Before"), "Choose the one that holds the amount"),
+        (PAYPAL.replace("Gross", "Before"), "Its columns are: Date, Time"),
         (
             "Date,Time,Time Zone,Item,Qty,Gross Sales,Net Sales,Transaction ID\n"
             + "2026-03-01,09:00:00,Eastern,Tea,1,$10.00,$10.00,T1\n" * 3,

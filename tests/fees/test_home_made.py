@@ -53,4 +53,5 @@ def test_a_days_takings_are_not_silently_one_sale():
     with pytest.raises(InputError, match="a row for each day"):
         read("Date,Transactions,Amount/2026-03-01,100,800")
     days = "/".join(f"2026-03-{day:02},{800 + day}" for day in range(1, 29))
-    assert "about one row a day" in " ".join(read(f"Date,Amount/{days}").notes)
+    with pytest.raises(InputError, match="What is your average sale"):
+        read(f"Date,Amount/{days}")

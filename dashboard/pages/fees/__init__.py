@@ -14,8 +14,8 @@ from ....sim.report import formats
 from ... import kit
 from ...visit import QUERY, Visit
 from . import one_plan, ranking, switching, upload
-from .asking import Question
-from .form import COUNTS, DEFAULTS, SHARES, Form, control_id, only
+from .asking import Enquiry
+from .form import COUNTS, DEFAULTS, QUOTES, SHARES, Form, control_id, only, plan_labels
 
 TRADE = Input({"fees": "trade", "name": ALL}, "value")
 SALE = Input({"fees": "sale", "name": ALL}, "value")
@@ -33,7 +33,7 @@ def layout(visit: Visit) -> kit.Node:
         allowDeselect=False,
         limit=50,
     )
-    question = kit.card(
+    enquiry = kit.card(
         None,
         kit.row(form.source()),
         only("file", upload.controls()),
@@ -46,7 +46,7 @@ def layout(visit: Visit) -> kit.Node:
     return kit.element(
         ".stack.fees",
         kit.header("Fees", "Which way of taking cards is cheapest for you?"),
-        question,
+        enquiry,
         kit.slot("fees-answer"),
         kit.slot("fees-switching"),
         kit.element(".close-up", close_up),
@@ -62,24 +62,24 @@ def redraw(_: list[Any], __: list[Any], sales: Any, search: str) -> tuple[Any, .
     """One callback fills the page, so that a change prices the trade once."""
     controls = [item for group in ctx.inputs_list if isinstance(group, list) for item in group]
     values = {control["id"]["name"]: control.get("value") for control in controls}
-    question = Question(values, sales, Visit(search))
-    if not question.has_sales:
-        return _nothing_yet(question.source, Visit(search)), None, None, None
+    enquiry = Enquiry(values, sales, Visit(search))
+    if not enquiry.has_sales:
+        return _nothing_yet(enquiry.source, Visit(search)), None, None, None
     try:
-        return _answer(question), switching.section(question.comparison), *_up_close(question)
+        return _answer(enquiry), switching.section(enquiry.comparison), *_up_close(enquiry)
     except InputError as error:
         return kit.error(error.problems), None, None, None
 
 
-def _answer(question: Question) -> kit.Node:
-    verdict = ranking.verdict(question.comparison, question.with_usual_mix)
-    left_out = kit.error(question.problems, "A quote is left out") if question.problems else None
-    return [left_out, verdict, ranking.table(question.comparison)]
+def _answer(enquiry: Enquiry) -> kit.Node:
+    verdict = ranking.verdict(enquiry.comparison, enquiry.with_usual_mix)
+    left_out = kit.error(enquiry.problems, "A quote is left out") if enquiry.problems else None
+    return [left_out, verdict, ranking.table(enquiry.comparison)]
 
 
 def _nothing_yet(source: str, visit: Visit) -> kit.Node:
     if source == "file":
-        why = kit.empty("No sales yet", "Add a file to see what every plan would have cost you.")
+        why = kit.empty("No sales yet", "Once a file is read, every plan is priced on its sales.")
     elif visit.run_name:
         why = kit.empty("No merchant yet", "Choose one that made sales in the run.")
     else:
@@ -88,14 +88,14 @@ def _nothing_yet(source: str, visit: Visit) -> kit.Node:
     return kit.card(None, why)
 
 
-def _up_close(question: Question) -> tuple[kit.Node, kit.Node]:
-    if not (comparison := question.comparison).costs:
+def _up_close(enquiry: Enquiry) -> tuple[kit.Node, kit.Node]:
+    if not (comparison := enquiry.comparison).costs:
         return None, None
-    name = question.typed.get("plan", comparison.costs[0].plan.name)
+    name = enquiry.typed.get("plan", comparison.costs[0].plan.name)
     if not (cost := next((cost for cost in comparison.costs if cost.plan.name == name), None)):
         advice = "Give the quote a price above, or choose a plan in your currency."
         return kit.card(None, kit.empty("That plan is not in the ranking", advice)), None
-    return one_plan.bill(comparison, cost), one_plan.sale(comparison, cost, question.typed)
+    return one_plan.bill(comparison, cost), one_plan.sale(comparison, cost, enquiry.typed)
 
 
 @callback(
@@ -133,6 +133,17 @@ def list_merchants(source: str, chosen: str | None, search: str) -> tuple[Any, s
     labels = {str(number): label for number, label in merchants_with_sales(visit.run).items()}
     options = [{"value": number, "label": label} for number, label in labels.items()]
     return options, chosen if chosen in labels else next(iter(labels), None)
+
+
+@callback(
+    Output(control_id("current"), "data"),
+    Output(control_id("plan", "sale"), "data"),
+    *(Input(control_id(f"quote{number}.name"), "value") for number in QUOTES),
+    prevent_initial_call=True,
+)
+def name_quotes(*names: str | None) -> tuple[Any, Any]:
+    options = [{"value": name, "label": label} for name, label in plan_labels(names).items()]
+    return options, options
 
 
 clientside_callback("feesPage.remember", TRADE, SALE, State("fees-defaults", "data"))

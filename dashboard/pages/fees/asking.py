@@ -1,11 +1,11 @@
 """From what is typed on the Fees page to a comparison."""
 
-import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 from ....core.errors import InputError
+from ....core.settings import slug
 from ....core.units import parse_number
 from ....fees.explorer.comparison import Comparison, compare_plans
 from ....fees.explorer.offers import offered_plan
@@ -13,14 +13,18 @@ from ....fees.explorer.trade import Trade
 from ....fees.plans import Plan
 from ....fees.tariff import Tariff
 from ....sim.merchant_trade import merchant_trade
+from ... import kit
 from ...visit import Visit
 from . import parcel
 from .form import COUNTS, DEFAULTS, QUOTE_FIELDS, QUOTES, SHARES, TIER_FIELDS
 
-_LABELS = SHARES | COUNTS | {key: label for key, (label, _) in QUOTE_FIELDS.items()}
+_TRADE_LABELS = SHARES | COUNTS | {"Monthly card sales": "Card sales a month"}
+_TRADE_LABELS["Months covered"] = "Months in the file"
+_QUOTE_LABELS = {key: label for key, (label, _) in QUOTE_FIELDS.items()}
+_QUOTE_LABELS |= {slug(key): label for key, label in _QUOTE_LABELS.items()}
 
 
-class Question:
+class Enquiry:
     def __init__(self, values: Mapping[str, Any], sales: Any, visit: Visit) -> None:
         """`sales` is the browser's parcel of an uploaded file, if it has one."""
         typed = {name: str(value or "").strip() for name, value in values.items()}
@@ -44,9 +48,9 @@ class Question:
 
     def trade(self, changes: Mapping[str, str]) -> Trade:
         typed = self.typed
-        try:
-            if self.source == "run":
-                return self._merchant[0]
+        if self.source == "run":
+            return self._merchant[0]
+        with kit.labelled(_TRADE_LABELS):
             if self.source == "file":
                 takings, months, online_share = parcel.unpack(self._sales)
                 months = _months(typed["months"]) if "months" in typed else months
@@ -55,8 +59,6 @@ class Question:
             return Trade.typical(
                 typed["business"], mix=changes, currency=typed["currency"], **figures
             )
-        except InputError as error:
-            raise InputError(*map(_in_labels, error.problems)) from None
 
     @cached_property
     def _merchant(self) -> tuple[Trade, str]:
@@ -73,26 +75,27 @@ class Question:
     def _compare(self, trade: Trade) -> Comparison:
         is_run = self.source == "run"
         tariff = Tariff(self._visit.run.scenario.fees if is_run else None)
-        quotes = self._quotes(trade.currency)
+        quotes = self._quotes(trade)
         current = self.typed.get("current") or (self._merchant[1] if is_run else None)
         known = [plan.name for plan in (*quotes, *tariff.plans)]
         return compare_plans(
             trade, quotes, current=current if current in known else None, tariff=tariff
         )
 
-    def _quotes(self, currency: str) -> list[Plan]:
+    def _quotes(self, trade: Trade) -> list[Plan]:
         plans, self.problems = [], []
         for number in QUOTES:
             keys = {key: self.typed.get(f"quote{number}.{key}") for key in ("kind", *QUOTE_FIELDS)}
             if keys["kind"] != "tiered":
                 keys |= dict.fromkeys(TIER_FIELDS)
-            if keys["kind"] == "subscription" and keys["monthly_fee"]:
-                keys["price"] = keys["price"] or "0%"
-            if keys["price"]:
+            if any(keys[key] for key in QUOTE_FIELDS if key != "name"):
                 try:
-                    plans.append(offered_plan(keys, number, [currency]))
+                    with kit.labelled(_QUOTE_LABELS, f"Quote {number}"):
+                        plans.append(
+                            offered_plan(keys, number, [trade.currency], trade.sells_in_person)
+                        )
                 except InputError as error:
-                    self.problems += map(_in_labels, error.problems)
+                    self.problems += error.problems
         return plans
 
 
@@ -101,8 +104,3 @@ def _months(text: str) -> float:
         return float(parse_number(text))
     except ValueError as error:
         raise InputError(f"Months in the file: {error}") from None
-
-
-def _in_labels(problem: str) -> str:
-    """A message names a setting's key, where the page shows a label."""
-    return re.sub(r"(?:^|(?<=: ))(\w+):", lambda key: f"{_LABELS.get(key[1], key[1])}:", problem)

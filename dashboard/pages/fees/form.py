@@ -1,6 +1,6 @@
 """The Fees page's controls. Each one's name is also its key in the address."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -63,13 +63,20 @@ def control_id(name: str, group: Any = "trade") -> dict[str, Any]:
     return {"fees": group, "name": name}
 
 
+def plan_labels(quote_names: Sequence[str | None]) -> dict[str, str]:
+    quotes = {
+        f"quote-{number}": (name or "").strip()[:60] or f"Your quote {number}"
+        for number, name in zip(QUOTES, quote_names, strict=True)
+    }
+    return {plan.name: plan.label for plan in Tariff().plans} | quotes
+
+
 class Form:
     """Builds controls that start with the values in the address."""
 
     def __init__(self, query: Mapping[str, str]) -> None:
         self.values = {**DEFAULTS, **query}
-        quotes = {f"quote-{number}": f"Your quote {number}" for number in QUOTES}
-        self._plans = {plan.name: plan.label for plan in Tariff().plans} | quotes
+        self._plans = plan_labels([query.get(f"quote{number}.name") for number in QUOTES])
 
     def text(self, name: str, label: str, hint: str = "", group: str = "trade") -> kit.Node:
         return dmc.TextInput(
@@ -155,7 +162,7 @@ class Form:
         )
         return kit.element(
             ".stack.quote",
-            kit.element(".fields", kit.element(".kind", kind), controls),
+            kit.field_group(f"Quote {number}", kit.fields(kit.element(".kind", kind), *controls)),
             kit.element("p.note", advice),
         )
 

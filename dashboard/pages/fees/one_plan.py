@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from ....core.money import major
+from ....core.tables import write_csv
 from ....fees.explorer import wording
 from ....fees.explorer.comparison import Comparison, PlanCost
 from ....fees.plans import OnRefund
@@ -28,17 +29,27 @@ _KEEPERS = {
 
 def bill(comparison: Comparison, cost: PlanCost) -> kit.Node:
     plan, currency = cost.plan, comparison.trade.currency
-    columns = [kit.Column("Charge"), kit.Column("A month", lambda a: formats.money(a, currency))]
+    columns = [
+        kit.Column("Charge", lambda cell: cell, numeric=False),
+        kit.Column("A month", lambda a: formats.money(a, currency)),
+    ]
     kept = "The fee on a sale is not given back when you refund it."
     notes = [
-        f"Tiers: {wording.describe_tiers(cost.tiers)}" if cost.tiers else None,
         kept if plan.on_refund == OnRefund.KEEP_FEE else None,
         f"Source: {plan.source}." if plan.source else None,
         f"These prices are {_TRUST[plan.status]}." if plan.status in _TRUST else None,
     ]
-    rows = [*cost.lines.items(), ("Total", cost.monthly)]
+    basis = wording.describe_lines(cost, comparison.trade)
+    rows = [
+        ([name, kit.element("small.basis", basis[name])] if name in basis else name, amount)
+        for name, amount in (*cost.lines.items(), ("Total", cost.monthly))
+    ]
     note = " ".join(filter(None, notes))
-    return kit.table(f"A month on {plan.label}", columns, rows, note, total=True)
+    table = kit.bare_table(columns, rows, total=True)
+    lines = [(name, basis.get(name), amount) for name, amount in cost.lines.items()]
+    csv = write_csv(["Charge", "For", "A month"], [*lines, ("Total", None, cost.monthly)])
+    download = kit.download("CSV", "bill.csv", csv.decode(), "Download the bill as CSV")
+    return kit.card(f"A month on {plan.label}", table, kit.element("p.note", note), action=download)
 
 
 @kit.shows_errors

@@ -70,8 +70,9 @@ def _table(comparison: Comparison, costs: list[PlanCost], paid: Decimal | None) 
         parts = dict(zip(PARTS, (cost.interchange, cost.network, cost.provider), strict=True))
         name = cost.plan.label + " (you use this)" * (cost is comparison.current)
         about = f"{wording.KINDS[cost.plan.kind]} · {wording.price_date(cost.plan)}"
+        price = wording.describe_price(cost.plan, trade)
         return {
-            "Plan": _two_lines(name, about),
+            "Plan": [name, kit.element("small.price", price), kit.element("small", about)],
             "A month": _two_lines(money(cost.monthly), wording.cost_range(comparison, cost)),
             "Share of sales": formats.percent(cost.effective_rate, 2),
             "Fees on these sales": money(cost.period_fees_on_sales),

@@ -8,19 +8,37 @@ from dash import ALL, Input, Output, State, callback, ctx, dcc, html, set_props
 from dash.exceptions import PreventUpdate
 
 from ....core.errors import InputError
-from ....fees.explorer import wording
-from ....fees.exports.reading import Export, read_sales
+from ....core.tables.questions import OpenQuestionsError, UnaskedError
+from ....core.text import EncodingError
+from ....fees.explorer import file_wording
+from ....fees.exports.reading import ENCODING_FIX, Export, UnpricedError, read_sales
 from ....fees.exports.rows import ROLES, MissingColumnError
 from ....sim.report import formats
 from ... import kit
 from ...server import REQUEST_LIMIT_BYTES
-from . import parcel
-from .form import CURRENCIES
+from . import parcel, questions
+from .form import CURRENCIES, control_id
 
 LIMIT_BYTES = REQUEST_LIMIT_BYTES * 2 // 3  # the browser sends a file at four thirds of its size
 NO_COLUMN = "(None of them)"
 
 _DATE_ORDERS = {"day": "Day first: 31/01/2026", "month": "Month first: 01/31/2026"}
+_ENCODINGS = {
+    "cp1250": "Central European (cp1250)",
+    "cp1251": "Cyrillic (cp1251)",
+    "cp1253": "Greek (cp1253)",
+    "cp1254": "Turkish (cp1254)",
+    "cp1255": "Hebrew (cp1255)",
+    "cp1256": "Arabic (cp1256)",
+    "cp1257": "Baltic (cp1257)",
+    "cp874": "Thai (cp874)",
+    "cp932": "Japanese (Shift-JIS)",
+    "cp949": "Korean (cp949)",
+    "gb18030": "Simplified Chinese (GB)",
+    "big5": "Traditional Chinese (Big5)",
+    "mac_roman": "Old Macintosh",
+}
+_SETTINGS = ("dates", "file-currency", "encoding")
 _TOO_LARGE = (
     f"That file is over this page's limit of {LIMIT_BYTES / 1e6:g} MB. Export a shorter period,"
     " or run: fourparty fees compare FILE"
@@ -41,12 +59,12 @@ def controls() -> kit.Node:
         dmc.Select(id={"fees-column": role}, label=label, data=[], searchable=True)
         for role, label in ROLES.items()
     ]
-    orders: Any = [{"value": key, "label": words} for key, words in _DATE_ORDERS.items()]
-    dates = dmc.Select(id="fees-dates", label="Order of dates", data=orders, placeholder="Found")
+    encoding = _found_unless_chosen("fees-encoding", "Encoding", _ENCODINGS)
+    dates = _found_unless_chosen("fees-dates", "Order of dates", _DATE_ORDERS)
     chooser = html.Details(
         [
             html.Summary("Choose the columns"),
-            kit.fields(*columns, dates),
+            kit.fields(*columns, dates, encoding),
         ],
         id="fees-chooser",
         className="folded",
@@ -59,52 +77,101 @@ def controls() -> kit.Node:
         kit.slot("fees-understood"),
         chooser,
         dcc.Store(id="fees-sales"),
+        dcc.Store(id="fees-answers", data={}),
     )
+
+
+def _found_unless_chosen(name: str, label: str, choices: dict[str, str]) -> kit.Node:
+    options: Any = [{"value": key, "label": words} for key, words in choices.items()]
+    return dmc.Select(id=name, label=label, data=options, placeholder="Found")
 
 
 @callback(
     Output("fees-sales", "data"),
     Output("fees-understood", "children"),
+    Output("fees-answers", "data"),
     Output({"fees-column": ALL}, "value"),
-    Output("fees-dates", "value"),
-    Output("fees-file-currency", "value"),
+    *(Output(f"fees-{name}", "value") for name in _SETTINGS),
     Input("fees-upload", "contents"),
+    questions.CONFIRM,
     Input({"fees-column": ALL}, "value"),
-    Input("fees-dates", "value"),
-    Input("fees-file-currency", "value"),
+    *(Input(f"fees-{name}", "value") for name in _SETTINGS),
     State("fees-upload", "filename"),
+    State("fees-answers", "data"),
+    questions.REPLIES,
     running=[(Output("fees-reading", "hidden"), False, True)],
     prevent_initial_call=True,
 )
 def read(
-    contents: str | None, chosen: list[Any], order: str | None, currency: str | None, name: str
+    contents: str | None,
+    clicks: list[int | None],
+    chosen: list[Any],
+    order: str | None,
+    currency: str | None,
+    encoding: str | None,
+    name: str,
+    answers: dict[str, str],
+    _: list[Any],
 ) -> tuple[Any, ...]:
-    if contents is None:
+    is_confirmed = "fees-confirm" in str(ctx.triggered_id)
+    if contents is None or not ctx.triggered_id or (is_confirmed and not any(clicks)):
         raise PreventUpdate
-    if ctx.triggered_id == "fees-upload":  # choices made for one file do not carry to the next
-        chosen, order, currency = [None] * len(ROLES), None, None
-    choices = (chosen, order, currency)
-    columns = {r: "" if c == NO_COLUMN else c for r, c in zip(ROLES, chosen, strict=True) if c}
+    if is_confirmed:
+        answers = questions.answers_in(ctx.states_list[-1])
+    elif ctx.triggered_id == "fees-upload":  # choices made for one file do not carry to the next
+        answers, chosen, order, currency, encoding = {}, [None] * len(ROLES), None, None, None
+        set_props(control_id("months"), {"value": ""})
+    elif ctx.triggered_id == "fees-encoding":  # the columns have other names now
+        answers, chosen = {}, [None] * len(ROLES)
+    data = base64.b64decode(contents.partition(",")[2])
+    options = {
+        "columns": {
+            r: "" if c == NO_COLUMN else c for r, c in zip(ROLES, chosen, strict=True) if c
+        },
+        "day_first": order == "day" if order else None,
+        "currency": currency,
+        "encoding": encoding,
+        "name": name,
+    }
+    return *_outcome(data, answers, options), chosen, order, currency, encoding
+
+
+def _outcome(data: bytes, answers: dict[str, str], options: dict[str, Any]) -> tuple[Any, ...]:
+    """The parcel of sales if there is one, what to show, and the answers that still apply."""
     try:
-        export = read_sales(
-            base64.b64decode(contents.partition(",")[2]),
-            columns=columns,
-            currency=currency,
-            day_first=order == "day" if order else None,
-            name=name,
-        )
+        export = read_sales(data, answers=answers, **options)
+    except UnaskedError as error:  # another choice has done away with their questions
+        return _outcome(data, {k: v for k, v in answers.items() if k not in error.keys}, options)
     except InputError as error:
-        if isinstance(error, MissingColumnError):
-            _offer_columns(error.columns, {})
-        elif ctx.triggered_id == "fees-upload":
-            set_props("fees-chooser", {"hidden": True})
-        return None, kit.error(error.problems, "This file cannot be priced yet"), *choices
+        return None, _trouble(error), answers
     sold = {takings.currency: takings for takings in export.takings if takings.count}
-    takings = sold.get(currency or "", export.takings[0])
+    takings = sold.get(options["currency"], export.takings[0])
     currencies = [*sold] if "currency" in export.columns or len(sold) > 1 else CURRENCIES
     _offer_columns(export.all_columns, export.columns)
     set_props("fees-file-currency", {"data": currencies, "placeholder": takings.currency})
-    return parcel.pack(export, takings), _understood(export, name, takings.currency), *choices
+    return (
+        parcel.pack(export, takings),
+        _understood(export, options["name"], takings.currency),
+        answers,
+    )
+
+
+def _trouble(error: InputError) -> kit.Node:
+    is_garbled = isinstance(error, EncodingError) or any(ENCODING_FIX in p for p in error.problems)
+    if isinstance(error, MissingColumnError):
+        _offer_columns(error.columns, {})
+    elif ctx.triggered_id == "fees-upload":
+        _offer_columns([], {})
+        set_props("fees-chooser", {"hidden": not is_garbled})
+    advice = "Choose the file's encoding below."
+    problems = [problem.replace(ENCODING_FIX, advice) for problem in error.problems]
+    if isinstance(error, OpenQuestionsError):
+        remarks = [kit.element("p.note", text) for text in problems[len(error.questions) :]]
+        return [questions.step(error.questions, error.settled), remarks]
+    settled = error.settled if isinstance(error, UnpricedError) else []
+    problems += [advice] * isinstance(error, EncodingError)
+    refusal = kit.error(problems, "This file cannot be priced yet")
+    return [refusal, questions.second_thoughts(settled)]
 
 
 def _offer_columns(names: list[str], found: dict[str, str]) -> None:
@@ -116,7 +183,7 @@ def _offer_columns(names: list[str], found: dict[str, str]) -> None:
 
 def _understood(export: Export, name: str, currency: str) -> kit.Node:
     facts: list[tuple[str, kit.Node]] = [
-        ("File", f"{name}: {export.layout}, {wording.describe_period(export.period)}"),
+        ("File", f"{name}: {export.layout}, {file_wording.describe_period(export.period)}"),
         (
             "Columns",
             "; ".join(
@@ -128,8 +195,9 @@ def _understood(export: Export, name: str, currency: str) -> kit.Node:
     ]
     for takings in export.takings:
         if takings.count or takings.refund_count:
-            words = [wording.describe_takings(takings), wording.describe_fit(takings)]
+            words = [file_wording.describe_takings(takings), file_wording.describe_fit(takings)]
             facts.append((f"Sales in {takings.currency}", " ".join(filter(None, words))))
+    facts.append(("Rows", file_wording.describe_count(export)))
     notes = list(export.notes)
     if sum(bool(takings.count) for takings in export.takings) > 1:
         notes.append(f"Currencies are never added together. The plans are compared in {currency}.")
@@ -141,4 +209,5 @@ def _understood(export: Export, name: str, currency: str) -> kit.Node:
     return [
         kit.facts(facts + [("Note", note) for note in notes]),
         skipped if export.skipped else None,
+        questions.second_thoughts(export.questions),
     ]

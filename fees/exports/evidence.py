@@ -1,0 +1,251 @@
+"""Sorting rows by what they say of themselves. A row that says something unknown is asked about."""
+
+import numpy as np
+
+from ...core.columns import Array
+from ...core.errors import InputError
+from ...core.tables.cells import Cells, key
+from ...core.tables.questions import Interview, Place, Question
+from .layouts import vocabulary
+from .rows import Rows
+from .sorting import MOST_VALUES, NEITHER, OTHERS, Sorting, label, tally
+
+NOT_CARD = "Not paid by card"
+NOT_KNOWN = "Not known to be a card sale"
+UNPAID = "Not completed"
+
+_NO_SALES = {
+    "unpaid": UNPAID,
+    "dispute": "Dispute",
+    "cash": NOT_CARD,
+    "payout": "Payout or transfer",
+    "other": NEITHER,
+}
+_TICKS = {
+    "paid_flag": ("no", UNPAID),
+    "void_flag": ("yes", UNPAID),
+    "card_flag": ("no", NOT_CARD),
+    "cash_flag": ("yes", NOT_CARD),
+}
+_CHOICES = {"sale": "Card sales", "refund": "Refunds to cards", "skip": "Neither: leave them out"}
+
+
+def sort_by_evidence(rows: Rows, interview: Interview) -> Sorting:
+    return _Evidence(rows, interview).sort()
+
+
+def _says(cells: Cells, *meanings: str) -> Array:
+    return cells.says(vocabulary().pattern(*meanings))
+
+
+class _Evidence:
+    def __init__(self, rows: Rows, interview: Interview) -> None:
+        self.rows, self.interview = rows, interview
+        self.methods = rows.columns("method")
+        self.charged_a_fee = np.nan_to_num(rows.fee) != 0
+        self.not_card = self._any("method", "cash", "not_card")
+        self.card = self._any("method", "card", "card_hint") & ~self.not_card
+        self.called_refund = self._any("method", "refund") | self._any("type", "refund")
+        self.called_sale = self._any("type", "sale") & ~self.called_refund
+        if self.called_sale.any():  # without sales beside it, "Credit" is a card
+            self.called_refund |= self._any("type", "credit")
+        self.sorting = Sorting(rows, ~self.not_card)
+
+    def sort(self) -> Sorting:
+        rows, sorting = self.rows, self.sorting
+        self._refuse_a_bank_statement()
+        self._leave_out_by_words()
+        sorting.leave_out("Nothing was charged", rows.amount == 0)
+        self._weigh_tenders()
+        self._weigh_unknown_words()
+        self._weigh_money_going_out()
+        self._weigh_missing_fees()
+        sorting.count_as("refund", self.called_refund | (rows.amount < 0))
+        sorting.count_as("sale", rows.amount > 0)
+        if not (sorting.refund.any() or "refunded" in rows.roles):
+            in_full = self._any("status", "refund") & ~self._any("status", "settling")
+            sorting.refunded_later = sorting.sale & (in_full | self._any("refund_flag", "yes"))
+        return sorting
+
+    def _any(self, role: str, *meanings: str) -> Array:
+        said = [_says(cells, *meanings) for cells in self.rows.columns(role)]
+        return np.any([np.zeros(len(self.rows), bool), *said], axis=0)
+
+    def _refuse_a_bank_statement(self) -> None:
+        rows = self.rows
+        if "balance" not in rows.roles or "fee" in rows.roles or self.not_card.any():
+            return
+        text = f'With its "{rows.roles["balance"][0]}", this looks like a bank statement. Is it?'
+        choices = {"yes": "Yes", "no": "No, each row of money in is one sale"}
+        if (
+            self.interview.ask(Question("bank", text, choices, "yes", Place.of(rows.numbers)))
+            == "yes"
+        ):
+            raise InputError(
+                "is a bank statement, whose rows are payouts and not sales. Export the payments "
+                "from your provider, or give your monthly card sales and average sale.",
+                source=self.interview.source,
+            )
+
+    def _leave_out_by_words(self) -> None:
+        rows, sorting = self.rows, self.sorting
+        for cells in rows.columns("type"):
+            if "fee" not in rows.roles:
+                sorting.count_as("fee", _says(cells, "card_fee"))
+            for meaning, reason in _NO_SALES.items():
+                said = _says(cells, meaning)
+                if meaning in ("other", "cash"):  # "Sale with tax", "Authorization and capture"
+                    said &= ~cells.says("^(sales?|purchase|refund) (with|incl)|capture|cash back")
+                self._by_value(cells, said, reason)
+        for cells in rows.columns("status"):
+            self._by_value(cells, _says(cells, "unpaid") & ~_says(cells, "settling"), UNPAID)
+            self._by_value(cells, _says(cells, "dispute") & (rows.amount < 0), "Dispute")
+        for role, (meaning, reason) in _TICKS.items():
+            for cells in rows.columns(role):
+                unticked = cells.blank & (role == "card_flag")
+                self._by_value(cells, _says(cells, meaning) | unticked, reason)
+        for cells in rows.columns("void_note"):
+            sorting.leave_out(UNPAID, ~cells.missing & ~_says(cells, "no", "paid"))
+        for cells in self.methods:
+            self._by_value(cells, _says(cells, "cash", "not_card"), NOT_CARD)
+        for cells in rows.columns("note"):
+            sorting.leave_out(NEITHER, cells.holds(vocabulary().pattern("no_sale")))
+            if not self.methods:
+                noted = cells.holds(vocabulary().pattern("cash")) & ~self.charged_a_fee
+                sorting.leave_out("Noted as cash", noted)
+
+    def _weigh_tenders(self) -> None:
+        """Where the file names tenders, a row needs a card's name, a card's number or a fee."""
+        numbers = self.rows.columns("card_number")
+        for cells in numbers:
+            self.card |= ~cells.missing
+        if not (columns := self.methods or numbers):
+            return
+        names_cards = bool(self.card.any())
+        unsaid = ~self.card
+        for cells in self.methods:
+            strange = unsaid & ~cells.missing & ~_says(cells, "unsaid", "refund")
+            paid_for = strange & self.charged_a_fee
+            hinted = strange & _says(cells, "maybe_card")
+            if names_cards:  # beside "Card", another word is another tender unless it has a fee
+                self._by_value(cells, hinted, NOT_KNOWN, "sale", doubtful=True)
+                self._by_value(cells, paid_for & ~hinted, NOT_KNOWN, doubtful=True)
+                self._by_value(cells, strange & ~paid_for & ~hinted, NOT_KNOWN)
+            else:
+                self._commonest_first(cells, strange & ~paid_for, NOT_KNOWN)
+            self.card |= strange
+            unsaid &= ~strange
+        unsaid &= ~self.called_refund & ~(self.charged_a_fee & (self.rows.amount > 0))
+        # A blank beside both "Card" and "Cash" is neither. Beside only one, it may be the other.
+        is_plain = names_cards and (self.not_card.any() or self.charged_a_fee.any())
+        doubted = unsaid & columns[0].missing & (self.rows.amount > 0) & (not is_plain)
+        likely = "skip" if names_cards else "sale"
+        if self.not_card.any() or names_cards:
+            self._by_value(columns[0], doubted, NOT_KNOWN, likely, doubtful=True)
+            self._by_value(columns[0], unsaid & ~doubted, NOT_KNOWN)
+
+    def _weigh_unknown_words(self) -> None:
+        """A kind of row or a status that is not known. Its fees may tell what it is."""
+        rows, has_fees = self.rows, bool(self.charged_a_fee.any())
+        for cells in rows.columns("type"):
+            known = _says(cells, "sale", "card", *_NO_SALES) | self.called_refund | cells.missing
+            if self.card.any():
+                known |= self.card & (not self.called_sale.any())
+            strange, incoming = ~known, rows.amount > 0
+            self._by_value(
+                cells, strange & ~incoming, NEITHER, "skip" if has_fees else "refund", True
+            )
+            if has_fees:
+                self._by_value(cells, strange & incoming & ~self.charged_a_fee, NEITHER)
+            elif len(tally(cells, strange)) > 1 or known.any():
+                likely = "skip" if self.called_sale.sum() > strange.sum() else "sale"
+                self._by_value(cells, strange & incoming, NEITHER, likely, doubtful=True)
+        for cells in rows.columns("status"):
+            known = _says(cells, "paid", "settling", "refund", "unpaid", "yes") | cells.missing
+            strange = ~known & ~self.charged_a_fee
+            if (known & ~cells.missing & self.sorting.undecided).any() or has_fees:
+                self._by_value(cells, strange, UNPAID, doubtful=not has_fees)
+            elif len(tally(cells, strange)) > 1 or known.any():
+                self._commonest_first(cells, strange, UNPAID)
+
+    def _weigh_money_going_out(self) -> None:
+        """A negative row is a refund, unless its words say that it is something else."""
+        rows = self.rows
+        outgoing = self.sorting.undecided & (rows.amount < 0) & ~self.called_refund
+        for cells in rows.columns("note") if outgoing.any() else ():
+            notes, said = cells.take(outgoing), np.zeros_like(outgoing)
+            said[outgoing] = _says(notes, "payout", "dispute", "other") & ~_says(notes, "refund")
+            self.sorting.leave_out(NEITHER, said)
+        incoming = self.sorting.undecided & (rows.amount > 0)
+        outgoing &= self.sorting.undecided & ~self.card
+        for cells in rows.labels if outgoing.any() and incoming.sum() > 4 else ():
+            # Whatever its language, a word that only negative rows have is what they are.
+            codes = cells.codes()[0]
+            usual = np.unique(codes[incoming])
+            if len(usual) <= 3 and (apart := outgoing & ~np.isin(codes, usual)).any():
+                apart &= cells.holds(r"^\pL") & ~_says(cells, "refund")
+                self._by_value(cells, apart, NEITHER, doubtful=True)
+        outgoing &= ~self.called_refund
+        spent = outgoing & self.called_sale & self.sorting.undecided
+        if spent.any():
+            is_wallet = "balance" in rows.roles or self.charged_a_fee.any()
+            text = "Some payments are negative. What are they?"
+            choices = {"refund": _CHOICES["refund"], "skip": "Money that you spent"}
+            place, likely = Place.of(rows.numbers[spent]), "skip" if is_wallet else "refund"
+            question = Question(
+                "negative", text, choices, likely, place, "balance" not in rows.roles
+            )
+            if self.interview.ask(question) == "skip":
+                self.sorting.leave_out("Money that you spent or sent", spent)
+
+    def _weigh_missing_fees(self) -> None:
+        """With no tender named, rows with no fee among rows that have one may be cash."""
+        incoming = self.sorting.undecided & (self.rows.amount > 0) & ~self.called_refund
+        free = incoming & ~self.charged_a_fee & ~self.card
+        if free.sum() <= 1 or not (incoming & self.charged_a_fee).any() or self.methods:
+            return
+        # One stretch of blanks is a column that was not kept up.
+        is_a_stretch = np.count_nonzero(np.diff(free[incoming])) == 1
+        is_a_stretch &= not self.rows.has_fee[free].any()
+        is_rare = free.sum() < 0.05 * incoming.sum()
+        answer = self.interview.ask(
+            Question(
+                "no-fee",
+                "Some rows have no fee. Were they paid by card?",
+                {"sale": "Yes, they are card sales", "skip": "No, leave them out"},
+                "sale" if is_a_stretch or is_rare or "order_id" in self.rows.roles else "skip",
+                Place.of(self.rows.numbers[free]),
+                doubtful=not is_a_stretch,
+            )
+        )
+        if answer == "skip":
+            self.sorting.leave_out("No fee was charged, so not paid by card", free)
+
+    def _commonest_first(self, cells: Cells, mask: Array, reason: str) -> None:
+        """Of words that are all unknown, the commonest most likely means a card sale."""
+        usual = [value for value, _ in tally(cells, self.sorting.undecided & mask).most_common(1)]
+        is_usual = np.isin(cells.map(label), usual) if usual else mask
+        self._by_value(cells, mask & is_usual, reason, "sale", doubtful=True)
+        self._by_value(cells, mask & ~is_usual, reason, doubtful=True)
+
+    def _by_value(
+        self, cells: Cells, mask: Array, reason: str, likely: str = "skip", doubtful: bool = False
+    ) -> None:
+        """Settle these rows one value at a time, so that the user can say otherwise of each."""
+        if not (mask := mask & self.sorting.undecided).any():
+            return
+        names = {key(name): name for name, _ in tally(cells, mask).most_common(MOST_VALUES)[::-1]}
+        values = [*dict.fromkeys([*reversed(names.values()), OTHERS])]
+        positions = {key(value): position for position, value in enumerate(values)}
+        position_of = cells.map(lambda t: positions.get(key(label(t)), positions[key(OTHERS)]), int)
+        for position, value in enumerate(values):
+            if not (these := mask & (position_of == position)).any():
+                continue
+            text = f'What are the rows where "{cells.name}" is "{value}"?'
+            place = Place.of(self.rows.numbers[these])
+            question = Question(f"{cells.name}:{value}", text, _CHOICES, likely, place, doubtful)
+            answer = self.interview.ask(question)
+            if answer == "skip":
+                self.sorting.leave_out(reason, these, cells)
+            self.called_refund |= these & (answer == "refund")
+            self.card |= these & (answer == "sale") & (reason in (NOT_CARD, NOT_KNOWN))

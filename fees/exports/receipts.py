@@ -1,0 +1,120 @@
+"""Rows that are not one sale each: the items of a receipt, or one payment listed again."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.columns import Array
+from ...core.tables.cells import Cells, compute
+from ...core.tables.questions import Interview, Place, Question
+from .rows import Rows
+from .sorting import Sorting
+
+_LONGEST_RECEIPT = 60  # lines on average; a number shared by more is a till's or a batch's
+CLOCK = r"[1-9]\d?:\d\d|:\d[1-9]|:[1-9]0"  # any time but midnight
+
+
+@dataclass(frozen=True)
+class Payments:
+    """For each row of the file, the payment that it starts. A receipt's other rows start none."""
+
+    sale: Array
+    refund: Array
+    amount: Array
+    fee: Array
+    has_fee: Array
+    refunded: Array
+
+
+def gather_payments(sorting: Sorting, interview: Interview, notes: list[str]) -> Payments:
+    rows = sorting.rows
+    amount, fee, has_fee, refunded = rows.amount, rows.fee, rows.has_fee, rows.refunded
+    used = sorting.sale | sorting.refund
+    name, first = _receipts(rows, used, sorting.refund & (amount > 0))
+    later = first != np.arange(len(rows))
+    answer = _ask_about_repeats(rows, name, first, later, interview) if later.any() else "separate"
+    if answer == "once":
+        sorting.take_back("Repeats an earlier row's payment", later)
+        # Of a payment's stages, such as captured and settled, only one may give its fee.
+        fee, has_fee, giving = fee.copy(), has_fee.copy(), later & (fee != 0)
+        fee[first[giving]], has_fee[first[giving]] = rows.fee[giving], True
+    sale, refund = sorting.sale, sorting.refund
+    if answer == "items":
+        amount, fee, has_fee, refunded = (
+            np.bincount(first[used], values[used], len(rows))
+            for values in (amount, fee, has_fee, refunded)
+        )
+        refund = refund & ~later & (amount > 0) | used & ~later & (amount < 0)
+        sale = used & ~later & ~refund & (amount > 0)
+        notes.append(
+            f'Rows that share a "{name}" are the items of one payment: {used.sum():,} rows make '
+            f"{(sale | refund).sum():,}."
+        )
+    refunded = np.where(sorting.refunded_later, amount, refunded)
+    return Payments(sale, refund, amount, fee, has_fee > 0, refunded)
+
+
+def _receipts(rows: Rows, used: Array, called_refund: Array) -> tuple[str, Array]:
+    """The column that ties rows together, and for each row the first row that it is tied to."""
+    first = np.arange(len(rows))
+    if (cells := _receipt_column(rows, used)) is None:
+        return "", first
+    tied = used & ~cells.missing
+    # Receipt numbers start again each day, and a bill split between cards is several payments.
+    parts = [cells.codes()[0], *(c.codes()[0] for c in rows.columns("method", "currency"))]
+    parts.append(called_refund if "item" in rows.roles else called_refund | (rows.amount < 0))
+    if (dates := rows.column("date")) is not None:
+        days = compute.replace_substring_regex(dates.text, r"[T ]+\d\d?:\d\d.*", "")
+        parts.append(days.dictionary_encode().indices.to_numpy())
+    group = np.zeros(tied.sum(), np.int64)
+    for part in parts:
+        group = np.unique(group * (len(rows) + 1) + part[tied], return_inverse=True)[1]
+    starts = np.unique(group, return_index=True)[1]
+    if len(group) <= len(starts) * _LONGEST_RECEIPT:
+        first[tied] = first[tied][starts][group]
+    return cells.name, first
+
+
+def _receipt_column(rows: Rows, used: Array) -> Cells | None:
+    """A payment's own id outranks its order's, which outranks the moment of a list of items."""
+    ids = rows.columns("receipt", "payment_id", "order_id")
+    if ids or not rows.layout.by_evidence:
+        # A spreadsheet rounds long numbers, as to 4.1E+15, and then different ones look alike.
+        cells = next((c for c in ids if not c.holds(r"^\d[.,]\d+E\+\d+$").any()), None)
+        codes = np.zeros(0) if cells is None else cells.codes()[0][used]
+        return cells if len(codes) and np.bincount(codes).max() > 1 else None
+    dates = rows.column("date")
+    if dates and "item" in rows.roles and "fee" not in rows.roles and dates.holds(CLOCK).all():
+        return dates if np.mean(np.diff(dates.codes()[0]) == 0) > 0.1 else None
+    return None
+
+
+def _ask_about_repeats(rows: Rows, name: str, first: Array, later: Array, ask: Interview) -> str:
+    alike = bool((rows.amount == rows.amount[first])[later].all())
+    items = rows.columns("item", "quantity")
+    is_payment = name in rows.roles.get("payment_id", [])
+    stages = [c for c in rows.columns("type", "status") if not _is_same(c, first, later)]
+    if stages:
+        likely, doubtful = ("once", False) if alike else ("separate", True)
+    elif items:
+        same_item = all(_is_same(cells, first, later) for cells in items)
+        # Different items always at one amount: that is the order's total, on each of its lines.
+        likely = "once" if alike and (same_item or later.sum() > 2) else "items"
+        doubtful = name in rows.roles.get("date", []) or (alike and (same_item or later.sum() <= 2))
+    else:
+        likely = "once" if alike else "separate" if rows.has_fee[later].all() else "items"
+        doubtful = not (alike and is_payment) and likely != "separate"
+    choices = {
+        "items": "The items of one payment: add them up",
+        "once": "One payment, repeated: count it once",
+        "separate": "Separate payments",
+    }
+    text = f'Some rows have the same "{name}". What are they?'
+    place = Place.of(rows.numbers[np.union1d(first[later], np.flatnonzero(later))])
+    doubtful &= "receipt" not in rows.roles
+    return ask.ask(Question("repeats", text, choices, likely, place, doubtful)) or likely
+
+
+def _is_same(cells: Cells, first: Array, later: Array) -> bool:
+    codes = cells.codes()[0]
+    return bool((codes == codes[first])[later].all())
