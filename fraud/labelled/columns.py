@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-
-import numpy as np
+from functools import cached_property
 
 from ...core.errors import InputError, suggest
 from ...core.settings import slug
 from ...core.tables import Table
 from ...core.tables.cells import Cells, key
+from ...core.tables.survey import Survey
 from ...core.tables.times import read_clock
 from . import values
-from .roles import CLOCK, DATE, NOT_THE_PAYMENT, ROLES
+from .roles import CLOCK, NOT_THE_PAYMENT, ROLES
 
-SAMPLE_ROWS = 2_000
 _TIMES = "time", "date", "year", "step"  # any of these can say when
 _IDS = "card", "cardholder", "merchant", "device"
 
@@ -24,6 +23,15 @@ class Found:
     cells: dict[str, Cells]  # of every column that was read, by name
     roles: dict[str, Cells] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # of columns that were passed over
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey({cells.name: cells for cells in self.cells.values()}, names={})
+
+    def sample(self, cells: Cells) -> Cells:
+        """Some of a column's cells: those that are filled in, if any are."""
+        sample = self.survey.columns[cells.name]
+        return sample if sample.missing.all() else sample.take(~sample.missing)
 
 
 def find_columns(table: Table, given: Mapping[str, str], also: Iterable[str]) -> Found:
@@ -48,7 +56,7 @@ def find_columns(table: Table, given: Mapping[str, str], also: Iterable[str]) ->
         if misfit := _choose(found, table, role, names, role in given):
             misfits[role] = misfit
     time, date = found.roles.get("time"), found.roles.get("date")
-    if time and date and "time" not in given and read_clock(_sample(time)) is None:
+    if time and date and "time" not in given and read_clock(found.sample(time)) is None:
         # Two columns each tell a whole time. The one that is more surely the payment's is kept.
         is_surer = date.name in _usual(table, "date") and time.name not in _usual(table, "time")
         del found.roles["time" if is_surer or "date" in given else "date"]
@@ -78,10 +86,6 @@ def _proposed(table: Table, role: str, free: list[str]) -> list[str]:
     return [name for name in dict.fromkeys(_usual(table, role) + others) if name in free]
 
 
-def _sample(cells: Cells) -> Cells:
-    return cells.take(np.arange(len(cells)) % (len(cells) // SAMPLE_ROWS + 1) == 0)
-
-
 def _choose(found: Found, table: Table, role: str, names: list[str], is_given: bool) -> str | None:
     """Gives the role to the first column that fits. Returns why a likely one did not."""
     usual, misfits, fitting = _usual(table, role), [], []
@@ -89,8 +93,8 @@ def _choose(found: Found, table: Table, role: str, names: list[str], is_given: b
         cells = found.cells[name]
         if not is_given and any(cells is other for other in found.roles.values()):
             continue
-        holds = ROLES[role].misfit(_sample(cells))
-        if role == "label" and not (is_given or name in usual) and not _marks_a_few(cells):
+        holds = ROLES[role].misfit(sample := found.sample(cells))
+        if role == "label" and not (is_given or name in usual) and not _marks_a_few(sample):
             continue  # such as "chargeback amount" or "fraud check passed"
         if not holds or (is_given and role not in _IDS):  # a bad cell is then named as it is read
             fitting.append(name)
@@ -107,10 +111,9 @@ def _choose(found: Found, table: Table, role: str, names: list[str], is_given: b
     return next(iter(misfits), None)
 
 
-def _marks_a_few(cells: Cells) -> bool:
-    sample = _sample(cells)
+def _marks_a_few(sample: Cells) -> bool:
     labels = sample.map(values.label)
-    return bool(((labels >= 0) | sample.missing).all() and (labels == 1).mean() < 0.6)
+    return bool((labels >= 0).all() and (labels == 1).mean() < 0.6)
 
 
 def _cannot_be(role: str, cells: Cells, holds: str) -> str:
@@ -125,13 +128,17 @@ def _option(role: str, name: str) -> str:
     return f"--column {role}={name}" if name.isidentifier() else f'--column "{role}={name}"'
 
 
-def _holding(found: Found, pattern: str) -> list[Cells]:
-    return [cells for cells in found.cells.values() if _sample(cells).holds(pattern).mean() > 0.9]
+def _dates(found: Found) -> list[Cells]:
+    """Any number could pass for a date, so only those that are spelled as dates count."""
+    survey = found.survey
+    names = (name for name in survey.columns if name not in survey.figures)
+    return [found.cells[name] for name in names if survey.holds_dates(name)]
 
 
 def _find_times_by_value(found: Found) -> None:
     """The only column of dates, and the only one of times of day, whatever they are called."""
-    dates, clocks = _holding(found, DATE), _holding(found, CLOCK)
+    dates = _dates(found)
+    clocks = [cells for cells in found.cells.values() if found.sample(cells).holds(CLOCK).all()]
     if len(dates) == 1 and not re.search(r"birth|dob|exp|open|sign", _words(dates[0].name)):
         found.roles["date"] = dates[0]
         if len(clocks) == 1:
@@ -165,7 +172,7 @@ def _insist(found: Found, table: Table, misfits: dict[str, str]) -> None:
 def _hint(found: Found, role: str) -> str:
     """Values alone cannot tell a label from any other yes or no, so they only suggest it."""
     if role == "time":
-        likely = _holding(found, DATE)
+        likely = _dates(found)
     else:
         binary = (cells for cells in found.cells.values() if len(cells.codes()[1]) == 2)
         likely = [cells for cells in binary if (cells.map(values.label) >= 0).all()]

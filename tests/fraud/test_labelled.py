@@ -97,6 +97,12 @@ def test_other_roles_by_their_names_and_values(read, columns):
     assert_is_the_plain_file(read({"time": TIME} | columns, "csv.gz"))
 
 
+def test_a_column_that_is_mostly_blank_keeps_its_role(read):
+    data = read(PLAIN | {"dist1": AMOUNT.where(ROW % 10 == 0), "device": "mobile"})
+    assert data.attempts["distance_km"][10] == 15.25 and "device" not in data.columns
+    assert "kinds of device" in data.notes[0]
+
+
 def test_the_channel_is_found_by_its_words(read):
     chip = ROW.map(lambda row: ["Chip Transaction", "Online Transaction", "Tap"][row % 3])
     found = read(PLAIN | {"Use Chip": chip, "Transaction Type": "purchase"}).attempts["channel"]
