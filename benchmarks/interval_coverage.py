@@ -49,7 +49,7 @@ def incident(actor: str, duration: str, **effect: Any) -> dict[str, Any]:
     return {"incidents": [{"actor": actor, "start": "1d 10h", "duration": duration, **effect}]}
 
 
-TUNED = {
+WEEK = {
     "caps": {"fees.regulation": "eu-caps"},
     "quicker issuer": {"issuer.service": "106ms"},
     "no model": {"fraud.model": "none"},
@@ -59,23 +59,31 @@ TUNED = {
     "more contests": {"disputes.contested": "90%"},
     "more credit": {"population.credit_share": "70%"},
 }
-HELD_OUT_SHORT = {
+SHORT = {
     "debit cap": {"fees.regulation": "us-debit-proposal"},
     "3-D Secure": {"population.uses_3ds": "100%"},
     "gateway outage": incident("gateway", "20min", down=True),
     "slower processor": {"processor.service": "35ms"},
     "fewer people": {"population.cardholders": 200},
 }
-HELD_OUT_LONG = {
+LONG = {
     "threshold": {"fraud.threshold": "10%"},
     "harder fraud": {"fraud.difficulty": "70%"},
     "tighter funds": {"population.stretched": "45%"},
 }
+UNSEEN = {
+    "network outage": incident("visa", "1h", down=True),
+    "short timeout": {"pos.timeout": "650ms"},
+    "more expired cards": {"traffic.expired_card": "6%"},
+    "no stolen cards": {"fraud.lost_or_stolen.weight": 0},
+    "richer rewards": {"rewards.earn_scale": "130%"},
+}
 WORLDS = {
-    "tuned": [World(1, 90, world(7, 500, 100, "rules"), TUNED)],
-    "held-out": [
-        World(1_001, 100, world(3, 300, 60, "none", rate="1%"), HELD_OUT_SHORT),
-        World(2_001, 60, world(21, 800, 200, "rules", rate="0.5%"), HELD_OUT_LONG),
+    "held-out": [World(3_001, 70, world(5, 400, 150, "none", rate="0.6%"), UNSEEN)],
+    "tuned": [
+        World(1, 90, world(7, 500, 100, "rules"), WEEK),
+        World(1_001, 100, world(3, 300, 60, "none", rate="1%"), SHORT),
+        World(2_001, 60, world(21, 800, 200, "rules", rate="0.5%"), LONG),
     ],
 }
 
@@ -125,8 +133,8 @@ def summarise(cases: list[Outcomes]) -> str:
     if not judged(every):
         return f"{'-':>18}"
     shares = [np.mean(judged(case)) for case in cases if len(judged(case)) >= FEWEST_JUDGED]
-    worst = min(shares, default=np.nan)
-    return f"{np.mean(judged(every)):8.1%}{worst:5.0%}{len(judged(every)) / len(every):5.0%}"
+    worst = f"{min(shares):.0%}" if shares else "-"
+    return f"{np.mean(judged(every)):8.1%}{worst:>5}{len(judged(every)) / len(every):5.0%}"
 
 
 def main(folder: str, which: str = "held-out") -> None:

@@ -99,7 +99,8 @@ def _profits(comparison: "Comparison") -> Node:
     if comparison.runs == 1:
         return parts.chart(title, figure, "From one pair of runs, so part of this may be noise.")
     margins = [estimate.margin for estimate in estimates]
-    figure["data"][0]["error_x"] = {"array": margins, "color": colours.INK, "thickness": 1.5}
+    whiskers = ["NaN" if margin is None else margin for margin in margins]  # None draws as 0
+    figure["data"][0]["error_x"] = {"array": whiskers, "color": colours.INK, "thickness": 1.5}
     more = " With no whisker, it needs more pairs." if None in margins else ""
     note = f"Whiskers are 95% intervals. A grey bar may be only noise.{more}"
     return parts.chart(title, figure, note)
@@ -112,7 +113,8 @@ def _table(comparison: "Comparison", group: Group) -> Node:
         if change.verdict is Verdict.UNCHANGED:
             return [change.measure.label, *figures, *[formats.DASH] * paired, "Unchanged"]
         spread = [findings.interval(estimate, unit.spell_change)] * paired
-        verdict = change.verdict.capitalize()
+        is_short = change.verdict is Verdict.UNTESTED
+        verdict = "More pairs needed" if is_short else change.verdict.capitalize()
         badge = parts.badge(verdict, _tone(change)) if change.verdict.is_clear else verdict
         return [change.measure.label, *figures, *spread, badge]
 

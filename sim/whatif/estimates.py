@@ -28,7 +28,8 @@ _OUT_OF = {
     "sensitivity": "scored_frauds",
     "precision": "flags",
 }
-_TIMEOUT_MS = 10_000
+_TIMEOUT_MS = 30_000  # how long a till usually waits
+_PEAK_SHARE = 0.01  # of a run's attempts, roughly, in its busiest moment
 
 _PRICES = (
     *("fees.", "rewards."),
@@ -59,8 +60,11 @@ def estimate_change(
     is_exact = _are_same_payments(a, b, settings) and (
         is_steady or not settings or measure.key not in _PRICED
     )
-    episode = 0 if is_exact else _episode(measure, [*a, *b])
-    return Estimate.of_change(before, after, episode)
+    if is_exact:
+        return Estimate.of_change(before, after)
+    estimate = Estimate.of_change(before, after, _episode(measure, [*a, *b]))
+    # Of two pairs, those that stand out are too often two that happen to agree.
+    return Estimate(estimate.mean) if len(a) == 2 and estimate.verdict.is_clear else estimate
 
 
 def _are_same_payments(a: Sequence[Row], b: Sequence[Row], settings: Sequence[Difference]) -> bool:
@@ -78,21 +82,26 @@ def _episode(measure: Measure, rows: Sequence[Row]) -> float:
 
 def _episode_in(measure: Measure, row: Row) -> float:
     match measure.key:
-        case "latency_p99_ms" if 0.003 < _unanswered_share(row) < 0.03:
-            return _TIMEOUT_MS  # the percentile leaps once one attempt in a hundred must wait
+        case "latency_p99_ms" if 0.002 < _unanswered_share(row) < 0.05:
+            # The percentile leaps to a timeout once one attempt in a hundred must wait for it.
+            return max(_TIMEOUT_MS, row["latency_p99_ms"])
         case "latency_p50_ms" | "latency_p99_ms":
             return 1
         case "peak_load":
-            return 0.1 * row["peak_load"]
+            return row["peak_load"] * max(0.1, _share_of(_PEAK_SHARE * row["all_attempts"]))
         case "effective_rate":
             fees = EPISODE_DOLLARS * _SHARE_OF_AMOUNT["merchant_fees"]
             return fees / max(float(row["sales"]), EPISODE_DOLLARS)
         case key if key in _OUT_OF:
-            return EPISODE_ATTEMPTS / max(row.get(_OUT_OF[key], 0), EPISODE_ATTEMPTS)
+            return _share_of(row.get(_OUT_OF[key], 0))
         case _ if measure.unit is COUNT:
             return EPISODE_ATTEMPTS
         case key:
             return EPISODE_DOLLARS * _SHARE_OF_AMOUNT.get(key, 1)
+
+
+def _share_of(attempts: float) -> float:
+    return EPISODE_ATTEMPTS / max(attempts, EPISODE_ATTEMPTS)
 
 
 def _unanswered_share(row: Row) -> float:
