@@ -84,7 +84,8 @@ def _episode_in(measure: Measure, row: Row) -> float:
     match measure.key:
         case "latency_p99_ms" if 0.002 < _unanswered_share(row) < 0.05:
             # The percentile leaps to a timeout once one attempt in a hundred must wait for it.
-            return max(_TIMEOUT_MS, row["latency_p99_ms"])
+            # By the rule of three, N runs can all miss a leap that 3 runs in N would make.
+            return 3 * max(_TIMEOUT_MS, row["latency_p99_ms"])
         case "latency_p50_ms" | "latency_p99_ms":
             return 1
         case "peak_load":

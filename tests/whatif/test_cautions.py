@@ -8,6 +8,8 @@ from fourparty.sim.differences import flatten
 from fourparty.sim.scenario_files import scenario_data
 from fourparty.sim.whatif import findings
 from fourparty.sim.whatif.comparisons import Side
+from fourparty.sim.whatif.estimates import estimate_level
+from fourparty.sim.whatif.measures import MEASURES
 from fourparty.sim.world import World
 
 CHANGES = {
@@ -91,3 +93,25 @@ def test_rare_events_on_few_pairs_ask_for_more():
         findings.comparison_findings(result)[0] == "More pairs are needed to judge: fraud losses."
     )
     assert "more pairs are needed" in findings.conclusion(result)
+
+
+def test_two_pairs_settle_a_change_of_price_but_no_other():
+    def verdict(table):
+        def side(value, fees):
+            runs = [{"seed": seed, "merchant_fees": paid} for seed, paid in enumerate(fees)]
+            return Side("side", {table: {"key": value}}, "1", {}, runs)
+
+        result = sim.Comparison(side("a", [5_000, 7_000]), side("b", [4_000, 5_990]), None)
+        return result.changes["merchant_fees"].verdict
+
+    assert (verdict("fees"), verdict("customers")) == ("lower", "cannot tell")
+
+
+def test_a_percentile_that_could_leap_to_a_timeout_gets_no_verdict_on_few_runs():
+    def runs(failure_rate):
+        usual = {"failure_rate": failure_rate, "stand_ins": 0, "payments": 1_000}
+        return [usual | {"latency_p99_ms": ms} for ms in (29_400, 29_500, 29_600)]
+
+    measure = MEASURES["latency_p99_ms"]
+    assert estimate_level(measure, runs(0.012)).low is None
+    assert estimate_level(measure, runs(0.5)).low > 29_000

@@ -114,7 +114,7 @@ def test_two_sweeps_cannot_share_a_folder_at_once():
 
 
 def test_findings_name_the_best_point_and_its_equals():
-    result = sweep({"pos.timeout": ["400ms", "20s", "30s"]}, runs=2, measures=["Failure rate"])
+    result = sweep({"pos.timeout": ["400ms", "20s", "30s"]}, runs=3, measures=["Failure rate"])
     (sentence,) = findings.sweep_findings(result)
     assert sentence.startswith("System failure rate: lowest at pos.timeout = 20s (0.00%)")
     assert sentence.endswith("Just as low at 30s.")
