@@ -27,7 +27,7 @@ def open_delimited(data: bytes, source: object, encoding: str | None) -> Sheet:
     if b"\0" in data[:16]:
         raise InputError("is not a table. Save it as CSV in UTF-8, or as Excel.", source=source)
     lines = io.StringIO(data[:_HEAD_BYTES].decode("utf-8-sig", "ignore"), newline="").readlines()
-    dialect = Sniffer().sniff("".join(lines[:HEAD_ROWS]), delimiters=",;\t|")
+    dialect = Sniffer().sniff("".join(lines[:HEAD_ROWS]).replace("\0", ""), delimiters=",;\t|")
     separator = (dialect and dialect.delimiter) or _NO_SEPARATOR
     if data.count(b'"') % 2:
         _check_quotes(data, separator, source)

@@ -39,9 +39,9 @@ def find_totals(
     if _are_subtotals(amounts, suspects) or _are_subtotals(amounts * counted, suspects):
         totals |= suspects
     totals |= (labelled & undated) | _footer(undated)
-    if len(amounts) > _FEWEST_ROWS:
-        for end in (0, -1):
-            for part in (amounts * ~totals, amounts * ~totals * counted):
+    for end in (0, -1):  # whatever its label and its date
+        for part in (amounts * ~totals, amounts * ~totals * counted):
+            if np.count_nonzero(np.delete(part, end)) >= _FEWEST_ROWS:
                 totals[end] |= 0 != amounts[end] == part.sum() - part[end]
     totals[_sums_of_rows_above(amounts * ~totals, suspects)] = True
     return totals

@@ -182,7 +182,7 @@ class Charges:
     def _is_fee_sized(self, name: str, amount: str, least: float = _FEE_SHARES[0]) -> bool:
         fees, amounts = self._sum([name]), self._sum([amount])
         both = (fees > 0) & (amounts > 0)
-        return both.any() and least < np.median(fees[both] / amounts[both]) < _FEE_SHARES[1]
+        return bool(both.any() and least < np.median(fees[both] / amounts[both]) < _FEE_SHARES[1])
 
     def _is_deducted(self, part: str, amount: str) -> bool:
         return self._is_fee_sized(part, amount) and self._leaves_a_net(self._sum([part]), amount)
@@ -226,7 +226,7 @@ class Charges:
 def _is_running_total(name: str, survey: Survey) -> bool:
     values = survey.figures[name]
     steps, others = np.diff(values, prepend=0), [n for n in survey.figures if n != name]
-    return np.count_nonzero(steps) > 2 and bool(survey.equal_to(steps, others, steps != 0))
+    return bool(np.count_nonzero(steps) > 2 and survey.equal_to(steps, others, steps != 0))
 
 
 def _fee_is_on_both(amount: Array, extra: Array, fee: Array) -> bool | None:

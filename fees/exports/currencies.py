@@ -36,7 +36,8 @@ def split_by_currency(
     heading = _IN_A_NAME.search(amounts.name.upper())
     named = np.array([c or (currency_code(heading[0]) if heading else told or "") for c in named])
     masks = {str(code): (named == code)[position] for code in np.unique(named)}
-    unsaid, has_amount = masks.pop("", np.zeros_like(used)), amounts.holds(r"\d") | used
+    unsaid = masks.pop("", np.zeros_like(used))
+    has_amount = used if codes is None else used | amounts.holds(r"\d")  # "#DIV/0!" is no symbol
     masks = {code: mask for code, mask in masks.items() if (mask & has_amount).any()}
     if len(masks) > 1:
         cells.refuse(unsaid & used, "names no currency, and the file has several. Fill it in.")

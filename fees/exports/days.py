@@ -74,9 +74,5 @@ def _are_takings(rows: Rows, payments: Payments, times: Array | None) -> bool:
         return False
     steps = np.diff(days) / DAY
     is_regular = len(days) >= 7 and (np.median(steps) == 1 or np.ptp(steps) <= 3 < steps.min() - 3)
-    return (
-        is_regular
-        or rows.is_named("takings")
-        or len(rows.roles["amount"]) > 1
-        or rows.is_named("card_amount")
-    )
+    is_plural = rows.is_named("takings") or rows.is_named("card_amount")
+    return bool(is_regular or is_plural)

@@ -13,6 +13,7 @@ from .receipts import Payments
 from .rows import Rows
 from .sorting import Sorting
 
+_SIZES = 101
 _TRAITS = {
     "brand": Brand.slugs(),
     "funding": Funding.slugs(),
@@ -71,9 +72,10 @@ def takings_in(
 
 
 def at_average_sale(takings: Takings, ticket_minor: int) -> Takings:
-    """The same money, as sales of one size."""
-    sales = replace(
-        takings.sales, count=takings.sales.count * takings.sales.amount_minor / ticket_minor
-    )
-    sales.amount_minor = np.full(len(sales), ticket_minor)
-    return replace(takings, sales=sales.pooled(sales.amount_minor), fit=None, known_fees=None)
+    """The same money, as sales of many sizes around an average, so that rounding evens out."""
+    sizes = np.maximum(np.rint(np.linspace(0.5, 1.5, _SIZES) * ticket_minor), 1).astype(np.int64)
+    kinds = takings.sales.pooled(np.zeros(len(takings.sales)))
+    sales = kinds.take(np.repeat(np.arange(len(kinds)), _SIZES))
+    sales.count, sales.amount_minor = sales.count * sales.amount_minor, np.tile(sizes, len(kinds))
+    sales = sales.times(takings.sales.value_minor / sales.value_minor)
+    return replace(takings, sales=sales, fit=None, known_fees=None)

@@ -62,6 +62,7 @@ def workbook(fill):
         CLEAN.replace("Tea", '"Tea,\n""green"""'),
         CLEAN.replace("Amount\n", "Amount\n,,USD\n"),
         CLEAN.rstrip(),
+        CLEAN.replace("Tea", "T\0ea"),
         CLEAN.replace("8.29\n", "8.29\nWeek 9 total,1,8.29\n"),
         CLEAN.replace("Café,8.29", ' "Café, hot", "8.29"'),
         "sep=,\n" + CLEAN,

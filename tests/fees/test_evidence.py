@@ -30,6 +30,8 @@ PLAIN = {
     "a tender with no name": "X,Amount/card,10/paid by card,20/cash,5",
     "a status with no name": "X,Amount/Approved,10/Approved,20/Declined,5",
     "a buyer called Cash": "Who,Item,Amount/Johnny Cash,Birthday card,10/Al,Bar stool,20",
+    "a spreadsheet's error": "Amount/10/#DIV!/20",
+    "a sum by chance": "Amount,Paid by/15,Card/15,Card/1,Cash/2,Cash/4,Cash/8,Cash",
     "a tick for cards": "Amount,Card?/10,Y/20,Y/5,N",
     "a tick for cash": "Amount,Cash/10,/20,/5,x",
     "a note of cash": "Amount,Notes/10,/20,regular/5,paid cash",

@@ -162,7 +162,7 @@ def _trouble(error: InputError) -> kit.Node:
         _offer_columns(error.columns, {})
     elif ctx.triggered_id == "fees-upload":
         _offer_columns([], {})
-        set_props("fees-chooser", {"hidden": not is_garbled})
+        set_props("fees-chooser", {"hidden": not is_garbled, "open": is_garbled})
     advice = "Choose the file's encoding below."
     problems = [problem.replace(ENCODING_FIX, advice) for problem in error.problems]
     if isinstance(error, OpenQuestionsError):
