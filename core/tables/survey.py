@@ -23,14 +23,15 @@ CURRENCY_CODES = (
     "SEK|SGD|THB|TRY|TWD|UAH|USD|UYU|VND|ZAR"
 )
 _UNIT = re.compile(rf"(?i)[(\[].*[)\]]|[ _](in[ _])?({CURRENCY_CODES}|cents|pence|minor|utc)$")
+_BREAK = r"[\s[:punct:]]"
 _STRETCH_ROWS = 50
 _FEW_VALUES = 40
 _COIN = 0.0151  # two roundings to the cent
 
 
-def any_of(words: Iterable[str], start: str = r"(^|[^\pL\pN])") -> str:
+def any_of(words: Iterable[str], start: str = f"(^|{_BREAK})") -> str:
     """A pattern that finds any of these patterns as whole words, in a text or in its `key`."""
-    return rf"(?i){start}({_unaccented('|'.join(words))})($|[^\pL\pN])"
+    return rf"(?i){start}({_unaccented('|'.join(words))})($|{_BREAK})"
 
 
 def _unaccented(text: str) -> str:

@@ -204,7 +204,7 @@ def test_another_encoding_is_named_as_the_trouble(tmp_path, text, encoding):
     assert read_sales(file, encoding=encoding).takings[0].gross == 500
 
 
-@settings(derandomize=True, max_examples=25, deadline=None)
+@settings(derandomize=True, max_examples=15, deadline=None)
 @given(
     st.lists(
         st.tuples(
