@@ -124,7 +124,8 @@ def _read_box(label: str, text: str | None) -> dict[str, Any]:
     """No change from a browser may name a file for the server to open."""
     try:
         changes = typed_changes(text)
-        if _value_at(_nested(changes), "fees.files") is not None:
+        tables = [override({}, key, value) for key, value in changes.items()]
+        if any(_value_at(table, "fees.files") is not None for table in tables):
             raise InputError("fees.files: cannot be set here. Name rate files in a scenario file.")
     except InputError as error:
         raise error.within(label) from None

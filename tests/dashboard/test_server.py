@@ -88,6 +88,6 @@ def test_only_listed_scenarios_can_be_chosen(tmp_path, monkeypatch):
 )
 def test_a_typed_setting_cannot_name_a_file(line, tmp_path):
     (tmp_path / "rates.toml").touch()
-    typed = scenario_form.typed_changes(line.replace("PATH", (tmp_path / "rates.toml").as_posix()))
+    typed = line.replace("PATH", (tmp_path / "rates.toml").as_posix())
     with pytest.raises(InputError, match="cannot be set here"):
-        scenario_form.changed(Scenario(), typed)
+        scenario_form.changed(Scenario(), {}, {"More": typed})

@@ -14,6 +14,8 @@ ON_PAPER = f"""{{
   folded: document.querySelectorAll('details:not([open])').length,
   misfits: [...document.querySelectorAll('figure.plot')].filter((figure) =>
     figure.querySelector('.main-svg')?.clientWidth !== figure.clientWidth).length,
+  cut: [...document.querySelectorAll('.scroller')].filter((table) =>
+    table.scrollWidth > table.clientWidth).length,
   bar: {BAR_COLOUR},
 }}"""
 
@@ -62,7 +64,12 @@ def test_the_report_prints_unfolded_with_each_chart_in_its_place(page, small_run
     page.goto((small_run.folder / "report.html").as_uri())
     page.evaluate(f"addEventListener('beforeprint', () => (window.printed = {ON_PAPER}))")
     page.pdf()
-    assert page.evaluate("printed") == {"folded": 0, "misfits": 0, "bar": "rgb(23, 105, 181)"}
+    assert page.evaluate("printed") == {
+        "folded": 0,
+        "misfits": 0,
+        "cut": 0,
+        "bar": "rgb(23, 105, 181)",
+    }
     assert page.locator("details:not([open])").count() > 0
 
 
