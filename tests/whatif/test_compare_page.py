@@ -61,5 +61,6 @@ def test_a_comparisons_report_stands_alone_and_shows_names_as_text(page):
     ],
 )
 def test_a_sweeps_report_has_a_band_or_a_heat_map(page, vary, drawn):
-    open_report(page, sim.sweep("tiny", vary, "out", runs=2, workers=1).folder)
+    result = sim.sweep("tiny", vary, "out", runs=2, measures=["approval_rate"], workers=1)
+    open_report(page, result.folder)
     assert page.locator("figure").first.locator(drawn).count() == 1
