@@ -31,9 +31,11 @@ def to_utf8(data: bytes, source: object, encoding: str | None = None) -> tuple[b
     from charset_normalizer import from_bytes
 
     if encoding is None:
-        # With so small a sample looks do not count: the first that can read every byte wins.
+        # With an empty sample looks do not count: the first that can read every byte wins.
         usual = ["utf_8", "utf_16", "cp1252"]
-        found = from_bytes(data, steps=1, chunk_size=1, cp_isolation=usual, threshold=1.0).best()
+        found = from_bytes(
+            data, steps=1, chunk_size=0, cp_isolation=usual, preemptive_behaviour=False
+        ).best()
         if found is None:
             raise EncodingError(
                 "is not a text file in UTF-8, UTF-16 or cp1252. Save it as UTF-8.", source=source
