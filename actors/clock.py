@@ -16,7 +16,10 @@ Item = TypeVar("Item")
 def later(
     env: simpy.Environment, delay: float, action: Callable[..., object], *args: object
 ) -> None:
-    env.timeout(delay).callbacks.append(lambda _: action(*args))
+    def ring(_: simpy.Event) -> None:
+        action(*args)
+
+    env.timeout(delay).callbacks.append(ring)
 
 
 class Agenda:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..core.errors import InputError
+from ..core.files import write_whole
 from .output import JsonOption, print_json
 from .quote import RatesOption, RegulationOption
 
@@ -99,7 +100,7 @@ def compare(
         for result in results
     ]
     if csv:
-        csv.write_bytes(comparison_csv(*results))
+        write_whole(csv, comparison_csv(*results))
     if json:
         comparisons = [
             result.to_dict() | {"cheapest_by": {axis: c.to_dict() for axis, c in by_axis.items()}}

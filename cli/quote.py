@@ -10,7 +10,8 @@ from ..core.money import format_money
 from .output import JsonOption, console, print_json
 
 if TYPE_CHECKING:
-    from ..fees.quotes import Quote, Step
+    from ..fees.quotes import Quote
+    from ..fees.working import Step
 
 RatesOption = Annotated[
     list[Path] | None,

@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 
 from ..core.errors import InputError
+from ..core.files import write_whole
 from .output import JsonOption, console, messages, print_json
 
 if TYPE_CHECKING:
@@ -48,8 +49,7 @@ def trace(
     story = _story(source, payment_id, overrides or [])
     if html:
         html = html.expanduser()
-        html.parent.mkdir(parents=True, exist_ok=True)
-        html.write_text(lessons.to_page(story), encoding="utf-8")
+        write_whole(html, lessons.to_page(story).encode())
         messages.print(f"Saved {html}", soft_wrap=True)
     if as_json:
         print_json(lessons.to_json(story))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 
 @contextmanager
@@ -16,15 +17,22 @@ def naming(path: Path) -> Iterator[None]:
         raise OSError(error.errno, f"could not be written ({cause}).", str(path)) from None
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """However it ends, `path` holds all of the new content or what it held before."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with naming(path):
-            with partial.open("wb") as file:
-                file.write(content)
-                file.flush()
+@contextmanager
+def atomically(path: Path) -> Iterator[Path]:
+    """Yields where to write. However it ends, `path` holds all of that or what it held before."""
+    with naming(path):
+        if path.exists() and not path.is_file():  # such as /dev/stdout, which must stay what it is
+            yield path
+            return
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
+            yield (partial := Path(folder, target.name))
+            with partial.open("rb+") as file:
                 os.fsync(file.fileno())
-            partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+            partial.replace(target)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with atomically(path) as partial:
+        partial.write_bytes(content)

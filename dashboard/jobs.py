@@ -185,6 +185,8 @@ def _attempt(work: Work, out: Path, pipe: Any) -> list[str]:
         return error.problems
     except OSError as error:
         return [_explain(error)]
+    except MemoryError:
+        return ["This machine ran out of memory. Try fewer cardholders."]
     return []
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 from ..core.errors import InputError
+from ..core.files import atomically
 from ..fraud.features import PROFILED, Unit
 from .parquet import TableWriter, column
 from .results import FILES, is_run
@@ -32,17 +32,8 @@ def writing(path: Path) -> Iterator[Callable[[Table], None]]:
         raise InputError("is not a file name that ends in .csv or .parquet.", source=path)
     if path.name.lower() in FILES and is_run(path.parent):
         raise InputError("is one of a run's own files. Choose another name.", source=path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        beside = TemporaryDirectory(prefix=".partial-", dir=path.parent)
-    except OSError as error:
-        raise InputError(
-            f"cannot be written ({error.strerror}). Choose another folder.", source=path
-        ) from None
-    with beside as folder:
-        with writer(Path(folder, path.name)) as write:
-            yield write
-        Path(folder, path.name).replace(path)
+    with atomically(path) as partial, writer(partial) as write:
+        yield write
 
 
 @contextmanager

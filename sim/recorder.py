@@ -12,10 +12,10 @@ from ..core.columns import Columns
 from ..core.units import moment_at, resolve
 from . import run_tables, versions
 from .load import load_summary, load_table
+from .migrations import FORMAT_VERSION
 from .money_tally import MoneyTally
 from .parquet import BATCH_ROWS, TableWriter, write_table
 from .run_tables import Table
-from .scenario import FORMAT_VERSION
 from .scenario_files import describe
 from .system import System
 from .traffic_tally import TrafficTally

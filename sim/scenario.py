@@ -150,6 +150,12 @@ class Scenario(Settings):
                         f" {moment_at(start)} to {moment_at(end)}. Change its start or the run's"
                         " duration."
                     )
+        for name, shift in self.fees.shifts.items():
+            if shift.starts and seconds_at(shift.starts) >= end:
+                raise ValueError(
+                    f"fees.shifts.{name}.starts: is outside the run, which ends at"
+                    f" {moment_at(end)}. Change it or the run's duration."
+                )
         return self
 
     @model_validator(mode="after")

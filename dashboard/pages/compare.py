@@ -13,7 +13,8 @@ from ...sim.results import REPORT
 from ...sim.scenario_files import load_scenario
 from ...sim.whatif import findings
 from ...sim.whatif.comparison_report import comparison_parts
-from ...sim.whatif.comparisons import COMPARISON, COMPARISONS, Comparison
+from ...sim.whatif.comparisons import COMPARISONS, Comparison
+from ...sim.whatif.study import COMPARISON
 from .. import kit, progress, scenario_form
 from ..jobs import Job
 from ..news import PULSE

@@ -11,6 +11,7 @@ from ...core.vocabulary import CARD_PRESENT
 from ..batches import Sales
 from ..plans import Plan
 from ..rules import Event
+from ..shares import shares_micro
 from ..takings import Tickets
 from ..tariff import Tariff
 from .basket import Basket, basket_of
@@ -75,9 +76,7 @@ def monthly_bills(
         for plan, bill in zip(plans, bills, strict=True):
             fees = tariff.price_plan(plan, sales, costs, event)
             bill.lines[LINES[event]] = monthly(fees.merchant_fee_minor)
-            issuers = (
-                fees.interchange_micro / MICRO_PER_CENT + fees.direct * fees.merchant_fee_minor
-            )
+            issuers = shares_micro(fees).issuers / MICRO_PER_CENT
             bill.interchange += monthly(issuers)
             bill.network += monthly(fees.network_micro) / MICRO_PER_CENT
     volume_minor = np.rint(versions.volume_minor)[:, None] + nothing

@@ -12,10 +12,11 @@ from ...core.columns import Array
 from ...core.errors import InputError
 from ...core.money import MILLION, divide_half_up
 from ...core.vocabulary import CARD_PRESENT, Card, Category
+from ...fees.batches import Fees, Sales
 from ...fees.groups import members
 from ...fees.matching import Table
 from ...fees.shares import shares_micro
-from ...fees.tariff import Fees, Sales, Tariff
+from ...fees.tariff import Tariff
 from ..results import Run
 from .sales import dollars, read_sales
 

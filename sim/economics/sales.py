@@ -11,7 +11,8 @@ from ...core.columns import Array
 from ...core.money import major
 from ...core.units import EPOCH
 from ...core.vocabulary import Card, Category, Channel
-from ...fees.tariff import Sales, Tariff
+from ...fees.batches import Sales
+from ...fees.tariff import Tariff
 from ..results import Run
 from .columns import positions
 

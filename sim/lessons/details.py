@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...actors.journal import HOPS
 from ...actors.responses import Response
 from ...core.vocabulary import Decision
-from ...fees.quotes import exact_money
+from ...fees.working import exact_money
 from ..fraud_review.explanation import explain_score
 from ..report import formats
 from ..results import Run

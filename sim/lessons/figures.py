@@ -10,9 +10,9 @@ from ...actors.settings import actor_label
 from ...core.money import format_money, major
 from ...core.units import DAY, HOUR
 from ...core.vocabulary import Category, Channel
-from ...fees.quotes import Step, exact_money
 from ...fees.rewards import Rewards
 from ...fees.tariff import Tariff
+from ...fees.working import Step, exact_money
 from ..report import formats
 from ..scenario import Scenario
 from .beats import Beat

@@ -31,6 +31,9 @@ def upgrade(data: dict[str, Any]) -> None:
     traffic, fraud, lifecycle = data["traffic"], data["fraud"], data["lifecycle"]
     for table, keys in [(traffic, ("surges", "group_deals")), (fraud, ("waves", "changes"))]:
         table |= {key: list(filter(took_place, table[key])) for key in keys}
+    for name, shift in list(data["fees"]["shifts"].items()):
+        if "starts" in shift and not took_place({"start": shift["starts"]}):
+            del data["fees"]["shifts"][name]
     for key, most in [("tip", LARGEST_TIP), ("tip_spread", LARGEST_TIP / 2)]:
         if parse_percent(lifecycle[key]) > most:
             lifecycle[key] = format_percent(most)

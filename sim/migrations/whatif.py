@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from ..differences import Data
 from ..results import Run
 from ..scenario import Scenario
-from ..scenario_files import Data, scenario_data
+from ..scenario_files import scenario_data
 
 # The folder of a sweep or a comparison did not say what had made it.
 UNMARKED_STUDY = "fourparty 0.1.0"

@@ -2,10 +2,10 @@
 
 from ...fees.rate_files import rate_book
 from ...fraud.defence_settings import Model
-from ..differences import differences
+from ..differences import Data, differences
 from ..results import SCENARIO, Run
 from ..scenario import Scenario
-from ..scenario_files import Data, scenario_data
+from ..scenario_files import scenario_data
 from ..versions import made_with
 from . import formats, parts
 from .elements import Node, element

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ...core.files import write_whole
 from ..activity import main_actor
 from ..results import REPORT, Run
 from . import assumptions, document, findings, money, network, overview, parts
@@ -46,5 +47,5 @@ def write_report(run: Run) -> Path:
         ),
     )
     path = run.folder / REPORT
-    path.write_bytes(text.encode("utf-8"))
+    write_whole(path, text.encode())
     return path

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from ...core.units import parse_duration
+from ..differences import Data
 from ..report import formats, parts
 from ..report.assumptions import CAVEATS, changed_settings, rate_date_facts
 from ..report.elements import Node
 from ..report.timeline import seconds_of
 from ..results import SCENARIO
-from ..scenario_files import Data
 from .findings import seed_range
 from .measures import Row
 

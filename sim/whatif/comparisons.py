@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
-from ..differences import Difference, differences
+from ..differences import Data, Difference, differences
 from ..folder import new_run_folder
 from ..migrations import FORMAT_VERSION
 from ..migrations.whatif import upgrade_comparison
 from ..results import REPORT
-from ..scenario_files import Data, Overrides, parse_overrides, scenario_data
+from ..scenario_files import Overrides, parse_overrides, scenario_data
 from ..versions import installed, made_with
 from .entrants import Plan, Source, enter, plan_runs
 from .estimates import estimate_change, values_of

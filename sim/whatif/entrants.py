@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...core.errors import InputError
+from ..differences import Data
 from ..report import formats
 from ..results import SUMMARY, Run, is_run
 from ..scenario import Scenario
-from ..scenario_files import Data, find_scenario, load_scenario
+from ..scenario_files import find_scenario, load_scenario
 from ..versions import installed, made_with
 from .measures import read_row
 from .study import replicate

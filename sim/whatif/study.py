@@ -21,11 +21,12 @@ from ...core.errors import InputError
 from ...core.files import write_whole
 from ...core.settings import slug
 from ...core.tables import write_csv
+from ..differences import Data
 from ..folder import new_run_folder
 from ..migrations.whatif import UNMARKED_STUDY
 from ..results import REPORT
 from ..scenario import Scenario
-from ..scenario_files import Data, scenario_data
+from ..scenario_files import scenario_data
 from ..versions import installed, made_with
 from .measures import Row, Summary, read_row
 from .workers import Outcome, Workers

@@ -11,10 +11,10 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.settings import slug
-from ..differences import differences, flatten
+from ..differences import Data, differences, flatten
 from ..results import REPORT
 from ..scenario import Scenario
-from ..scenario_files import Data, Overrides, load_scenario, parse_overrides, scenario_data
+from ..scenario_files import Overrides, load_scenario, parse_overrides, scenario_data
 from .estimates import estimate_change, estimate_level
 from .intervals import Estimate
 from .measures import COLUMNS, MEASURES, Measure, Row, find_measures

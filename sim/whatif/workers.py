@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
+from ..differences import Data
 from ..scenario import Scenario
-from ..scenario_files import Data
 from ..versions import installed, made_with
 
 CONNECT_SECONDS = 10

@@ -92,6 +92,7 @@ def test_all_mistakes_come_together_with_their_fixes(save):
         ('extends = "concept-drift"\nduration = "21d"', "fraud.changes: number 1 starts outside"),
         ('extends = "group-deal"\nduration = "1d"', "traffic.group_deals: number 1 starts outside"),
         ('[[traffic.surges]]\nstart = 2020-01-01\nduration = "1d"\nmultiplier = 2', "outside"),
+        ('fees.shifts.x = { add = "1%", starts = 2030-01-01 }', "outside the run"),
         ('lifecycle.tip = "100%"', "over the limit"),
         ('fraud.skimming.noticed_after = "200d"', "over the limit"),
         ("population.cardholders = 1_000_000_000", "over the limit of 2,000,000"),

@@ -8,8 +8,9 @@ from ....core.tables import write_csv
 from ....fees.explorer import wording
 from ....fees.explorer.comparison import Comparison, PlanCost
 from ....fees.plans import OnRefund
-from ....fees.quotes import exact_money, quote
+from ....fees.quotes import quote
 from ....fees.rules import Status
+from ....fees.working import exact_money
 from ....sim.report import formats
 from ... import kit
 
@@ -74,7 +75,7 @@ def sale(comparison: Comparison, cost: PlanCost, typed: Mapping[str, str]) -> ki
     working = [(step.rule, step.arithmetic) for step in priced.working["merchant_fee"]]
     if priced.costs_passed_on:
         working.append(("Interchange and network fees", money(priced.costs_passed_on)))
-    shares = [(_KEEPERS[party], share) for party, share in priced.shares.items()]
+    shares = [(_KEEPERS[party], share) for party, share in priced.rounded_shares.items()]
     columns = [kit.Column("Who gets the fee"), kit.Column("Amount", money)]
     rules = "Rules on passing fees to customers vary by state and card. Check yours first."
     return [

@@ -52,7 +52,8 @@ def controls() -> kit.Node:
         kit.element(
             "p.note",
             "Or drop one here: an export from Square, Stripe, PayPal or Shopify, or any CSV or"
-            " Excel file with an amount column. It stays on this computer and is not kept.",
+            " Excel file with an amount column. It stays on this computer, and is forgotten"
+            " when you close this tab.",
         ),
     )
     columns = [

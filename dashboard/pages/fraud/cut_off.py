@@ -122,7 +122,7 @@ def _outcome(review: FraudReview, position: int) -> kit.Node:
         kit.headline("Missed fraud", _money(chosen.missed_cost_minor)),
         kit.headline("False declines", _money(chosen.false_decline_cost_minor)),
         kit.headline(
-            "Total cost",
+            "Cost of decisions",
             _money(chosen.cost_minor),
             against if extra_minor else "the cheapest threshold",
             "good" if chosen.cost_minor < own.cost_minor else "",
@@ -130,7 +130,7 @@ def _outcome(review: FraudReview, position: int) -> kit.Node:
         kit.headline("This run's own cost", _money(own.cost_minor), name_of(own).lower()),
     )
     drawn = matrix(chosen.count, chosen.value_minor, "Declined", "Approved")
-    curve = kit.plot(_cost_curve(review, chosen, cheapest), "Total cost by threshold")
+    curve = kit.plot(_cost_curve(review, chosen, cheapest), "Cost of decisions by threshold")
     is_cut = review.cut_offs[0].cost_minor > _top_minor(review, chosen)
     why = kit.element("p.note", "Lower thresholds turn away so many that they run off the chart.")
     return [figures, kit.grid(drawn, kit.stack(curve, why if is_cut else None))]
@@ -149,10 +149,10 @@ def _cost_curve(review: FraudReview, chosen: CutOff, cheapest: CutOff) -> charts
     figure = charts.lines(
         None,
         [
-            series("Total cost", review.cut_offs, colours.ACCENT),
+            series("Cost of decisions", review.cut_offs, colours.ACCENT),
             series("Cheapest", [cheapest], "var(--green)"),
         ],
-        charts.MONEY("Total cost", range=(0, _top_minor(review, chosen) / 100)),
+        charts.MONEY("Cost of decisions", range=(0, _top_minor(review, chosen) / 100)),
         charts.PERCENT("Threshold", kind="log"),
     )
     figure["data"][1] |= {"mode": "markers", "marker": {"size": 11, "color": "var(--green)"}}
@@ -170,7 +170,9 @@ def _costs(run: Run) -> str:
         f" {format_percent(settings.false_decline_share)} of its amount plus"
         f" {_money(settings.false_decline_cost_minor)}. A challenge costs"
         f" {formats.money(major(settings.challenge_cost_minor))}; a thief who passes it counts as"
-        " missed, and a customer who gives up as falsely declined."
+        " missed, and a customer who gives up as falsely declined. These costs judge the network's"
+        " decisions, so a fraud that it missed counts even if the issuer then declined it. A"
+        " comparison's total cost of fraud counts only what went through."
     )
 
 

@@ -69,7 +69,7 @@ def _show(visit: Visit, typed: object) -> kit.Node:
     if not digits:
         return kit.empty("Choose an example, or type a payment id")
     if not digits.isdecimal() or len(digits) > 18:
-        raise InputError("A payment id is a whole number, such as 1042.")
+        raise InputError("Or any payment id: must be a whole number, such as 1042.")
     found = explain_score(visit.run, int(digits))
     follow = kit.link("Follow this payment", visit.address("/payments", id=found.payment_id))
     others = kit.facts((label, _score(score)) for label, score in found.challengers.items())

@@ -36,7 +36,7 @@ def before_and_after(visit: Visit) -> kit.Node:
         kit.Column("Genuine turned away", formats.count),
         *(
             kit.Column(title, formats.round_money)
-            for title in ("Missed fraud", "False declines", "Challenges", "Total cost")
+            for title in ("Missed fraud", "False declines", "Challenges", "Cost of decisions")
         ),
     ]
     note = "The same scenario and seed under each policy, with everyone's reactions played out."

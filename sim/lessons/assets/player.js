@@ -138,9 +138,11 @@
   function withTerms(text, glossary, define) {
     const terms = Object.keys(glossary).sort((one, other) => other.length - one.length);
     const seen = new Set();
-    return text.split(new RegExp(`\\b((?:${terms.join("|")})s?)\\b`, "i")).map((part, position) => {
+    return text.split(new RegExp(`\\b((?:${terms.join("|")})s?)\\b`, "i")).map((part, position, parts) => {
       const term = position % 2 && terms.find((known) => part.toLowerCase().startsWith(known.toLowerCase()));
       if (!term || seen.has(term)) return part;
+      // "Hold" is a verb too, and only the noun is a term.
+      if (term === "hold" && !/\b(a|the|no|any|its|new|whole) $/i.test(parts[position - 1])) return part;
       seen.add(term);
       return make("button.term", part, { type: "button", title: glossary[term], onclick: () => define(term) });
     });
