@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from .errors import InputError
+
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
@@ -25,8 +27,13 @@ def atomically(path: Path) -> Iterator[Path]:
             yield path
             return
         target = Path(os.path.realpath(path))
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            beside = TemporaryDirectory(prefix=".partial-", dir=target.parent)
+        except OSError as error:
+            problem = f"cannot be written ({error.strerror}). Choose another folder."
+            raise InputError(problem, source=path) from None
+        with beside as folder:
             yield (partial := Path(folder, target.name))
             with partial.open("rb+") as file:
                 os.fsync(file.fileno())

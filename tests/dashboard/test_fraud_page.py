@@ -50,7 +50,7 @@ def test_any_payment_is_explained_and_a_bad_id_is_refused(visit, small_run):
     page = visit(f"/fraud?payment={payment.payment_id}")
     reasons = page.locator("#fraud-reasons")
     expect(reasons).to_contain_text(f"${payment.amount_minor / 100:,.2f}")
-    for typed, message in ("99999999", "There is no payment"), ("<b>x", "is a whole number"):
+    for typed, message in ("99999999", "There is no payment"), ("<b>x", "must be a whole number"):
         page.get_by_label("Or any payment id").fill(typed)
         expect(reasons).to_contain_text(message)
     page.locator("#fraud-example").click()

@@ -98,7 +98,8 @@ def test_baseline_card_mix(attempts):
 
 def test_sales_clear_for_about_what_was_authorized_and_restaurants_add_tips(attempts):
     sales = attempts[attempts.cleared_minor > 0]
-    sums = sales.groupby(sales.category == "restaurant")[["cleared_minor", "amount_minor"]].sum()
+    tipped_later = (sales.category == "restaurant") & (sales.channel != "contactless")
+    sums = sales.groupby(tipped_later)[["cleared_minor", "amount_minor"]].sum()
     assert (sums.cleared_minor / sums.amount_minor).tolist() == pytest.approx([1, 1.18], abs=0.02)
 
 
