@@ -75,6 +75,13 @@ class Cells:
         """Whether a regular expression is found in each cell's `key`."""
         return matches(self._keys, pattern)[self.codes()[0]]
 
+    def found(self, pattern: str) -> Self:
+        """The column with only what a regular expression finds in each cell's text."""
+        codes, texts = self.codes()
+        parts = compute.replace_substring_regex(texts, rf"(?s)^.*?({pattern}).*$", r"\1")
+        parts = compute.if_else(matches(texts, pattern), compute.utf8_trim(parts, " .,:;!-"), "")
+        return replace(self, values=parts.take(codes))
+
     def map(self, meaning: Callable[[str], Any], dtype: Any = None) -> Array:
         """What each cell means, asking once for each distinct text."""
         codes, texts = self.codes()

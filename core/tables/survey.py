@@ -110,4 +110,6 @@ class Survey:
         return plausible.sum() * 2 > len(times)
 
     def holds_currencies(self, name: str) -> bool:
-        return self.share(name, f"^({CURRENCY_CODES.lower()})$") >= 0.8
+        cells = self.columns[name]
+        named = cells.holds(rf"(?i)^({CURRENCY_CODES}|\p{{Sc}}|euros?|dollars?|pounds|sterling)$")
+        return bool(named.any() and named[~cells.missing].mean() >= 0.8)

@@ -15,7 +15,7 @@ from ..units import DAY, HOUR, MINUTE, parse_date, seconds_at
 from .cells import Cells, as_array, compute, matches
 
 _CLOCK = (
-    r"^(?P<day>.*?)(?:(?:T|,? +|,? at )(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"^(?P<day>.*?)(?:(?:T|,? +|,? (?:at|@|-) )(?P<hour>\d\d?):(?P<minute>\d\d)"
     r"(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[AaPp]\.?[Mm])?.*)?$"
 )
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)")

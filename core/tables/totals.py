@@ -13,6 +13,7 @@ _TOTAL = (
     r"(zwischen)?summe|gesamt\w*)"
 )
 _DATE = r"\d\D+\d|\d{5}"
+_LONGEST_RUN = 2_000
 _FEWEST_ROWS = 5  # fewer than this add up to the next too often by chance
 
 
@@ -29,7 +30,7 @@ def find_totals(
     texts = [cells for cells in columns if pa.types.is_string(cells.values.type)]
     labelled = np.zeros(len(columns[0]), bool)
     for cells in texts:
-        labelled |= cells.holds(rf"(?i)\b{_TOTAL}\b")
+        labelled |= is_called_total(cells)
     totals = _shaped_like_totals(texts, labelled) if labelled.any() else labelled.copy()
     if amounts is None:
         return totals
@@ -38,6 +39,7 @@ def find_totals(
     suspects = labelled | undated
     if _are_subtotals(amounts, suspects) or _are_subtotals(amounts * counted, suspects):
         totals |= suspects
+    totals[_unlabelled_subtotals(amounts * ~totals)] = True
     totals |= (labelled & undated) | _footer(undated)
     for end in (0, -1):  # whatever its label and its date
         for part in (amounts * ~totals, amounts * ~totals * counted):
@@ -45,6 +47,23 @@ def find_totals(
                 totals[end] |= 0 != amounts[end] == part.sum() - part[end]
     totals[_sums_of_rows_above(amounts * ~totals, suspects)] = True
     return totals
+
+
+def is_called_total(cells: Cells) -> Array:
+    return cells.holds(rf"(?i)\b{_TOTAL}\b")
+
+
+def _unlabelled_subtotals(amounts: Array) -> list[int]:
+    """Whatever they say, rows that cut the whole table into runs and each add up their run."""
+    rows = np.flatnonzero(amounts)
+    values, found, start = amounts[rows], [], 0
+    while len(run := values[start : start + _LONGEST_RUN]) > 2:
+        if not len(ends := np.flatnonzero(np.cumsum(run)[1:-1] == run[2:])):
+            break
+        found.append(start + ends[0] + 2)
+        start = found[-1] + 1
+    is_whole = len(found) > 1 and len(values) - start < (1 if len(found) == 2 else start / 3)
+    return rows[found].tolist() if is_whole else []
 
 
 def _shaped_like_totals(columns: Sequence[Cells], labelled: Array) -> Array:

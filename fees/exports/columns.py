@@ -9,10 +9,10 @@ from .layouts import vocabulary
 Roles = dict[str, list[str]]  # the columns of each role, best first
 
 # The words by which a column of each role is known.
-_TELLING = {
+TELLING = {
     "method": ("card", "card_hint", "cash", "not_card"),
     "type": ("sale", "refund", "payout", "dispute", "card_fee", "other"),
-    "status": ("paid", "unpaid", "settling", "refund"),
+    "status": ("paid", "unpaid", "authorized", "settling", "refund"),
 }
 _TRAITS = {"brand": "brand", "funding": "funding", "entry": "channel"}
 _BY_NAME = (
@@ -25,6 +25,9 @@ _BY_NAME = (
     "source",
     "country",
     "void_note",
+    "paid_date",
+    "sales_count",
+    "units",
 )
 _MOST_TENDERS = 5
 _FLAGS = ("paid_flag", "void_flag", "refund_flag", "card_flag", "cash_flag")
@@ -32,7 +35,7 @@ _FLAGS = ("paid_flag", "void_flag", "refund_flag", "card_flag", "cash_flag")
 
 def recognise_columns(survey: Survey, settled: Roles) -> Roles:
     """Every role but those of money. A role in `settled` keeps the columns that it has there."""
-    taken = {name for role in ("amount", "fee", *_TELLING) for name in settled.get(role, [])}
+    taken = {name for role in ("amount", "fee", *TELLING) for name in settled.get(role, [])}
     filled = {name for name, cells in survey.columns.items() if not cells.missing.all()} - taken
     found: Roles = {
         role: [name for name in survey.named(role) if name in filled]
@@ -56,12 +59,18 @@ def recognise_columns(survey: Survey, settled: Roles) -> Roles:
         for name in survey.named("shipped")
         if name in filled and survey.figures.get(name, survey.rows).any()
     ]
-    return found | settled
+    roles = found | settled
+    placed = {name for role, names in roles.items() if role != "note" for name in names}
+    placed |= {*survey.named("unrelated", "status")}
+    remarks = dict.fromkeys([*roles["note"], *survey.categories])
+    return roles | {"remark": [name for name in remarks if name not in placed]}
 
 
 def ask_for_tender(survey: Survey, roles: Roles, interview: Interview) -> list[str]:
-    """In a file whose words are not known, a column of two or three of them may be the tender."""
-    placed = {name for names in roles.values() for name in names}
+    """A column of a few unknown words may be the tender, if its name or the file's is strange."""
+    placed = {name for role, names in roles.items() if role != "remark" for name in names}
+    if survey.named("total", "amount", "takings", "subtotal", "date"):
+        placed |= {*survey.columns} - {*survey.named("some_method")}
     spare = [
         name
         for name in survey.categories
@@ -90,11 +99,11 @@ def currency_column(survey: Survey, amount: str) -> list[str]:
 
 def _telling_columns(survey: Survey, taken: set[str]) -> Iterator[tuple[str, str]]:
     """The columns that say how a row was paid, what it is or how it ended."""
-    ranks = {role: survey.ranks(role) for role in _TELLING}
+    ranks = {role: survey.ranks(role) for role in TELLING}
     unrelated = {*survey.named("unrelated", "item", "order_id", "payment_id"), *taken}
     # Where one column says whether the payment went through, the order's status does not.
     exact = [name for name, rank in ranks["status"].items() if rank == 0]
-    for name in dict.fromkeys([*survey.named(*_TELLING), *survey.categories]):
+    for name in dict.fromkeys([*survey.named(*TELLING), *survey.categories]):
         is_coded = name in ranks["status"] or survey.figures.get(name, survey.rows).max() < 10
         if name in unrelated or not (
             name in survey.categories or is_coded or name in ranks["method"]
@@ -113,18 +122,19 @@ def _role_of(survey: Survey, name: str, named: dict[str, int]) -> str | None:
     def share(*meanings: str) -> float:
         return survey.share(name, vocabulary().pattern(*meanings))
 
-    shares = {role: share(*meanings) for role, meanings in _TELLING.items()}
+    shares = {role: share(*meanings) for role, meanings in TELLING.items()}
     is_note = name in survey.named("note")
     plain, tenders = (
         survey.share(name, vocabulary().opening(*meanings))
-        for meanings in (("card", "cash"), _TELLING["method"])
+        for meanings in (("card", "cash"), TELLING["method"])
     )
+    is_ledger = all(survey.share(name, vocabulary().opening(m)) for m in ("sale", "spending"))
     fits = {
         "method": plain > 0 and tenders >= (0.8 if is_note else 0.3),
-        "type": share("sale") > 0 and shares["type"] >= (0.8 if is_note else 0.5),
-        "status": share("paid") > 0 and shares["status"] >= 0.8,
+        "type": share("sale") > 0 and (shares["type"] >= (0.8 if is_note else 0.5) or is_ledger),
+        "status": share("paid", "authorized") > 0 and shares["status"] >= 0.8,
     }
-    roles = [role for role in _TELLING if fits[role] or (named and role in named and shares[role])]
+    roles = [role for role in TELLING if fits[role] or (named and role in named and shares[role])]
     if name not in survey.categories and name not in survey.figures and max(shares.values()) < 0.5:
         return None  # such as "Paid by" with people's names
     if "type" in named and shares["status"] and not roles:

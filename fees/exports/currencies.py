@@ -15,6 +15,7 @@ _CURRENCY_OF = {symbol: code for code, symbol in SYMBOLS.items()} | {
     **{"R$": "BRL", "MX$": "MXN", "HK$": "HKD", "S$": "SGD", "₹": "INR", "₩": "KRW", "₱": "PHP"},
     **{"ZŁ": "PLN", "円": "JPY", "FR": "CHF", "EURO": "EUR", "US DOLLAR": "USD", "KC": "CZK"},
     **{"FT": "HUF", "LEI": "RON", "RP": "IDR", "RM": "MYR", "R": "ZAR", "₺": "TRY", "₽": "RUB"},
+    **{"EUROS": "EUR", "DOLLAR": "USD", "DOLLARS": "USD", "POUNDS": "GBP", "STERLING": "GBP"},
     **{"₦": "NGN", "₪": "ILS", "฿": "THB", "₫": "VND", "元": "CNY"},
 }
 _IN_A_NAME = re.compile(rf"[€£¥₹円]|(?<![A-Z])({CURRENCY_CODES})(?![A-Z])")

@@ -1,5 +1,7 @@
 """Rows that are the takings of a day or more, which only an average sale can turn into sales."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...core.columns import Array
@@ -15,19 +17,27 @@ from .rows import Rows
 EACH_ROW = "each-row"
 
 _SMALLEST_DAY = 100  # of takings, in major units
+_MANY = 10  # sales or units in a typical row
 
 
 def average_sale(
-    rows: Rows, payments: Payments, times: Array | None, currency: str, interview: Interview
+    rows: Rows,
+    payments: Payments,
+    times: Array | None,
+    currency: str,
+    in_cents: bool,
+    interview: Interview,
 ) -> int | None:
     """In minor units, if the rows are a day's or a week's takings. None if each is one sale."""
     if not rows.layout.by_evidence or rows.columns("payment_id", "order_id"):
         return None
+    if in_cents:
+        payments = replace(payments, amount=payments.amount / 100, fee=payments.fee / 100)
     if not ("ticket" in interview.answers or _are_takings(rows, payments, times)):
         return None
     question = Question(
         "ticket",
-        "Each row looks like the takings of a day or more, and fees depend on the size of each "
+        "Each row looks like the sum of many sales, and fees depend on the size of each "
         "sale. What is your average sale?",
         {EACH_ROW: "Each row is one sale"},
         None,
@@ -56,7 +66,14 @@ def _are_takings(rows: Rows, payments: Payments, times: Array | None) -> bool:
     sale, dates = payments.sale, rows.column("date")
     of_one_sale = ("item", "buyer", "card_number", "clock", "status")
     amounts = payments.amount[sale]
-    if rows.columns(*of_one_sale) or len(amounts) < 3 or np.median(amounts) < _SMALLEST_DAY:
+    is_plural = rows.is_named("takings") or rows.is_named("card_amount")
+    smallest = _SMALLEST_DAY / 2 if is_plural else _SMALLEST_DAY
+    if len(amounts) < 3 or np.median(amounts) < smallest:
+        return False
+    counts = rows.columns("sales_count") + rows.columns("units") * (dates is None)
+    if any(np.median(np.nan_to_num(cells.numbers("."))[sale]) >= _MANY for cells in counts):
+        return True
+    if rows.columns(*of_one_sale):
         return False
     fit = Fit.of(amounts * 100, abs(payments.fee[sale]) * 100, "USD")
     if fit and fit.is_exact and 0.04 < fit.fixed < 0.6:  # one fixed fee in each row
@@ -73,6 +90,5 @@ def _are_takings(rows: Rows, payments: Payments, times: Array | None) -> bool:
     if rows_a_day.max() > 1 and rows_a_day.max() not in parts:
         return False
     steps = np.diff(days) / DAY
-    is_regular = len(days) >= 7 and (np.median(steps) == 1 or np.ptp(steps) <= 3 < steps.min() - 3)
-    is_plural = rows.is_named("takings") or rows.is_named("card_amount")
+    is_regular = len(days) >= 5 and (np.median(steps) == 1 or np.ptp(steps) <= 3 < steps.min() - 3)
     return bool(is_regular or is_plural)

@@ -1,13 +1,16 @@
 """Sorting rows by what they say of themselves. A row that says something unknown is asked about."""
 
+from difflib import get_close_matches
+
 import numpy as np
 
 from ...core.columns import Array
-from ...core.errors import InputError
 from ...core.tables.cells import Cells, key
 from ...core.tables.questions import Interview, Place, Question
+from .columns import TELLING
 from .layouts import vocabulary
 from .rows import Rows
+from .shapes import ask_about_slips, leave_out_a_second_table, refuse_a_bank_statement
 from .sorting import MOST_VALUES, NEITHER, OTHERS, Sorting, label, tally
 
 NOT_CARD = "Not paid by card"
@@ -38,6 +41,10 @@ def _says(cells: Cells, *meanings: str) -> Array:
     return cells.says(vocabulary().pattern(*meanings))
 
 
+def _is_nearly_card(text: str) -> bool:
+    return bool(get_close_matches(text.lower(), ("card", "credit card", "debit card"), 1, 0.75))
+
+
 class _Evidence:
     def __init__(self, rows: Rows, interview: Interview) -> None:
         self.rows, self.interview = rows, interview
@@ -49,14 +56,19 @@ class _Evidence:
         self.called_sale = self._any("type", "sale") & ~self.called_refund
         if self.called_sale.any():  # without sales beside it, "Credit" is a card
             self.called_refund |= self._any("type", "credit")
+        self.called_refund |= self._repeats_a_sale_as_refunded()
         self.sorting = Sorting(rows, ~self.not_card)
 
     def sort(self) -> Sorting:
         rows, sorting = self.rows, self.sorting
-        self._refuse_a_bank_statement()
+        if "balance" in rows.roles and not (rows.gives_fees or self.not_card.any()):
+            refuse_a_bank_statement(rows, self.interview)
+        leave_out_a_second_table(sorting, self.interview)
+        ask_about_slips(sorting, ~self.not_card, self.interview)
         self._leave_out_by_words()
         sorting.leave_out("Nothing was charged", rows.amount == 0)
         self._weigh_tenders()
+        self._weigh_remarks()
         self._weigh_unknown_words()
         self._weigh_money_going_out()
         self._weigh_missing_fees()
@@ -71,34 +83,31 @@ class _Evidence:
         said = [_says(cells, *meanings) for cells in self.rows.columns(role)]
         return np.any([np.zeros(len(self.rows), bool), *said], axis=0)
 
-    def _refuse_a_bank_statement(self) -> None:
-        rows = self.rows
-        if "balance" not in rows.roles or "fee" in rows.roles or self.not_card.any():
-            return
-        text = f'With its "{rows.roles["balance"][0]}", this looks like a bank statement. Is it?'
-        choices = {"yes": "Yes", "no": "No, each row of money in is one sale"}
-        if (
-            self.interview.ask(Question("bank", text, choices, "yes", Place.of(rows.numbers)))
-            == "yes"
-        ):
-            raise InputError(
-                "is a bank statement, whose rows are payouts and not sales. Export the payments "
-                "from your provider, or give your monthly card sales and average sale.",
-                source=self.interview.source,
-            )
+    def _repeats_a_sale_as_refunded(self) -> Array:
+        """A "Refunded" row is a sale, unless its order has a paid row too."""
+        refunded = self._any("status", "refund") & ~self._any("status", "settling")
+        ids = self.rows.columns("order_id", "payment_id")
+        if not ids or "item" in self.rows.roles:
+            return np.zeros_like(refunded)
+        codes, paid = ids[0].codes()[0], self._any("status", "paid") & ~refunded & ~ids[0].missing
+        return refunded & np.isin(codes, codes[paid])
 
     def _leave_out_by_words(self) -> None:
         rows, sorting = self.rows, self.sorting
         for cells in rows.columns("type"):
-            if "fee" not in rows.roles:
+            if not rows.gives_fees:
                 sorting.count_as("fee", _says(cells, "card_fee"))
             for meaning, reason in _NO_SALES.items():
                 said = _says(cells, meaning)
                 if meaning in ("other", "cash"):  # "Sale with tax", "Authorization and capture"
                     said &= ~cells.says("^(sales?|purchase|refund) (with|incl)|capture|cash back")
                 self._by_value(cells, said, reason)
+            if self.called_sale.any():  # without sales beside them, "Supplies" are goods
+                self._by_value(cells, _says(cells, "spending") & ~self.called_sale, NEITHER)
         for cells in rows.columns("status"):
-            self._by_value(cells, _says(cells, "unpaid") & ~_says(cells, "settling"), UNPAID)
+            # Where nothing is called paid, "Authorized" is as far as a payment gets.
+            unpaid = ("unpaid", "authorized") if _says(cells, "paid").any() else ("unpaid",)
+            self._by_value(cells, _says(cells, *unpaid) & ~_says(cells, "settling"), UNPAID)
             self._by_value(cells, _says(cells, "dispute") & (rows.amount < 0), "Dispute")
         for role, (meaning, reason) in _TICKS.items():
             for cells in rows.columns(role):
@@ -107,12 +116,26 @@ class _Evidence:
         for cells in rows.columns("void_note"):
             sorting.leave_out(UNPAID, ~cells.missing & ~_says(cells, "no", "paid"))
         for cells in self.methods:
+            is_split = cells.holds(vocabulary().one_of_several("card")) & self.not_card
+            self._by_value(cells, is_split, NOT_CARD, doubtful=True)
             self._by_value(cells, _says(cells, "cash", "not_card"), NOT_CARD)
         for cells in rows.columns("note"):
             sorting.leave_out(NEITHER, cells.holds(vocabulary().pattern("no_sale")))
             if not self.methods:
-                noted = cells.holds(vocabulary().pattern("cash")) & ~self.charged_a_fee
-                sorting.leave_out("Noted as cash", noted)
+                noted = cells.holds(vocabulary().pattern("cash", "noted_tender"))
+                sorting.leave_out("Noted as not paid by card", noted & ~self.charged_a_fee)
+
+    def _weigh_remarks(self) -> None:
+        """Any other column may speak against a row, but only the user knows that it does."""
+        rows = self.rows
+        unproven = (rows.amount > 0) & ~self.charged_a_fee & ~self.called_refund
+        for cells in rows.columns("remark"):
+            for meaning, likely in (("noted_unpaid", "skip"), ("noted_refund", "refund")):
+                words = cells.found(vocabulary().opening(meaning))
+                self._by_value(words, unproven & ~words.blank, NEITHER, likely, doubtful=True)
+        unproven &= ~self._any("status", "paid", "refund") & ~self.card
+        for cells in rows.columns("paid_flag", "paid_date"):
+            self._by_value(cells, unproven & cells.missing, UNPAID, doubtful=True)
 
     def _weigh_tenders(self) -> None:
         """Where the file names tenders, a row needs a card's name, a card's number or a fee."""
@@ -126,11 +149,16 @@ class _Evidence:
         for cells in self.methods:
             strange = unsaid & ~cells.missing & ~_says(cells, "unsaid", "refund")
             paid_for = strange & self.charged_a_fee
-            hinted = strange & _says(cells, "maybe_card")
+            hinted = strange & (_says(cells, "maybe_card") | cells.map(_is_nearly_card, bool))
             if names_cards:  # beside "Card", another word is another tender unless it has a fee
                 self._by_value(cells, hinted, NOT_KNOWN, "sale", doubtful=True)
                 self._by_value(cells, paid_for & ~hinted, NOT_KNOWN, doubtful=True)
-                self._by_value(cells, strange & ~paid_for & ~hinted, NOT_KNOWN)
+                rest, codes = strange & ~paid_for & ~hinted, cells.codes()[0]
+                # One that is commoner than cards may be what the owner calls the terminal.
+                common = np.bincount(codes, rest)[codes] > max(1, self.card.sum())
+                common &= not self.charged_a_fee.any()
+                self._by_value(cells, rest & common, NOT_KNOWN, doubtful=True)
+                self._by_value(cells, rest & ~common, NOT_KNOWN)
             else:
                 self._commonest_first(cells, strange & ~paid_for, NOT_KNOWN)
             self.card |= strange
@@ -161,7 +189,7 @@ class _Evidence:
                 likely = "skip" if self.called_sale.sum() > strange.sum() else "sale"
                 self._by_value(cells, strange & incoming, NEITHER, likely, doubtful=True)
         for cells in rows.columns("status"):
-            known = _says(cells, "paid", "settling", "refund", "unpaid", "yes") | cells.missing
+            known = _says(cells, *TELLING["status"], "yes") | cells.missing
             strange = ~known & ~self.charged_a_fee
             if (known & ~cells.missing & self.sorting.undecided).any() or has_fees:
                 self._by_value(cells, strange, UNPAID, doubtful=not has_fees)
@@ -202,11 +230,14 @@ class _Evidence:
         """With no tender named, rows with no fee among rows that have one may be cash."""
         incoming = self.sorting.undecided & (self.rows.amount > 0) & ~self.called_refund
         free = incoming & ~self.charged_a_fee & ~self.card
-        if free.sum() <= 1 or not (incoming & self.charged_a_fee).any() or self.methods:
+        if not free.any() or not (incoming & self.charged_a_fee).any() or self.methods:
+            return
+        # One blank is an oversight, unless its row is large enough to be a payout.
+        if free.sum() == 1 and self.rows.amount[free][0] <= self.rows.amount[incoming & ~free].max():
             return
         # One stretch of blanks is a column that was not kept up.
         is_a_stretch = np.count_nonzero(np.diff(free[incoming])) == 1
-        is_a_stretch &= not self.rows.has_fee[free].any()
+        is_a_stretch &= free.sum() > 1 and not self.rows.has_fee[free].any()
         is_rare = free.sum() < 0.05 * incoming.sum()
         answer = self.interview.ask(
             Question(

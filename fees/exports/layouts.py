@@ -101,6 +101,11 @@ class Vocabulary(Settings):
         words = (word for meaning in meanings for word in self.words[meaning])
         return any_of(words, start=f"^(({'|'.join(self.words['filler'])}) )*")
 
+    def one_of_several(self, meaning: str) -> str:
+        """In a list: "Cash + card" and "Card/cash", but not "Gift card/cash"."""
+        word, join = f"(credit |debit )?({'|'.join(self.words[meaning])})", r"\s*([+&/,;]| and )\s*"
+        return f"(?i)^{word}{join}|{join}{word}"
+
 
 @cache
 def vocabulary() -> Vocabulary:

@@ -1,6 +1,6 @@
 """How long a time an export covers, which decides its monthly volume and monthly fees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.errors import InputError
-from ...core.tables.cells import Cells
+from ...core.tables.cells import Cells, compute
 from ...core.tables.questions import Interview, Place, Question
 from ...core.tables.survey import PLAUSIBLE_SECONDS
 from ...core.tables.times import AmbiguousDatesError, read_times
@@ -17,6 +17,7 @@ from ...core.units import DAY, moment_at
 DAYS_A_MONTH = 365.25 / 12
 QUIET_DAYS = 10  # the most that a file may lack at its ends and still be whole months
 _STRAY_DAYS = 90  # a few dates further than this from all the others are doubted
+_YEARLESS = r"^(\d\d?/\d\d?|\d\d?[- ]\pL{3,9}|\pL{3,9} \d\d?)$"
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,10 @@ def times_of(dates: Cells | None, day_first: bool | None, notes: list[str]) -> A
     return times
 
 
+def lacks_years(dates: Cells) -> bool:
+    return dates.holds(_YEARLESS).sum() * 2 > (~dates.blank).sum()
+
+
 def without_strays(times: Array, dates: Cells, interview: Interview) -> Array:
     """One mistyped year would spread a month's sales over decades."""
     ordered = np.sort(times[~np.isnan(times)])
@@ -95,6 +100,16 @@ def without_strays(times: Array, dates: Cells, interview: Interview) -> Array:
 
 
 def _plausible(dates: Cells, day_first: bool | None) -> Array | None:
-    times = read_times(dates, day_first)
+    times = _within_a_year(dates, day_first) if lacks_years(dates) else read_times(dates, day_first)
     plausible = (times > PLAUSIBLE_SECONDS[0]) & (times < PLAUSIBLE_SECONDS[1])
     return np.where(plausible, times, np.nan) if plausible.any() else None
+
+
+def _within_a_year(dates: Cells, day_first: bool | None) -> Array:
+    """Dates such as "3 Jan", in a leap year that starts after their longest lull."""
+    text = compute.replace_substring_regex(dates.text, r"^(\w+)([-/ ])(\w+)$", r"\1\2\3\22000")
+    times = read_times(replace(dates, values=text), day_first)
+    if not len(days := np.unique(times[~np.isnan(times)])):
+        return times
+    last = days[np.diff(days, append=days[0] + 366 * DAY).argmax()]
+    return np.where(times <= last, times + 366 * DAY, times)

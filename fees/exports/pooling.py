@@ -54,7 +54,7 @@ def takings_in(
     known = sale & payments.has_fee
     amounts, fees = minor(payments.amount[known]), minor(payments.fee[known])
     billed_apart = minor(np.where(rows.fee != 0, rows.fee, rows.amount)[sorting.fee & mine])
-    is_whole = known.sum() == sale.sum() and "fee" in rows.roles
+    is_whole = known.sum() == sale.sum() and rows.gives_fees
     is_whole |= bool(len(billed_apart)) and not known.any()
     in_part = KnownFees(len(fees), major(amounts.sum(), currency), major(fees.sum(), currency))
     return Takings(

@@ -19,7 +19,7 @@ from .currencies import currency_code, split_by_currency
 from .days import average_sale
 from .evidence import sort_by_evidence
 from .layouts import known_layouts
-from .period import Period, times_of, without_strays
+from .period import Period, lacks_years, times_of, without_strays
 from .pooling import at_average_sale, takings_in, traits_of
 from .receipts import gather_payments
 from .rows import ADDED, ROLES, MissingColumnError, Rows
@@ -149,6 +149,9 @@ def _read(
     if times is not None and dates and layout.by_evidence and months is None:
         times = without_strays(times, dates, interview)
     period = Period.of(times) if months is None else replace(Period.of(times), months=months)
+    if times is not None and dates and lacks_years(dates):
+        notes.append(f"The dates have no year. They are taken to span {period.days} days.")
+        period = Period(months=period.months)
     used = sorting.sale | sorting.refund
     currencies = split_by_currency(rows.amounts, rows.column("currency"), used, currency, notes)
     in_cents = any(map(minor_digits, currencies)) and is_in_cents(rows, payments.sale, interview)
@@ -157,9 +160,7 @@ def _read(
         takings_in(*each, sorting, payments, traits, in_cents) for each in currencies.items()
     ]
     takings.sort(key=lambda each: -each.count)
-    if not in_cents and (
-        ticket := average_sale(rows, payments, times, takings[0].currency, interview)
-    ):
+    if ticket := average_sale(rows, payments, times, takings[0].currency, in_cents, interview):
         takings = [at_average_sale(each, ticket) for each in takings]
         notes.append("The rows are takings, so the number of sales comes from your average sale.")
     notes += _caveats(sorting, payments.sale, period, in_cents)
@@ -205,12 +206,14 @@ def _caveats(sorting: Sorting, sale: Array, period: Period, in_cents: bool) -> I
         if "refunded" not in rows.roles and all(rule.then != "refund" for rule in layout.rows):
             yield f'There is no "{layout.columns["refunded"][0]}" column to count refunds from.'
         return
-    added = " plus ".join(f'"{cells.name}"' for cells in rows.columns("amount", *ADDED)[1:])
+    for cells in rows.columns("net"):
+        yield f'Each fee is "{rows.amounts.name}" less "{cells.name}".'
+    added = " plus ".join(f'"{cells.name}"' for cells in rows.columns("amount", *ADDED, "added_percent")[1:])
     times = "".join(f' times "{cells.name}"' for cells in rows.columns("quantity"))
     if added or times:
         yield f'Each sale is "{rows.amounts.name}"{times}{" plus " * bool(added)}{added}.'
     if not (
-        rows.columns("method", "fee", "card_number", "card_flag", "cash_flag")
+        rows.columns("method", "fee", "net", "card_number", "card_flag", "cash_flag")
         or rows.is_named("card_amount")
     ):
         yield "The file does not say how buyers paid, so every sale is taken as paid by card."

@@ -84,7 +84,7 @@ def _receipt_column(rows: Rows, used: Array) -> Cells | None:
         codes = np.zeros(0) if cells is None else cells.codes()[0][used]
         return cells if len(codes) and np.bincount(codes).max() > 1 else None
     dates = rows.column("date")
-    if dates and "item" in rows.roles and "fee" not in rows.roles and dates.holds(CLOCK).all():
+    if dates and "item" in rows.roles and not rows.gives_fees and dates.holds(CLOCK).all():
         return dates if np.mean(np.diff(dates.codes()[0]) == 0) > 0.1 else None
     return None
 
@@ -92,6 +92,7 @@ def _receipt_column(rows: Rows, used: Array) -> Cells | None:
 def _ask_about_repeats(rows: Rows, name: str, first: Array, later: Array, ask: Interview) -> str:
     alike = bool((rows.amount == rows.amount[first])[later].all())
     items = rows.columns("item", "quantity")
+    items = items or [cells for cells in rows.columns("note") if not _is_same(cells, first, later)]
     is_payment = name in rows.roles.get("payment_id", [])
     stages = [c for c in rows.columns("type", "status") if not _is_same(c, first, later)]
     if stages:

@@ -8,9 +8,10 @@ import numpy as np
 from ...core.columns import Array
 from ...core.errors import InputError, suggest
 from ...core.tables import Table
-from ...core.tables.cells import Cells, key
+from ...core.tables.cells import Cells, compute, key
 from ...core.tables.questions import Interview
 from ...core.tables.survey import Survey
+from ...core.tables.totals import is_called_total
 from .charges import Charges
 from .columns import Roles, ask_for_tender, currency_column, recognise_columns
 from .layouts import Layout, RowRule, known_layouts, vocabulary
@@ -77,6 +78,7 @@ class Rows:
             if role not in self.roles:
                 raise MissingColumnError(role, layout, table)
         if layout.by_evidence:
+            self._join_dates()
             self._fill_down_receipts()
         self.labels = [self._cells[name] for name in labels]
         self.amounts = self._cells[self.roles["amount"][0]]
@@ -88,6 +90,10 @@ class Rows:
         self.has_fee = np.zeros(len(self), bool)  # a blank fee is not known, which is not zero
         if fees := self.columns("fee"):
             self.has_fee = fees[0].holds(r"\d") | (self.fee != 0)
+        elif nets := self.columns("net"):
+            self.has_fee = nets[0].holds("[1-9]") & ~np.isnan(net := self._money("net"))
+            self.fee = np.where(self.has_fee, np.round(abs(self.amount) - abs(net), 4), 0)
+        self.gives_fees = bool(self.columns("fee", "net"))
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -106,15 +112,25 @@ class Rows:
         """For each row, the position of the first rule that fits, or the number of rules."""
         return np.select([self._fits(rule) for rule in rules], range(len(rules)), len(rules))
 
+    def _join_dates(self) -> None:
+        """Some tables keep the year, the month and the day in columns of their own."""
+        parts = [self._survey.named(part)[:1] for part in ("year", "month", "day")]
+        if "date" in self.roles or not all(parts):
+            return
+        year, month, day = (self._cells[name] for (name,) in parts)
+        joined = compute.binary_join_element_wise(year.text, month.text, day.text, "-")
+        name = f"{year.name}-{month.name}-{day.name}"
+        self._cells[name], self.roles["date"] = replace(day, values=joined, name=name), [name]
+
     def _fill_down_receipts(self) -> None:
         """Often only a receipt's first item says when and how it was paid."""
-        if (
-            not (ids := self.columns("receipt", "payment_id", "order_id"))
-            or "item" not in self.roles
-        ):
+        ids, items = self.columns("receipt", "payment_id", "order_id"), self.columns("item")
+        if not (ids and items):
             return
         goes_on = np.r_[False, np.diff(ids[0].codes()[0]) == 0] & ~ids[0].missing
-        for role in ("date", "method", "status", "currency"):
+        for dates in self.columns("date"):  # or even which receipt it is on
+            goes_on |= ids[0].blank & dates.blank & ~items[0].blank & ~is_called_total(items[0])
+        for role in ("date", "method", "status", "currency", "receipt", "payment_id", "order_id"):
             for name in self.roles.get(role, []):
                 cells = self._cells[name]
                 if (ditto := goes_on & cells.blank).any():
@@ -128,6 +144,7 @@ class Rows:
                 amount * self._money("quantity")
             )
         share = self._money("discount_share") + self._money("discount_percent") / 100
+        share -= np.nan_to_num(self._money("added_percent")) / 100
         extras = sum(abs(np.nan_to_num(self._money(role))) for role in ADDED)
         return amount * (1 - share) + np.sign(amount) * (extras - abs(self._money("discount_sum")))
 
@@ -178,8 +195,7 @@ def _recognised(survey: Survey, named: Roles, interview: Interview) -> Roles:
     roles = recognise_columns(survey, Charges(survey, named, interview).roles())
     if amount := roles.get("amount"):
         roles.setdefault("currency", currency_column(survey, amount[0]))
-        is_foreign = not survey.named("total", "amount", "takings", "subtotal", "date")
-        if is_foreign and "method" not in roles and not roles.get("fee"):
+        if "method" not in roles and not roles.get("fee"):
             roles["method"] = ask_for_tender(survey, roles, interview)
     roles["balance"] = [name for name in survey.named("balance") if name in survey.figures]
     return roles

@@ -198,7 +198,7 @@ def test_the_fit_finds_the_price_that_made_the_fees():
     fit = read("Amount,Fee\n10,0.59\n100,3.20\n200,6.10\n").takings[0].fit
     assert (fit.rate, fit.fixed, fit.r_squared) == pytest.approx((0.029, 0.30, 1))
     # By hand: the slope is 1/2 and the line explains a quarter of the variance.
-    fit = read("Amount,Fee\n1,1\n2,3\n3,2\n").takings[0].fit
+    fit = read("Amount,Fee\n1,1\n2,3\n3,2\n", columns={"fee": "Fee"}).takings[0].fit
     assert (fit.rate, fit.fixed, fit.r_squared) == pytest.approx((0.5, 1, 0.25))
     assert read("Amount,Fee\n5,0.45\n5,0.45\n5,0.45\n").takings[0].fit is None
 
