@@ -12,6 +12,7 @@ _TOTAL = (
     r"((grand|sub)[ -]?)?(totals?|totaux|totale?s?|totaal|totalt|sum|summa|suma|razem|celkem|"
     r"(zwischen)?summe|gesamt\w*)"
 )
+_STATISTIC = r"(?i)^(average|avg|mean|median|max|min|highest|lowest|count|number of)"
 _DATE = r"\d\D+\d|\d{5}"
 _LONGEST_RUN = 2_000
 _FEWEST_ROWS = 5  # fewer than this add up to the next too often by chance
@@ -46,6 +47,9 @@ def find_totals(
             if np.count_nonzero(np.delete(part, end)) >= _FEWEST_ROWS:
                 totals[end] |= 0 != amounts[end] == part.sum() - part[end]
     totals[_sums_of_rows_above(amounts * ~totals, suspects)] = True
+    below = np.arange(len(totals)) > np.flatnonzero(totals).max(initial=-1)
+    if totals.any() and any(cells.take(below).holds(_STATISTIC).all() for cells in texts):
+        totals |= below
     return totals
 
 

@@ -41,7 +41,9 @@ class Charges:
         if cards and set(survey.named("cash_amount")) & set(survey.figures):
             return {"amount": cards}
         if ranked := [n for n in figures.named(*AMOUNTS) if set(figures.money[n]) - {0, 1}]:
-            return {"amount": [self._gross_of(self._among_equals(ranked), fee)]}
+            # Of amounts in two currencies, the one that settled is the one that the fee came off.
+            settled = [n for n in ranked if figures.leaves_a_net(figures.sum(n), figures.sum(*fee))]
+            return {"amount": [self._gross_of(self._among_equals(settled or ranked), fee)]}
         if prices := figures.named("unit_price", "price"):
             return self._priced(prices[0])
         others = [name for name in figures.money if name not in survey.named(*PARTS)]

@@ -1,9 +1,13 @@
 """Which columns play which role, in a file that is read by evidence."""
 
 from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
 
 from ...core.tables.questions import Interview, Place, Question
 from ...core.tables.survey import Survey
+from ...core.tables.totals import is_called_total
 from .layouts import vocabulary
 
 Roles = dict[str, list[str]]  # the columns of each role, best first
@@ -29,6 +33,7 @@ _BY_NAME = (
     "sales_count",
     "units",
 )
+_WORDY = ("note", "item", "buyer")
 _MOST_TENDERS = 5
 _FLAGS = ("paid_flag", "void_flag", "refund_flag", "card_flag", "cash_flag")
 
@@ -60,10 +65,15 @@ def recognise_columns(survey: Survey, settled: Roles) -> Roles:
         if name in filled and survey.figures.get(name, survey.rows).any()
     ]
     roles = found | settled
-    placed = {name for role, names in roles.items() if role != "note" for name in names}
-    placed |= {*survey.named("unrelated", "status")}
-    remarks = dict.fromkeys([*roles["note"], *survey.categories])
-    return roles | {"remark": [name for name in remarks if name not in placed]}
+    placed = {name for role, names in roles.items() if role not in _WORDY for name in names}
+    others = [n for n in survey.categories if n not in survey.named("unrelated", "status")]
+    remarks = dict.fromkeys([*roles["note"], *roles["item"], *others])
+    roles["remark"] = [name for name in remarks if name not in placed]
+    if roles["item"] and not any(map(roles.get, ("receipt", "payment_id", "order_id"))):
+        spare = filled - placed - {*roles["item"], *survey.named("price", "year", "day", "hour")}
+        runs = (n for n in survey.columns if n in spare and _numbers_receipts(survey, n, roles))
+        roles["run_id"] = [*islice(runs, 1)]
+    return roles
 
 
 def ask_for_tender(survey: Survey, roles: Roles, interview: Interview) -> list[str]:
@@ -109,7 +119,10 @@ def _telling_columns(survey: Survey, taken: set[str]) -> Iterator[tuple[str, str
             name in survey.categories or is_coded or name in ranks["method"]
         ):
             continue
-        if survey.columns[name].missing.all() or (name in survey.figures and not is_coded):
+        cells = survey.columns[name]
+        if cells.missing.all() or (name in survey.figures and not is_coded):
+            continue
+        if is_called_total(cells)[~cells.missing].mean() >= 0.5:  # a summary beside the table
             continue
         role = _role_of(survey, name, {r: ranks[r][name] for r in ranks if name in ranks[r]})
         if role and not (role == "status" and exact and name not in exact):
@@ -128,11 +141,12 @@ def _role_of(survey: Survey, name: str, named: dict[str, int]) -> str | None:
         survey.share(name, vocabulary().opening(*meanings))
         for meanings in (("card", "cash"), TELLING["method"])
     )
+    names_a_tender = survey.share(name, vocabulary().pattern("noted_tender")) > 0
     is_ledger = all(survey.share(name, vocabulary().opening(m)) for m in ("sale", "spending"))
     fits = {
-        "method": plain > 0 and tenders >= (0.8 if is_note else 0.3),
+        "method": (plain > 0 or names_a_tender) and tenders >= (0.8 if is_note else 0.3),
         "type": share("sale") > 0 and (shares["type"] >= (0.8 if is_note else 0.5) or is_ledger),
-        "status": share("paid", "authorized") > 0 and shares["status"] >= 0.8,
+        "status": share("paid", "authorized") > 0 and shares["status"] >= (0.8 if is_note else 0.6),
     }
     roles = [role for role in TELLING if fits[role] or (named and role in named and shares[role])]
     if name not in survey.categories and name not in survey.figures and max(shares.values()) < 0.5:
@@ -145,6 +159,15 @@ def _role_of(survey: Survey, name: str, named: dict[str, int]) -> str | None:
         named.pop("type", None)
     # "Type" alone is as often a kind of goods.
     return next((role for role, rank in named.items() if role != "type" or rank == 0), None)
+
+
+def _numbers_receipts(survey: Survey, name: str, roles: Roles) -> bool:
+    """Whatever its name: each of its numbers heads one short run of different items."""
+    cells = survey.columns[name]
+    steps, items = (np.diff(c.codes()[0]) for c in (cells, survey.columns[roles["item"][0]]))
+    if not ((steps >= 0).all() and cells.holds(r"^\PN*\d[\w-]*$").all()):
+        return False
+    return 1 < (steps == 0).sum() <= 0.85 * len(steps) and (items[steps == 0] != 0).mean() > 0.8
 
 
 def _trait_column(survey: Survey, role: str) -> list[str]:

@@ -95,15 +95,7 @@ class _Evidence:
     def _leave_out_by_words(self) -> None:
         rows, sorting = self.rows, self.sorting
         for cells in rows.columns("type"):
-            if not rows.gives_fees:
-                sorting.count_as("fee", _says(cells, "card_fee"))
-            for meaning, reason in _NO_SALES.items():
-                said = _says(cells, meaning)
-                if meaning in ("other", "cash"):  # "Sale with tax", "Authorization and capture"
-                    said &= ~cells.says("^(sales?|purchase|refund) (with|incl)|capture|cash back")
-                self._by_value(cells, said, reason)
-            if self.called_sale.any():  # without sales beside them, "Supplies" are goods
-                self._by_value(cells, _says(cells, "spending") & ~self.called_sale, NEITHER)
+            self._leave_out_by_kind(cells)
         for cells in rows.columns("status"):
             # Where nothing is called paid, "Authorized" is as far as a payment gets.
             unpaid = ("unpaid", "authorized") if _says(cells, "paid").any() else ("unpaid",)
@@ -124,6 +116,27 @@ class _Evidence:
             if not self.methods:
                 noted = cells.holds(vocabulary().pattern("cash", "noted_tender"))
                 sorting.leave_out("Noted as not paid by card", noted & ~self.charged_a_fee)
+
+    def _leave_out_by_kind(self, cells: Cells) -> None:
+        rows = self.rows
+        if not rows.gives_fees:
+            # A plain "Fee" is the card's where most sales have one.
+            plain = cells.says("^(transaction )?fees?$") & (rows.amount < 0)
+            plain &= plain.sum() * 2 > self.called_sale.sum()
+            self.sorting.count_as("fee", _says(cells, "card_fee") | plain)
+        # A buyer can pay an "Entry fee" or a "Deposit" by card.
+        billed = self.card & (rows.amount > 0) & _says(cells, "billed") & ~_says(cells, "dispute")
+        if billed.any():
+            is_small = rows.amount < 0.1 * np.median(rows.amount[rows.amount > 0])
+            self._by_value(cells, billed & is_small, NEITHER, doubtful=True)
+            self._by_value(cells, billed & ~is_small & ~cells.says(" "), NEITHER, "sale", True)
+        for meaning, reason in _NO_SALES.items():
+            said = _says(cells, meaning) & ~billed
+            if meaning in ("other", "cash"):  # "Sale with tax", "Authorization and capture"
+                said &= ~cells.says("^(sales?|purchase|refund) (with|incl)|capture|cash back")
+            self._by_value(cells, said, reason)
+        if self.called_sale.any():  # without sales beside them, "Supplies" are goods
+            self._by_value(cells, _says(cells, "spending") & ~self.called_sale, NEITHER)
 
     def _weigh_remarks(self) -> None:
         """Any other column may speak against a row, but only the user knows that it does."""
@@ -189,7 +202,7 @@ class _Evidence:
                 likely = "skip" if self.called_sale.sum() > strange.sum() else "sale"
                 self._by_value(cells, strange & incoming, NEITHER, likely, doubtful=True)
         for cells in rows.columns("status"):
-            known = _says(cells, *TELLING["status"], "yes") | cells.missing
+            known = _says(cells, *TELLING["status"], "dispute", "yes") | cells.missing
             strange = ~known & ~self.charged_a_fee
             if (known & ~cells.missing & self.sorting.undecided).any() or has_fees:
                 self._by_value(cells, strange, UNPAID, doubtful=not has_fees)
@@ -214,11 +227,13 @@ class _Evidence:
                 apart &= cells.holds(r"^\pL") & ~_says(cells, "refund")
                 self._by_value(cells, apart, NEITHER, doubtful=True)
         outgoing &= ~self.called_refund
-        spent = outgoing & self.called_sale & self.sorting.undecided
+        exceeds_every_sale = -rows.amount > rows.amount[incoming].max(initial=0)
+        exceeds_every_sale &= incoming.sum() > 2
+        spent = outgoing & (self.called_sale | exceeds_every_sale) & self.sorting.undecided
         if spent.any():
-            is_wallet = "balance" in rows.roles or self.charged_a_fee.any()
+            is_wallet = "balance" in rows.roles or (self.charged_a_fee | exceeds_every_sale).any()
             text = "Some payments are negative. What are they?"
-            choices = {"refund": _CHOICES["refund"], "skip": "Money that you spent"}
+            choices = {"refund": _CHOICES["refund"], "skip": "Money that you spent or withdrew"}
             place, likely = Place.of(rows.numbers[spent]), "skip" if is_wallet else "refund"
             question = Question(
                 "negative", text, choices, likely, place, "balance" not in rows.roles
@@ -233,7 +248,10 @@ class _Evidence:
         if not free.any() or not (incoming & self.charged_a_fee).any() or self.methods:
             return
         # One blank is an oversight, unless its row is large enough to be a payout.
-        if free.sum() == 1 and self.rows.amount[free][0] <= self.rows.amount[incoming & ~free].max():
+        if (
+            free.sum() == 1
+            and self.rows.amount[free][0] <= self.rows.amount[incoming & ~free].max()
+        ):
             return
         # One stretch of blanks is a column that was not kept up.
         is_a_stretch = np.count_nonzero(np.diff(free[incoming])) == 1

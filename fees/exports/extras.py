@@ -17,7 +17,7 @@ def extra_roles(figures: Figures, roles: Roles) -> Roles:
     # A provider's record of a payment holds its tax. A till's or a person's may not.
     is_record = fee.any() or bool(survey.named("payment_id") and survey.named("status"))
     found: Roles = {}
-    charged = figures.sum(amount)
+    charged, order = figures.sum(amount), [*survey.columns]
     for role in EXTRAS:
         names = figures.named(role)[: 1 + (role != "shipping")]
         sums = [name for name in names if not figures.is_percentage(name)]
@@ -33,10 +33,10 @@ def extra_roles(figures: Figures, roles: Roles) -> Roles:
             or _fee_is_on_both(charged, extra, fee)
         )
         likely = not is_whole and (is_bare or role == "tip" or not is_record)
-        if role == "tip":  # a plain "Total" is as often the bill's as the card's
-            doubtful = is_whole and not is_record and amount not in survey.named("paid_total")
-        else:
-            doubtful = likely and not is_bare
+        doubtful = likely and not is_bare and role != "tip"
+        if role == "tip" and is_whole and not is_record and _is_plain_total(figures, amount):
+            # People write a total after its parts, so a tip that follows it may be on top.
+            likely = doubtful = order.index(names[0]) > order.index(amount)
         answer = figures.ask(
             role,
             f'Was "{names[0]}" charged on top of "{amount}"?',
@@ -48,6 +48,10 @@ def extra_roles(figures: Figures, roles: Roles) -> Roles:
             found.setdefault(role if sums else "added_percent", []).extend(names)
             charged = charged + extra
     return found
+
+
+def _is_plain_total(figures: Figures, amount: str) -> bool:
+    return amount not in figures.named("paid_total") and not figures.named("amount", "subtotal")
 
 
 def _is_a_part(figures: Figures, amount: str, extra: Array, names: list[str]) -> bool:

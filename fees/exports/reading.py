@@ -208,7 +208,9 @@ def _caveats(sorting: Sorting, sale: Array, period: Period, in_cents: bool) -> I
         return
     for cells in rows.columns("net"):
         yield f'Each fee is "{rows.amounts.name}" less "{cells.name}".'
-    added = " plus ".join(f'"{cells.name}"' for cells in rows.columns("amount", *ADDED, "added_percent")[1:])
+    added = " plus ".join(
+        f'"{cells.name}"' for cells in rows.columns("amount", *ADDED, "added_percent")[1:]
+    )
     times = "".join(f' times "{cells.name}"' for cells in rows.columns("quantity"))
     if added or times:
         yield f'Each sale is "{rows.amounts.name}"{times}{" plus " * bool(added)}{added}.'

@@ -77,7 +77,7 @@ def _receipts(rows: Rows, used: Array, called_refund: Array) -> tuple[str, Array
 
 def _receipt_column(rows: Rows, used: Array) -> Cells | None:
     """A payment's own id outranks its order's, which outranks the moment of a list of items."""
-    ids = rows.columns("receipt", "payment_id", "order_id")
+    ids = rows.columns("receipt", "payment_id", "order_id", "run_id")
     if ids or not rows.layout.by_evidence:
         # A spreadsheet rounds long numbers, as to 4.1E+15, and then different ones look alike.
         cells = next((c for c in ids if not c.holds(r"^\d[.,]\d+E\+\d+$").any()), None)
@@ -101,7 +101,8 @@ def _ask_about_repeats(rows: Rows, name: str, first: Array, later: Array, ask: I
         same_item = all(_is_same(cells, first, later) for cells in items)
         # Different items always at one amount: that is the order's total, on each of its lines.
         likely = "once" if alike and (same_item or later.sum() > 2) else "items"
-        doubtful = name in rows.roles.get("date", []) or (alike and (same_item or later.sum() <= 2))
+        is_guessed = any(cells.name == name for cells in rows.columns("date", "run_id"))
+        doubtful = is_guessed or (alike and (same_item or later.sum() <= 2))
     else:
         likely = "once" if alike else "separate" if rows.has_fee[later].all() else "items"
         doubtful = not (alike and is_payment) and likely != "separate"

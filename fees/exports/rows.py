@@ -87,6 +87,10 @@ class Rows:
         self._mark = next(filter(None, marks), None)
         self.amount = self._charged() - sum(self._values(self._cells[n]) for n in debits)
         self.fee, self.refunded = self._money("fee"), self._money("refunded")
+        if layout.by_evidence:  # a refund may have a row, and a column, of its own
+            apart = self.amounts.blank & (np.nan_to_num(self.refunded) != 0)
+            self.amount = np.where(apart, -abs(self.refunded), self.amount)
+            self.refunded = np.where(apart, 0, self.refunded)
         self.has_fee = np.zeros(len(self), bool)  # a blank fee is not known, which is not zero
         if fees := self.columns("fee"):
             self.has_fee = fees[0].holds(r"\d") | (self.fee != 0)
