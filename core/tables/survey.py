@@ -111,5 +111,7 @@ class Survey:
 
     def holds_currencies(self, name: str) -> bool:
         cells = self.columns[name]
-        named = cells.holds(rf"(?i)^({CURRENCY_CODES}|\p{{Sc}}|euros?|dollars?|pounds|sterling)$")
+        named = cells.holds(
+            rf"(?i)^({CURRENCY_CODES}|[A-Z]{{0,2}}\p{{Sc}}|euros?|dollars?|pounds|sterling)$"
+        )
         return bool(named.any() and named[~cells.missing].mean() >= 0.8)

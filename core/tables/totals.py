@@ -42,12 +42,15 @@ def find_totals(
         totals |= suspects
     totals[_unlabelled_subtotals(amounts * ~totals)] = True
     totals |= (labelled & undated) | _footer(undated)
-    for end in (0, -1):  # whatever its label and its date
-        for part in (amounts * ~totals, amounts * ~totals * counted):
-            if np.count_nonzero(np.delete(part, end)) >= _FEWEST_ROWS:
-                totals[end] |= 0 != amounts[end] == part.sum() - part[end]
+    # Whatever its label and its date: the first row, or one of the last few.
+    places = np.arange(len(totals))
+    for end in dict.fromkeys([*places[-3:], 0]):
+        covered = ~totals & (places < end if end else places > 0)
+        for part in (amounts * covered, amounts * covered * counted):
+            if np.count_nonzero(part) >= _FEWEST_ROWS:
+                totals[end] |= 0 != amounts[end] == part.sum()
     totals[_sums_of_rows_above(amounts * ~totals, suspects)] = True
-    below = np.arange(len(totals)) > np.flatnonzero(totals).max(initial=-1)
+    below = places > np.flatnonzero(totals).max(initial=-1)
     if totals.any() and any(cells.take(below).holds(_STATISTIC).all() for cells in texts):
         totals |= below
     return totals

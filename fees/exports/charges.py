@@ -1,7 +1,7 @@
 """Which columns make up what the card was charged, in a file read by evidence."""
 
 import re
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 import numpy as np
 
@@ -41,6 +41,9 @@ class Charges:
         if cards and set(survey.named("cash_amount")) & set(survey.figures):
             return {"amount": cards}
         if ranked := [n for n in figures.named(*AMOUNTS) if set(figures.money[n]) - {0, 1}]:
+            for paid, due in product(figures.named("paid"), figures.named("due")):
+                if survey.equal_to(figures.sum(paid, due), ranked, figures.sum(due) > 0):
+                    return {"amount": [paid]}
             # Of amounts in two currencies, the one that settled is the one that the fee came off.
             settled = [n for n in ranked if figures.leaves_a_net(figures.sum(n), figures.sum(*fee))]
             return {"amount": [self._gross_of(self._among_equals(settled or ranked), fee)]}

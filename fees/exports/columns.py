@@ -31,7 +31,6 @@ _BY_NAME = (
     "void_note",
     "paid_date",
     "sales_count",
-    "units",
 )
 _WORDY = ("note", "item", "buyer")
 _MOST_TENDERS = 5
@@ -58,6 +57,7 @@ def recognise_columns(survey: Survey, settled: Roles) -> Roles:
     for role, name in _telling_columns(survey, taken | ticked):
         found.setdefault(role, []).append(name)
     found |= {role: _trait_column(survey, role) for role in _TRAITS}
+    found["units"] = [name for name in survey.named("quantity") if name in survey.figures]
     found["date"] = _date_column(survey, taken)
     found["shipped"] = [
         name

@@ -42,6 +42,8 @@ def split_by_currency(
     masks = {code: mask for code, mask in masks.items() if (mask & has_amount).any()}
     if len(masks) > 1:
         cells.refuse(unsaid & used, "names no currency, and the file has several. Fill it in.")
+    elif codes is not None and {*masks} - {"USD"} and (unsaid & used).sum() * 2 > used.sum():
+        cells.refuse(unsaid & used, "names no currency, as most rows do not. Fill it in.")
     usual = max(masks, key=lambda code: masks[code].sum(), default="USD")
     if usual == "USD" and not (told or heading) and (not masks or codes is None):
         notes.append("The file has no currency column, so its amounts are taken as US dollars.")

@@ -67,13 +67,17 @@ def _are_takings(rows: Rows, payments: Payments, times: Array | None) -> bool:
     of_one_sale = ("item", "buyer", "card_number", "clock", "status")
     amounts = payments.amount[sale]
     is_plural = rows.is_named("takings") or rows.is_named("card_amount")
-    smallest = _SMALLEST_DAY / 2 if is_plural else _SMALLEST_DAY
-    if len(amounts) < 3 or np.median(amounts) < smallest:
+    if len(amounts) < 3:
         return False
-    counts = rows.columns("sales_count") + rows.columns("units") * (dates is None)
+    is_even = np.ptp(amounts) < np.median(amounts)  # days differ less than sales do
+    if np.median(amounts) < _SMALLEST_DAY / (2 if is_plural and is_even else 1):
+        return False
+    counts = rows.columns("sales_count") + rows.columns("units") * (
+        not rows.columns("buyer", "clock")
+    )
     if any(np.median(np.nan_to_num(cells.numbers("."))[sale]) >= _MANY for cells in counts):
         return True
-    if rows.columns(*of_one_sale):
+    if rows.columns(*of_one_sale) and not (is_plural and is_even and "item" not in rows.roles):
         return False
     fit = Fit.of(amounts * 100, abs(payments.fee[sale]) * 100, "USD")
     if fit and fit.is_exact and 0.04 < fit.fixed < 0.6:  # one fixed fee in each row

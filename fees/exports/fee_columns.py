@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ..takings import Fit
 from .columns import Roles
 from .figures import AMOUNTS, EXTRAS, FEE_SHARES, MOST_COLUMNS, Figures
 
@@ -46,13 +47,17 @@ def fee_roles(figures: Figures, amount: str) -> Roles:
 
 
 def _by_values(figures: Figures, amount: str, named: list[str]) -> list[str]:
-    """Columns with "fee" in their names, or else one that is taken from the amount."""
+    """Columns with "fee" in their names, or else one that is taken from the amount or follows it."""
     known = figures.named(*EXTRAS, *AMOUNTS, "discount", "refunded", "quantity")
     others = [name for name in figures.money if name not in known]
     deducted = [name for name in others if figures.is_deducted(name, amount)][:MOST_COLUMNS]
     if deducted and (deducted[0] in named or figures.money[deducted[0]].sum() < 0):
         return deducted[:1]
-    if not (candidates := named or deducted):
+    fits = {name: fit for name in others if (fit := _fit_as_fee(figures, name, amount))}
+    # A tax or a commission has no fixed part.
+    if len(named) < 2 and (priced := [n for n, f in fits.items() if f.is_exact and f.fixed > 0.04]):
+        return priced[:1]
+    if not (candidates := named or deducted or [*fits]):
         return []
     choices = {name: f'"{name}"' for name in candidates}
     choices |= {"all": "All of them, added up"} if len(candidates) > 1 else {}
@@ -60,6 +65,15 @@ def _by_values(figures: Figures, amount: str, named: list[str]) -> list[str]:
     first = "all" if "all" in choices else candidates[0]
     answer = figures.ask("fees", text, choices | {"none": "None of them"}, first)
     return {"all": candidates, "none": []}.get(answer, [answer])
+
+
+def _fit_as_fee(figures: Figures, name: str, amount: str) -> Fit | None:
+    """The line of a column against the amount, if it is one that a card's price could make."""
+    gross, fee = figures.sum(amount), figures.sum(name)
+    paid = (gross > 0) & (fee > 0)
+    fit = Fit.of(gross[paid] * 100, fee[paid] * 100, "USD")
+    is_like = fit and fit.r_squared > 0.98 and 0.005 < fit.rate < _PLAIN_SHARE
+    return fit if is_like and -0.02 < fit.fixed < 0.6 and (fee % 1).any() else None
 
 
 def _net(figures: Figures, amount: str) -> list[str]:

@@ -11,6 +11,7 @@ from ...core.tables.survey import Survey
 AMOUNTS = ("total", "amount", "subtotal", "takings")
 EXTRAS = ("tip", "tax", "shipping", "surcharge")
 PARTS = (*EXTRAS, "fee", "some_fee", "refunded", "refunded_tip", "discount", "quantity")
+_KEPT = ("card_amount", "due")
 MOST_COLUMNS = 8  # to try in sums with one another
 FEE_SHARES = (0.001, 0.15)  # of a typical sale; anything else is not a card fee
 
@@ -18,7 +19,7 @@ FEE_SHARES = (0.001, 0.15)  # of a typical sale; anything else is not a card fee
 class Figures:
     def __init__(self, survey: Survey, interview: Interview) -> None:
         self.survey, self._interview = survey, interview
-        not_money = {*survey.named("not_money")} - {*survey.named(*AMOUNTS, *PARTS, "card_amount")}
+        not_money = {*survey.named("not_money")} - {*survey.named(*AMOUNTS, *PARTS, *_KEPT)}
         self.money = {
             name: values
             for name, values in survey.figures.items()

@@ -51,28 +51,51 @@ def gather_payments(sorting: Sorting, interview: Interview, notes: list[str]) ->
             f"{(sale | refund).sum():,}."
         )
     refunded = np.where(sorting.refunded_later, amount, refunded)
-    return Payments(sale, refund, amount, fee, has_fee > 0, refunded)
+    has_fee = has_fee > 0
+    if rows.layout.by_evidence and "method" in rows.roles:
+        has_fee &= ~_unfilled_zeros(rows, sale & has_fee, fee, interview)
+    return Payments(sale, refund, amount, fee, has_fee, refunded)
+
+
+def _unfilled_zeros(rows: Rows, known: Array, fee: Array, interview: Interview) -> Array:
+    """Cards are seldom free, so many fees of zero may be a column that was not kept up."""
+    free = known & (fee == 0)
+    if free.sum() < max(3, known.sum() / 4):
+        return np.zeros_like(free)
+    text = "Many card sales have a fee of zero. Were they free?"
+    choices = {"unknown": "No, their fees are not filled in", "free": "Yes"}
+    question = Question("zero-fee", text, choices, "unknown", Place.of(rows.numbers[free]))
+    return free & (interview.ask(question) == "unknown")
 
 
 def _receipts(rows: Rows, used: Array, called_refund: Array) -> tuple[str, Array]:
     """The column that ties rows together, and for each row the first row that it is tied to."""
-    first = np.arange(len(rows))
     if (cells := _receipt_column(rows, used)) is None:
-        return "", first
+        return "", np.arange(len(rows))
     tied = used & ~cells.missing
     # Receipt numbers start again each day, and a bill split between cards is several payments.
     parts = [cells.codes()[0], *(c.codes()[0] for c in rows.columns("method", "currency"))]
     parts.append(called_refund if "item" in rows.roles else called_refund | (rows.amount < 0))
-    if (dates := rows.column("date")) is not None:
+    first = _first_alike(parts, tied)
+    later = first != np.arange(len(rows))
+    # But a payment that is captured on one day and settled on the next is still one.
+    is_staged = (rows.amount == rows.amount[first])[later].all() and any(
+        (c.codes()[0] != c.codes()[0][first])[later].all() for c in rows.columns("type", "status")
+    )
+    if not is_staged and (dates := rows.column("date")) is not None:
         days = compute.replace_substring_regex(dates.text, r"[T ]+\d\d?:\d\d.*", "")
-        parts.append(days.dictionary_encode().indices.to_numpy())
-    group = np.zeros(tied.sum(), np.int64)
+        first = _first_alike([first, days.dictionary_encode().indices.to_numpy()], tied)
+    is_receipt = tied.sum() <= len(np.unique(first[tied])) * _LONGEST_RECEIPT
+    return cells.name, first if is_receipt else np.arange(len(rows))
+
+
+def _first_alike(parts: list[Array], among: Array) -> Array:
+    """For each row among some, the first with the same codes. Any other row is its own."""
+    first, group = np.arange(len(among)), np.zeros(among.sum(), np.int64)
     for part in parts:
-        group = np.unique(group * (len(rows) + 1) + part[tied], return_inverse=True)[1]
-    starts = np.unique(group, return_index=True)[1]
-    if len(group) <= len(starts) * _LONGEST_RECEIPT:
-        first[tied] = first[tied][starts][group]
-    return cells.name, first
+        group = np.unique(group * (len(among) + 1) + part[among], return_inverse=True)[1]
+    first[among] = first[among][np.unique(group, return_index=True)[1]][group]
+    return first
 
 
 def _receipt_column(rows: Rows, used: Array) -> Cells | None:

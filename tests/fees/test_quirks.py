@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from fourparty.core.errors import InputError
 from fourparty.core.tables.questions import OpenQuestionsError
 from fourparty.fees import read_sales
 
@@ -32,15 +33,21 @@ PLAIN = {
     "items under one number": "Order,Date,Item,Price,Paid by/1,1.3.26,A,4,Card/,,B,6,"
     "/2,1.3.26,A,4,Cash/,,C,3,/3,2.3.26,D,20,Card",
     "items that are only described": "Txn,Description,Amount/1,Tea,4/1,Bun,6/2,Pie,20",
+    "an invoice paid in part": "Invoice total,Payments,Balance due/10,10,0/50,20,30",
+    "a count of items sold": "Unit price,No. sold/5,2/5,4",
+    "stages on different days": "Order,Date,Status,Amount/1,1.3.26,Captured,10/1,3.3.26,Settled,10"
+    "/2,3.3.26,Settled,20",
+    "a sum brought forward": "Customer,Amount/Brought forward,950/Al,10/Bo,20",
     "a mean under the total": "Customer,Amount/Al,10/Bo,20/Sum,30/Average,15/Max,20",
     "a summary beside the table": "Amount,Method,Summary/10,Card,Card total/20,Card,Cash total",
 }
-# Sales of $100 and $50, and the fees that each sheet shows.
+# Sales of $150 in all, and the fees that each sheet shows.
 FEES = {
     "Gross,Net/100,96.80/50,48.25": "4.95",
     "Amount,Discount fee,Transaction fee,Net/100,2.90,.30,96.80/50,1.45,.30,48.25": "4.95",
     "Amount,Platform fee,Processing fee,Net/100,5,3.20,91.80/50,2.50,1.75,45.75": "4.95",
     "Type,Amount/Sale,100/Fee,-3.20/Sale,50/Fee,-1.75": "4.95",
+    "Amount,They took/100,3.20/40,1.46/10,.59": "5.25",
     "Price,Commission/100,40/50,20": None,
     "Fee,Amount paid/100,100/80,50": None,
     "Netto,Brutto/97.47,100/48.73,50": None,
@@ -56,6 +63,8 @@ DOUBTFUL = {
     "Amount,Paid?/10,yes/20,": ("Paid?:(blank)", 10),
     "Type,Amount,Method/Payment,10,Visa/Deposit,20,Visa": ("Type:Deposit", 30),
     "Total,Tip/10,1/20,2": ("tip", 33),
+    "Amount,Tender/10,VISA/20,ZQ-SSL": ("Tender:ZQ-SSL", 10),
+    "Amount,Fee,Method/10,.60,Card/5,0,Card/7,0,Card/8,0,Card": ("zero-fee", 30),
     "Gross,Net/10,9/20,18": ("net", 30),
     "Amount,Fee/10,.60/20,.90/28.50,": ("no-fee", 30),
     "Amount/10/20/30/-60": ("negative", 60),
@@ -115,6 +124,16 @@ def test_a_refund_with_a_row_of_its_own_is_no_sale(rows):
 def test_subtotals_are_known_by_their_sums_alone():
     (sold,) = read("Who,Amount/A,10/B,20/Week 1,30/C,30/D,40/Week 2,70").takings
     assert (sold.count, sold.gross) == (4, 100)
+
+
+def test_a_total_for_each_tender_may_end_the_table():
+    rows = "Who,Amount,Method/" + "Al,4,Card/" * 5 + "Bo,3,Cash/All card,20,Card/All cash,3,Cash"
+    assert read(rows).takings[0].gross == 20
+
+
+def test_one_foreign_sale_does_not_make_them_all_foreign():
+    with pytest.raises(InputError, match="names no currency"):
+        read("Amount,Currency/10,/2000,JPY/30,")
 
 
 def test_currencies_may_be_spelled_out():
