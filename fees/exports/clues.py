@@ -25,8 +25,10 @@ class Clues:
         self.methods = rows.columns("method")
         self.charged_a_fee = np.nan_to_num(rows.fee) != 0
         self.not_card = self.any_says("method", "cash", "not_card")
-        self.card = self.any_says("method", "card", "card_hint") & ~self.not_card
-        self.called_refund = self.any_says("method", "refund") | self.any_says("type", "refund")
+        self.card: Array = self.any_says("method", "card", "card_hint") & ~self.not_card
+        self.called_refund: Array = self.any_says("method", "refund") | self.any_says(
+            "type", "refund"
+        )
         self.called_sale = self.any_says("type", "sale") & ~self.called_refund
         if self.called_sale.any():  # without sales beside it, "Credit" is a card
             self.called_refund |= self.any_says("type", "credit")

@@ -47,7 +47,7 @@ def fee_roles(figures: Figures, amount: str) -> Roles:
 
 
 def _by_values(figures: Figures, amount: str, named: list[str]) -> list[str]:
-    """Columns with "fee" in their names, or else one that is taken from the amount or follows it."""
+    """Columns with "fee" in their names, or one that is taken from the amount or follows it."""
     known = figures.named(*EXTRAS, *AMOUNTS, "discount", "refunded", "quantity")
     others = [name for name in figures.money if name not in known]
     deducted = [name for name in others if figures.is_deducted(name, amount)][:MOST_COLUMNS]
@@ -72,8 +72,9 @@ def _fit_as_fee(figures: Figures, name: str, amount: str) -> Fit | None:
     gross, fee = figures.sum(amount), figures.sum(name)
     paid = (gross > 0) & (fee > 0)
     fit = Fit.of(gross[paid] * 100, fee[paid] * 100, "USD")
-    is_like = fit and fit.r_squared > 0.98 and 0.005 < fit.rate < _PLAIN_SHARE
-    return fit if is_like and -0.02 < fit.fixed < 0.6 and (fee % 1).any() else None
+    if not (fit and fit.r_squared > 0.98 and (fee % 1).any()):
+        return None
+    return fit if 0.005 < fit.rate < _PLAIN_SHARE and -0.02 < fit.fixed < 0.6 else None
 
 
 def _net(figures: Figures, amount: str) -> list[str]:
