@@ -1,4 +1,4 @@
-"""What all five actors have in common: a queue, a link, and the ways in which both can fail."""
+"""What all five actors have in common: answering, passing reversals on, and repeating them."""
 
 from collections.abc import Generator
 from dataclasses import dataclass, field
@@ -6,110 +6,84 @@ from itertools import count
 
 import simpy
 
-from ..core.streams import Luck, stream
 from ..core.units import HOUR
-from .clock import Agenda
-from .incidents import Condition, conditions
-from .link import Link
-from .log import Events, Happening, Log
-from .messages import ANONYMOUS, Inbox, Message, MessageType, Payment
-from .meter import Intervals, Meter
-from .responses import Response
-from .settings import ActorSettings, Incident
-from .station import REFUSED, Station
+from .engine.clock import Agenda
+from .engine.meter import Intervals
+from .engine.node import Inbox, Node
+from .engine.settings import NodeSettings
+from .incidents import Incident, conditions
+from .messages.events import EventLog, Happening
+from .messages.message import Message, MessageType, Request, Trail
+from .messages.responses import Response
 
 
 @dataclass
-class Stage:
-    """What the actors of one run share."""
+class Context:
+    """What the actors of one run share. None of it tells one about another."""
 
-    env: simpy.Environment
+    agenda: Agenda
     seed: int
     intervals: Intervals
     incidents: list[Incident]
     actors: list["Actor"] = field(default_factory=list)
-    events: Log[Events] = field(default_factory=lambda: Log(Events, "dqhbbib"))
-
-    def __post_init__(self) -> None:
-        self.agenda = Agenda(self.env)
+    events: EventLog = field(default_factory=EventLog)
 
 
-class Actor:
-    """Subclasses add one handler for each type of message that they have a view on."""
+class Actor(Node[Message]):
+    """An actor has a handler for each kind of message, and decides from that and its own state."""
 
     role: str
 
-    def __init__(self, stage: Stage, name: str, settings: ActorSettings) -> None:
-        self.env, self.name = stage.env, name
-        hits = [incident for incident in stage.incidents if incident.hits(self.role, name)]
-        changes = conditions(hits, stage.intervals.start)
-        for condition in changes:
-            stage.agenda.add(condition.since, self._enter, condition)
-        random = stream(stage.seed, self.role, name)
-        self.station = Station(settings, random, Meter(stage.intervals), changes)
-        self.authorizations: Inbox = [self.on_authorization]
-        self.answers: Inbox = [self.on_answer]
-        self.reversals: Inbox = [self.on_reversal]
-        self._acknowledgements: Inbox = [self._on_acknowledgement]
-        luck = Luck(stage.seed, self.role, name, "loss")
-        self.link = Link(self.env, settings.link, luck, self.note)
-        self._events, self._number = stage.events, len(stage.actors)
-        stage.actors.append(self)
+    def __init__(self, context: Context, name: str, settings: NodeSettings) -> None:
+        hits = [incident for incident in context.incidents if incident.hits(self.role, name)]
+        changes = conditions(hits, context.intervals.start)
+        super().__init__(
+            settings, context.agenda, context.intervals, changes, context.seed, self.role, name
+        )
+        self.name, self._events, self._number = name, context.events, len(context.actors)
+        context.actors.append(self)
+        self.reversals = self.queued(self.on_reversal)
 
-    def on_authorization(self, message: Message) -> None:
-        raise NotImplementedError
-
-    def on_answer(self, message: Message) -> None:
-        raise NotImplementedError
-
-    def next_for(self, payment: Payment) -> "Actor":
-        """The neighbour on the way to this payment's issuer."""
+    def next_for(self, request: Request) -> "Actor":
+        """The neighbour on the way to this card's issuer."""
         raise NotImplementedError
 
     def on_reversal(self, message: Message) -> None:
-        if (stay := self.station.serve(message.time)) < 0:
-            self.turn_away(message, stay)
-            return
         self.note(message, Happening.RECEIVED)
-        message.way_back.append(self._acknowledgements)
-        self.link.send(message, self.next_for(message.payment).reversals, stay)
+        self.forward(message, self.next_for(message.request).reversals, [self.send_back])
 
-    def _on_acknowledgement(self, message: Message) -> None:
-        self.link.send(message, message.way_back.pop())
-
-    def turn_away(self, message: Message, fate: float) -> None:
+    def on_turned_away(self, message: Message, queue_full: bool) -> None:
         """A full queue says so. An actor that is down, or out of patience, says nothing."""
-        self.note(message, Happening.REFUSED if fate == REFUSED else Happening.LOST)
-        if fate == REFUSED and message.type == MessageType.AUTHORIZATION:
-            self.link.reply(message, Response.SYSTEM_OVERLOADED)
+        self.note(message, Happening.REFUSED if queue_full else Happening.LOST)
+        if queue_full and message.type == MessageType.AUTHORIZATION:
+            self.reply(message, Response.SYSTEM_OVERLOADED)
 
-    def insist(
-        self, type: MessageType, payment: Payment, inbox: Inbox, wait: float
-    ) -> Generator[simpy.Event, None, None]:
+    def on_lost(self, message: Message) -> None:
+        self.note(message, Happening.LOST)
+
+    def reply(self, message: Message, response: Response) -> None:
+        message.response, message.responder = response, self.name
+        self.send_back(message)
+
+    def store_and_forward(
+        self, type: MessageType, request: Request, inbox: Inbox, wait: float
+    ) -> None:
         """Repeat a reversal or an advice, ever more slowly, until the issuer acknowledges it."""
-        acknowledged: list[Message] = []
-        for copy in count():
-            message = Message(self.env, payment, self.env.now, [[acknowledged.append]], type, copy)
-            self.note(message, Happening.SENT)
-            self.link.send(message, inbox)
-            yield self.env.timeout(wait)
-            if acknowledged:
-                self.note(acknowledged[0], Happening.RECEIVED)
-                return
-            wait = min(2 * wait, HOUR)
 
-    def note(self, message: Message, happening: Happening, stay: float = 0.0) -> None:
-        if (payment_id := message.payment.payment_id) != ANONYMOUS:
-            response = -1 if message.response is None else message.response
-            self._events.add(
-                message.time + stay,
-                payment_id,
-                self._number,
-                message.type,
-                response,
-                message.copy,
-                happening,
-            )
+        def repeat(wait: float) -> Generator[simpy.Event, None, None]:
+            acknowledged: list[Message] = []
+            for copy in count():
+                way_back = [acknowledged.append], None
+                message = Message(request, self.env.now, way_back, Trail(), type, copy)
+                self.note(message, Happening.SENT)
+                self.send(message, inbox)
+                yield self.env.timeout(wait)
+                if acknowledged:
+                    self.note(acknowledged[0], Happening.RECEIVED)
+                    return
+                wait = min(2 * wait, HOUR)
 
-    def _enter(self, condition: Condition) -> None:
-        self.station.down, self.link.loss = condition.down, condition.loss
+        self.env.process(repeat(wait))
+
+    def note(self, message: Message, kind: Happening) -> None:
+        self._events.note(self._number, message, kind)

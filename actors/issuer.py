@@ -1,11 +1,14 @@
 """An issuer: the cardholder's bank. It has the last word on a payment, and holds the funds."""
 
-from ..core.vocabulary import Channel
-from .accounts import Accounts
-from .actor import Actor, Stage
-from .log import Happening
-from .messages import ANONYMOUS, Inbox, Message, Payment
-from .responses import APPROVED, Response
+from .actor import Actor, Context
+from .back_office.accounts import LONGEST_HOLD, Accounts, hold_validities
+from .back_office.card_file import CardFile
+from .engine.recent import Recent
+from .messages.card_numbers import account_of
+from .messages.events import Happening
+from .messages.message import Message, Request
+from .messages.responses import APPROVED, Response
+from .policies import AuthorizationPolicy
 from .settings import IssuerSettings
 
 
@@ -13,60 +16,58 @@ class Issuer(Actor):
     role = "issuer"
 
     def __init__(
-        self, stage: Stage, name: str, settings: IssuerSettings, accounts: Accounts
+        self,
+        context: Context,
+        name: str,
+        settings: IssuerSettings,
+        cards: CardFile,
+        accounts: Accounts,
+        policy: AuthorizationPolicy,
     ) -> None:
-        super().__init__(stage, name, settings)
-        self.accounts = accounts
-        self.advices: Inbox = [self.on_advice]
+        super().__init__(context, name, settings)
+        self.cards, self.accounts, self.policy = cards, accounts, policy
+        self._validity = hold_validities(settings)
+        # These trace numbers must get no new hold, for as long as one could be valid.
+        self._reversed = Recent(settings.hold_validity or LONGEST_HOLD)
+        self.authorizations = self.queued(self.on_authorization, "at_issuer")
+        self.advices = self.queued(self.on_advice)
 
     def on_authorization(self, message: Message) -> None:
-        if (stay := self.station.serve(message.time)) < 0:
-            self.turn_away(message, stay)
-            return
-        payment = message.payment
-        payment.at_issuer = message.time
-        self.link.reply(message, self.check_card(payment) or self._hold_funds(payment), stay)
+        request = message.request
+        self.reply(message, self.cards.check(request) or self._authorize(request, message.time))
 
     def on_advice(self, message: Message) -> None:
         """The network approved in the issuer's place. That stands, even if it overdraws."""
-        if (stay := self.station.serve(message.time)) < 0:
-            self.turn_away(message, stay)
-            return
-        held = self.accounts.hold(message.payment, message.time, advised=True)
-        self._acknowledge(message, held, stay)
+        request = message.request
+        is_new = not (request.trace in self._reversed or self.accounts.has_held(request))
+        card = account_of(request.card.number)
+        self._acknowledge(message, is_new and self._hold(request, card, message.time, advised=True))
 
     def on_reversal(self, message: Message) -> None:
         """Free the hold. A repeat finds none, and an original that comes later gets none."""
-        if (stay := self.station.serve(message.time)) < 0:
-            self.turn_away(message, stay)
-            return
-        message.payment.reversed = True
-        released = self.accounts.release(message.payment.payment_id, message.time)
-        self._acknowledge(message, released, stay)
+        trace = message.request.trace
+        self._reversed.remember(trace, message.time)
+        self._acknowledge(message, self.accounts.release(trace, message.time))
 
-    def check_card(self, payment: Payment) -> Response | None:
-        """The answer that the card alone decides, or None if it comes down to funds."""
-        if payment.card == ANONYMOUS:
-            return None
-        shown, on_file = payment.details, self.accounts.details[payment.card]
-        if shown.number != on_file.number:
-            was_blocked = shown.number in self.accounts.blocked_numbers
-            return Response.BLOCKED_CARD if was_blocked else Response.INVALID_NUMBER
-        if shown.expires < payment.time:
-            return Response.EXPIRED_CARD
-        # Merchants may not store the code, so a charge to a card on file comes without it.
-        if shown.security_code != on_file.security_code and payment.channel != Channel.RECURRING:
-            return Response.WRONG_SECURITY_CODE
-        return None if payment.amount_minor else Response.CARD_VERIFIED
-
-    def _hold_funds(self, payment: Payment) -> Response:
-        if payment.reversed:
+    def _authorize(self, request: Request, now: float) -> Response:
+        if request.trace in self._reversed:
             return Response.ALREADY_REVERSED
-        if not self.accounts.covers(payment):
-            return Response.INSUFFICIENT_FUNDS
-        self.accounts.hold(payment, payment.at_issuer)
-        return APPROVED
+        if request.is_background:
+            return APPROVED
+        card = account_of(request.card.number)
+        response = self.policy.authorize(request, self.accounts.available[card])
+        if response is APPROVED:
+            self._hold(request, card, now)
+        return response
 
-    def _acknowledge(self, message: Message, applied: bool, stay: float) -> None:
+    def _hold(self, request: Request, card: int, now: float, advised: bool = False) -> bool:
+        validity = self._validity[self.cards.brands[card]][request.category][request.channel]
+        expires = request.time + validity
+        if now >= expires or request.is_background:
+            return False
+        self.accounts.hold(request.trace, card, request.amount_minor, advised, now, expires)
+        return True
+
+    def _acknowledge(self, message: Message, applied: bool) -> None:
         self.note(message, Happening.APPLIED if applied else Happening.IGNORED)
-        self.link.reply(message, APPROVED, stay)
+        self.reply(message, APPROVED)

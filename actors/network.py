@@ -1,25 +1,26 @@
 """A card network: it checks for fraud, finds the issuer, and covers for one that is silent."""
 
 from collections import Counter
-from math import isnan
-from operator import attrgetter
 
 from ..core.units import DAY
-from ..core.vocabulary import Authentication, Channel, Decision
-from ..fraud.detector import Detector
-from .actor import Actor, Stage
-from .clock import Deadlines
-from .credentials import RANGE_DIGITS
+from ..core.vocabulary import Authentication, Decision
+from .actor import Actor, Context
+from .back_office.card_file import CardFile
+from .engine.clock import Deadlines
+from .engine.node import WayBack
 from .issuer import Issuer
-from .log import Happening
-from .messages import ANONYMOUS, Inbox, Message, MessageType, Payment
-from .responses import APPROVED, Response
+from .messages.card_numbers import RANGE_DIGITS, account_of
+from .messages.events import Happening
+from .messages.message import Message, MessageType, Request
+from .messages.responses import APPROVED, Response
+from .policies import ScreeningPolicy
 from .settings import NetworkSettings
 
 _STOPPED = {
     Decision.CHALLENGE: Response.AUTHENTICATION_NEEDED,
     Decision.DECLINE: Response.SUSPECTED_FRAUD,
 }
+_STEPPED_UP = Authentication.STEPPED_UP  # looked up for every payment, and quicker by this name
 
 
 class Network(Actor):
@@ -27,122 +28,106 @@ class Network(Actor):
 
     def __init__(
         self,
-        stage: Stage,
+        context: Context,
         name: str,
         settings: NetworkSettings,
         issuers: dict[str, Issuer],
-        detector: Detector,
-        blocked_numbers: set[str],
+        lodged: CardFile,
+        policy: ScreeningPolicy,
     ) -> None:
-        super().__init__(stage, name, settings)
-        self.settings, self.detector, self.blocked_numbers = settings, detector, blocked_numbers
+        """Issuers lodge their card lists and keys with the network, but not their balances."""
+        super().__init__(context, name, settings)
+        self.settings, self.lodged, self.policy = settings, lodged, policy
         self.issuers = issuers  # by card range
-        self._timer = Deadlines[Payment](self.env, attrgetter("issuer_owes"), self.on_timeout)
+        self._awaited: dict[int, tuple[Message, WayBack]] = {}  # by trace number
+        self._timer = Deadlines[int](self.env, self._awaited.__contains__, self.on_timeout)
         self._stand_ins: Counter[tuple[int, float]] = Counter()  # by card and day
         self._stood_in_minor: Counter[tuple[int, float]] = Counter()
+        self.authorizations = self.queued(self.on_authorization, "at_network")
+        self.answers = self.guarded(
+            self.unqueued(self.on_answer, "back_at_network"), self._is_awaited
+        )
 
     def on_authorization(self, message: Message) -> None:
-        if (stay := self.station.serve(message.time)) < 0:
-            self.turn_away(message, stay)
-            return
-        payment = message.payment
-        payment.at_network = message.time
-        if self._stops(payment):
-            self._learn_of_decline(payment)
-            self.link.reply(message, _STOPPED[payment.decision], stay)
-            return
-        payment.issuer_owes = message.way_back.copy()
-        self._timer.add(payment, message.time, stay + self.settings.timeout)
-        message.way_back.append(self.answers)
-        self.link.send(message, self.next_for(payment).authorizations, stay)
+        request, trail = message.request, message.trail
+        if (
+            request.amount_minor
+            and not request.is_background
+            and request.authentication is not _STEPPED_UP  # it was screened a moment ago
+            and request.card.number not in self.lodged.blocked_numbers
+        ):
+            trail.fraud_score, decision = self.policy.screen(request, message.time)
+            if decision in _STOPPED:
+                trail.decision = decision
+                self._decline(message, _STOPPED[decision])
+                return
+        self._awaited[request.trace] = message, message.way_back
+        self._timer.add(request.trace, message.time, message.stay + self.settings.timeout)
+        self.forward(message, self.next_for(request).authorizations, self.answers)
 
     def on_answer(self, message: Message) -> None:
-        payment = message.payment
-        if not payment.issuer_owes:
-            self.note(message, Happening.LATE)  # an advice or a reversal is already on its way
-            return
-        payment.issuer_owes = None
-        payment.back_at_network = message.time
+        del self._awaited[message.request.trace]
         if message.response is APPROVED:
-            self.link.send(message, message.way_back.pop())
+            self.send_back(message)
         elif message.response is Response.SYSTEM_OVERLOADED:
             self._stand_in(message)
         else:
-            self._learn_of_decline(payment)
-            self.link.send(message, message.way_back.pop())
+            self._learn_of_decline(message.request)
+            self.send_back(message)
 
-    def on_timeout(self, payment: Payment) -> None:
-        message = Message(self.env, payment, self.env.now, payment.issuer_owes or [])
-        payment.issuer_owes = None
+    def on_timeout(self, trace: int) -> None:
+        original, way_back = self._awaited.pop(trace)
+        request = original.request
+        message = Message(request, self.env.now, way_back, original.trail)
         self.note(message, Happening.TIMED_OUT)
-        if self._stand_in(message) is not APPROVED:
+        if not self._stand_in(message):
             # The issuer may yet approve what the customer has been told is declined.
-            self._follow_up(MessageType.REVERSAL, payment, self.next_for(payment).reversals)
+            inbox = self.next_for(request).reversals
+            self.store_and_forward(MessageType.REVERSAL, request, inbox, self.settings.repeat)
 
-    def next_for(self, payment: Payment) -> Issuer:
-        return self.issuers[payment.details.number[:RANGE_DIGITS]]
+    def next_for(self, request: Request) -> Issuer:
+        return self.issuers[request.card.number[:RANGE_DIGITS]]
 
-    def _stops(self, payment: Payment) -> bool:
-        """Score the payment for fraud, and say whether it is challenged or declined."""
-        if (
-            payment.card == ANONYMOUS
-            or payment.authentication is Authentication.STEPPED_UP  # scored a moment ago
-            or not payment.amount_minor
-            or payment.details.number in self.blocked_numbers
-        ):
-            return False
-        score = payment.fraud_score = self.detector.score(
-            payment.payment_id,
-            payment.at_network,
-            payment.card,
-            payment.merchant,
-            payment.amount_minor,
-            payment.channel,
-            payment.device,
-            payment.distance_km,
-        )
-        if not score >= self.detector.approve_below:  # also when there is no score
-            return False
-        can_challenge = payment.channel == Channel.ONLINE
-        decision = self.detector.decide(score, payment.amount_minor, can_challenge)
-        if decision != Decision.CHALLENGE or payment.authentication != Authentication.CHALLENGED:
-            payment.decision = decision  # nobody is challenged twice
-        return payment.decision != Decision.APPROVE
+    def _is_awaited(self, message: Message) -> bool:
+        if message.request.trace in self._awaited:
+            return True
+        self.note(message, Happening.LATE)  # an advice or a reversal is already on its way
+        return False
 
-    def _stand_in(self, message: Message) -> Response:
-        """Answer for the issuer, which is bound by the answer and learns of it by an advice."""
-        payment = message.payment
-        issuer = self.next_for(payment)
-        response = Response.ISSUER_UNAVAILABLE
+    def _stand_in(self, message: Message) -> bool:
+        """Answer for the issuer. It is bound by an approval, and learns of it by an advice."""
+        request, response = message.request, Response.ISSUER_UNAVAILABLE
         if self.settings.stand_in.enabled and not self.station.down:
-            # Issuers lodge their card lists and keys with the network, but not their balances.
-            response = issuer.check_card(payment) or self._within_limits(payment)
-        if response is APPROVED:
-            payment.stand_in = True
-            self.note(message, Happening.STOOD_IN)
-            self._follow_up(MessageType.ADVICE, payment, issuer.advices)
-        else:
-            self._learn_of_decline(payment)
-        self.link.reply(message, response)
-        return response
+            response = self.lodged.check(request) or self._within_limits(request)
+        if response is not APPROVED:
+            self._decline(message, response)
+            return False
+        message.trail.stand_in = True
+        self.note(message, Happening.STOOD_IN)
+        inbox = self.next_for(request).advices
+        self.store_and_forward(MessageType.ADVICE, request, inbox, self.settings.repeat)
+        self.reply(message, APPROVED)
+        return True
 
-    def _within_limits(self, payment: Payment) -> Response:
-        limits, today = self.settings.stand_in, (payment.card, self.env.now // DAY)
+    def _within_limits(self, request: Request) -> Response:
+        limits, amount_minor = self.settings.stand_in, request.amount_minor
+        card = -1 if request.is_background else account_of(request.card.number)
+        today = card, self.env.now // DAY
         if (
-            payment.amount_minor > limits.limit_minor
+            amount_minor > limits.limit_minor
             or self._stand_ins[today] >= limits.daily_count
-            or self._stood_in_minor[today] + payment.amount_minor > limits.daily_limit_minor
+            or self._stood_in_minor[today] + amount_minor > limits.daily_limit_minor
         ):
             return Response.ISSUER_UNAVAILABLE
-        if payment.card != ANONYMOUS:
+        if not request.is_background:
             self._stand_ins[today] += 1
-            self._stood_in_minor[today] += payment.amount_minor
+            self._stood_in_minor[today] += amount_minor
         return APPROVED
 
-    def _learn_of_decline(self, payment: Payment) -> None:
-        """Nobody reports a declined attempt, so the model must not take silence as innocence."""
-        if not isnan(payment.fraud_score):
-            self.detector.note_decline(payment.payment_id)
+    def _decline(self, message: Message, response: Response) -> None:
+        self._learn_of_decline(message.request)
+        self.reply(message, response)
 
-    def _follow_up(self, type: MessageType, payment: Payment, inbox: Inbox) -> None:
-        self.env.process(self.insist(type, payment, inbox, self.settings.repeat))
+    def _learn_of_decline(self, request: Request) -> None:
+        if not request.is_background:
+            self.policy.on_decline(request)

@@ -3,82 +3,120 @@
 from collections.abc import Callable
 from itertools import count
 
-from ..core.streams import Luck
-from ..core.units import HOUR
-from .actor import Actor, Stage
-from .clock import Deadlines, later
+from ..core.units import DAY
+from ..core.vocabulary import Channel
+from .actor import Actor, Context
+from .back_office.journal import Journal
+from .engine.clock import Deadlines, later
+from .engine.recent import Recent
 from .gateway import Gateway
-from .journal import Journal
-from .log import Happening
-from .messages import ANONYMOUS, Message, MessageType, Payment
-from .responses import SYSTEM_FAILURES, Response
+from .messages.card_numbers import Details
+from .messages.events import Happening
+from .messages.message import Message, MessageType, Request, Trail
+from .messages.payment import ANONYMOUS, Payment
+from .messages.responses import APPROVED, Response
+from .policies import RetryPolicy
 from .settings import PosSettings
-from .station import REFUSED
 
 _DOUBLE_CLICK = 0.3
+_ONLINE = int(Channel.ONLINE)
 
 
 class Pos(Actor):
     role = "pos"
 
-    def __init__(self, stage: Stage, settings: PosSettings, gateway: Gateway) -> None:
-        super().__init__(stage, "pos", settings)
-        self.settings, self.gateway = settings, gateway
+    def __init__(
+        self, context: Context, settings: PosSettings, gateway: Gateway, policy: RetryPolicy
+    ) -> None:
+        super().__init__(context, "pos", settings)
+        self.settings, self.gateway, self.policy = settings, gateway, policy
         self.journal = Journal()
-        self.tell_customer: Callable[[Payment], None] = lambda payment: None
-        self._ids = count()
-        self._jitter = Luck(stage.seed, "backoff")
-        self._timer = Deadlines[Payment](self.env, lambda p: p.response is None, self.on_timeout)
+        self.tell_customer: Callable[[Payment, Request], None] = lambda payment, request: None
+        self._traces, self._background_traces = count(), count(-1, -1)
+        self._awaited: dict[int, tuple[Payment, Request, Trail]] = {}  # by trace number
+        self._reversed = Recent(DAY)
+        self._timer = Deadlines[int](self.env, self._awaited.__contains__, self.on_timeout)
+        self._way_back = [self.on_answer], None
+        [self._send_once], [self._send_twice] = map(self.queued, (self._send, self._double_click))
 
     def start(self, payment: Payment, twice: bool = False) -> None:
         now = payment.time = self.env.now
-        if payment.card != ANONYMOUS:
-            payment.payment_id = next(self._ids)
-        self._timer.add(payment, now, self.settings.timeout)
-        stay = self.station.serve(now)
-        if stay >= 0:
-            inbox = self.gateway.authorizations
-            self.link.send(Message(self.env, payment, now, [self.answers]), inbox, stay)
-            if twice:
-                double_click = Message(self.env, payment, now, [self.answers], copy=1)
-                self.link.send(double_click, inbox, stay + _DOUBLE_CLICK)
-        elif stay == REFUSED:
-            self._finish(payment, Response.SYSTEM_OVERLOADED, now)
+        is_background = payment.card == ANONYMOUS
+        trace = next(self._background_traces if is_background else self._traces)
+        payment.payment_id = trace
+        request = Request(
+            trace,
+            now,
+            payment.purchase_id,
+            payment.attempt,
+            (payment.purchase_id, payment.attempt) if payment.channel == _ONLINE else None,
+            payment.details,
+            payment.merchant,
+            payment.category,
+            payment.amount_minor,
+            payment.channel,
+            payment.device,
+            payment.distance_km,
+            payment.authentication,
+            is_background,
+        )
+        trail = Trail()
+        self._awaited[trace] = payment, request, trail
+        self._timer.add(trace, now, self.settings.timeout)
+        (self._send_twice if twice else self._send_once)(
+            Message(request, now, self._way_back, trail)
+        )
+
+    def put_on_file(self, details: Details) -> Details:
+        """What a merchant may keep of a card: the gateway's token, and the expiry date."""
+        return Details(self.gateway.tokenize(details.number), details.expires, None)
+
+    def reverse(self, request: Request) -> None:
+        if request.trace not in self._reversed:
+            self._reversed.remember(request.trace, self.env.now)
+            inbox, wait = self.gateway.reversals, self.settings.repeat
+            self.store_and_forward(MessageType.REVERSAL, request, inbox, wait)
 
     def on_answer(self, message: Message) -> None:
-        payment, response = message.payment, message.response
+        request, response = message.request, message.response
         assert response is not None
         if self.station.down:
             self.note(message, Happening.LOST)
-        elif payment.response is None:
-            self._finish(payment, response, message.time)
+        elif request.trace in self._awaited:
+            self._finish(request.trace, response, message.time)
         else:
             self.note(message, Happening.LATE)
-            if response is Response.APPROVED:
-                self.reverse(payment)
+            if response is APPROVED:
+                self.reverse(request)
 
-    def on_timeout(self, payment: Payment) -> None:
+    def on_timeout(self, trace: int) -> None:
         """The issuer may have approved for all that the POS knows, so it asks for a reversal."""
-        self.note(Message(self.env, payment, self.env.now, []), Happening.TIMED_OUT)
-        self.reverse(payment)
-        self._finish(payment, Response.NO_ANSWER, self.env.now)
+        _, request, trail = self._awaited[trace]
+        self.note(Message(request, self.env.now, self._way_back, trail), Happening.TIMED_OUT)
+        self.reverse(request)
+        self._finish(trace, Response.NO_ANSWER, self.env.now)
 
-    def reverse(self, payment: Payment) -> None:
-        if not payment.reversing:
-            payment.reversing = True
-            inbox, wait = self.gateway.reversals, self.settings.repeat
-            self.env.process(self.insist(MessageType.REVERSAL, payment, inbox, wait))
+    def on_turned_away(self, message: Message, queue_full: bool) -> None:
+        if queue_full:
+            self._finish(message.request.trace, Response.SYSTEM_OVERLOADED, message.time)
 
-    def _finish(self, payment: Payment, response: Response, now: float) -> None:
-        payment.response = response
-        if response in SYSTEM_FAILURES and payment.retries < self.settings.retries:
-            self._retry(payment)
-        self.tell_customer(payment)
-        self.journal.add(payment, now)
+    def _send(self, message: Message) -> None:
+        self.send(message, self.gateway.authorizations)
 
-    def _retry(self, payment: Payment) -> None:
-        retry = payment.again()
-        retry.retries = payment.retries + 1
-        wait = self.settings.backoff * self.settings.backoff_growth**payment.retries
-        jitter = 0.5 + self._jitter.one(payment.purchase_id, payment.attempt)
-        later(self.env, min(wait, HOUR) * jitter, self.start, retry)
+    def _double_click(self, message: Message) -> None:
+        second = Message(message.request, message.time, message.way_back, message.trail, copy=1)
+        second.stay = message.stay + _DOUBLE_CLICK
+        self._send(message)
+        self._send(second)
+
+    def _finish(self, trace: int, response: Response, now: float) -> None:
+        payment, request, trail = self._awaited.pop(trace)
+        payment.response, trail.finished = response, now
+        if response is not APPROVED:
+            wait = self.policy.retry(request, response, payment.retries)
+            if wait is not None:
+                retry = payment.again()
+                retry.retries = payment.retries + 1
+                later(self.env, wait, self.start, retry)
+        self.tell_customer(payment, request)
+        self.journal.add(payment, trail)

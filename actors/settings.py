@@ -1,40 +1,22 @@
 """How each actor in the authorization chain is set up. Every default is assumed unless marked."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from ..core.settings import Settings, one_of, slug
+from ..core.settings import Settings, one_of
 from ..core.units import DAY, HOUR, MINUTE, Cents, Count, Duration, Number, Share, When, at_most
 from ..core.vocabulary import Brand
+from .engine.settings import NodeSettings, Servers, Step
 
-SLOWEST = 10_000
+PROCESSORS = ("processor", "backup-processor")
 
-Servers = Annotated[Count, Field(ge=1, le=1_000_000)]
-Step = Annotated[Duration, at_most(HOUR)]
 Timer = Annotated[Duration, Field(gt=0), at_most(10 * MINUTE)]
 Repeat = Annotated[Duration, Field(ge=1), at_most(HOUR)]
 Period = Annotated[Duration, Field(gt=0), at_most(365 * DAY)]
 
 
-class ActorSettings(Settings):
-    servers: Servers = 128
-    """How many messages it works on at once."""
-    queue: Annotated[Count, Field(ge=0, le=10_000_000)] = 5_000
-    """How many may wait. One more is refused at once."""
-    patience: Step | None = None
-    """A message that has waited this long is dropped unanswered. Unset, it waits its turn."""
-    service: Step = 0.02
-    """The mean time that it works on one message."""
-    distribution: Annotated[str, one_of("lognormal", "exponential", "fixed")] = "lognormal"
-    """How service times vary: lognormal, exponential or fixed."""
-    spread: Annotated[Number, Field(ge=0, le=3)] = 0.4
-    """The sigma of lognormal service times."""
-    link: Step = 0.01
-    """How long a message that it sends takes to arrive."""
-
-
-class PosSettings(ActorSettings):
+class PosSettings(NodeSettings):
     servers: Servers = 100_000
     service: Step = 0.12
     link: Step = 0.04
@@ -52,7 +34,7 @@ class PosSettings(ActorSettings):
     """The share of online payments that are sent twice, as by a double click."""
 
 
-class GatewaySettings(ActorSettings):
+class GatewaySettings(NodeSettings):
     servers: Servers = 256
     service: Step = 0.04
     link: Step = 0.015
@@ -66,7 +48,7 @@ class GatewaySettings(ActorSettings):
     """How long it stays with the backup before it tries the first processor again."""
 
 
-class ProcessorSettings(ActorSettings):
+class ProcessorSettings(NodeSettings):
     service: Step = 0.025
 
 
@@ -81,7 +63,7 @@ class StandInSettings(Settings):
     """The most that it approves on one card in a day."""
 
 
-class NetworkSettings(ActorSettings):
+class NetworkSettings(NodeSettings):
     service: Step = 0.015
     timeout: Timer = 10.0
     """How long it waits for the issuer (second-hand: Visa's US timer)."""
@@ -101,7 +83,7 @@ class ThreeDSecureSettings(Settings):
     America, 2025)."""
 
 
-class IssuerSettings(ActorSettings):
+class IssuerSettings(NodeSettings):
     servers: Servers = 64
     service: Step = 0.11
     hold_validity: Annotated[Period, Field(ge=HOUR)] | None = None
@@ -126,43 +108,6 @@ class CustomerSettings(Settings):
     """The share of challenges that someone with stolen details passes."""
     takeover_passes_challenge: Share = 0.5
     """The same for someone who has taken over the account."""
-
-
-class Incident(Settings):
-    actor: Annotated[str, Field(min_length=1)]
-    """Who is hit: pos, gateway, processor, backup-processor, network (all), visa, mastercard,
-    discover, amex, issuer (all) or one issuer, such as issuer-1."""
-    start: When = 0.0
-    """When it begins: a date, or a time after the start."""
-    duration: Period
-    """How long it lasts."""
-    down: bool = False
-    """It takes in and sends nothing."""
-    slow: Annotated[Number, Field(ge=1, le=SLOWEST)] = 1.0
-    """Its work takes this many times longer."""
-    capacity: Share = 1.0
-    """The share of its servers that still work. At least one does."""
-    loss: Share = 0.0
-    """The share of the messages that it sends which never arrive."""
-
-    @model_validator(mode="after")
-    def _has_an_effect(self) -> Self:
-        if not (self.down or self.slow > 1 or self.capacity < 1 or self.loss):
-            raise ValueError('does nothing. Add down = true, slow = 10, capacity or loss = "20%".')
-        return self
-
-    def hits(self, role: str, name: str) -> bool:
-        return slug(self.actor) in (role, name)
-
-    @property
-    def label(self) -> str:
-        effects = [
-            "down" if self.down else "",
-            f"{self.slow:g} times slower" if self.slow > 1 else "",
-            f"at {self.capacity:.0%} capacity" if self.capacity < 1 else "",
-            f"losing {self.loss:.0%} of messages" if self.loss else "",
-        ]
-        return f"{actor_label(slug(self.actor))} {', '.join(filter(None, effects))}"
 
 
 class BackgroundLoad(Settings):
@@ -191,5 +136,5 @@ def actor_label(name: str) -> str:
 
 def actor_names(banks: int) -> list[str]:
     """All that an incident can hit. Discover and Amex are each a network and an issuer."""
-    roles = ["pos", "gateway", "processor", "backup-processor", "network", "issuer"]
+    roles = ["pos", "gateway", *PROCESSORS, "network", "issuer"]
     return [*roles, *Brand.slugs(), *(f"issuer-{n + 1}" for n in range(banks))]

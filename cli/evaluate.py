@@ -74,7 +74,7 @@ def evaluate(
     from ..fraud.defence_settings import Model
     from ..fraud.own_model import load_model
     from ..sim.dataset_files import writing
-    from ..sim.parquet import column as as_column
+    from ..sim.schema import as_arrow
 
     models = []
     for name in model or [Model.GRADIENT_BOOSTING.slug]:
@@ -101,7 +101,7 @@ def evaluate(
             seed=seed,
         )
         if write:
-            write({"row": as_column(done.rows), "score": as_column(done.scores[0])})
+            write({"row": as_arrow(done.rows), "score": as_arrow(done.scores[0])})
     if as_json:
         results = [asdict(result) for result in done.results]
         periods = {"train": asdict(done.train), "test": asdict(done.test)}

@@ -1,8 +1,8 @@
 """Batches of rows, held as one NumPy array a field."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +23,34 @@ class Columns:
             rows = np.flatnonzero(rows)  # scans the mask once, not once a column
         return type(self)(**{name: column[rows] for name, column in vars(self).items()})
 
+    def grouped(self, keys: Array) -> Iterator[tuple[int, Self]]:
+        """Each distinct key with a copy of its rows, in their order."""
+        order = keys.argsort(kind="stable")
+        distinct, starts = np.unique(keys[order], return_index=True)
+        return zip(distinct.tolist(), map(self.take, np.split(order, starts[1:])), strict=False)
+
+    def spread(self, rows: Array, values: Array, fill: float = 0) -> Array:
+        """A new column, with these values in these rows."""
+        column = np.full(len(self), fill, values.dtype)
+        column[rows] = values
+        return column
+
     @classmethod
     def concat(cls, batches: Sequence[Self]) -> Self:
         columns = [vars(batch) for batch in batches]
         return cls(**{name: np.concatenate([c[name] for c in columns]) for name in columns[0]})
+
+
+class Rows(Columns):
+    """Columns that are not fixed in advance, for a record that each step adds to."""
+
+    def __init__(self, **columns: Array) -> None:
+        vars(self).update(columns)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Array: ...
+        def __setattr__(self, name: str, column: Array) -> None: ...
 
 
 def total_by(keys: Array, values: Array, size: int) -> Array:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..actors.settings import Incident
+from ..actors.incidents import Incident
 from ..core.settings import slug
 from ..core.units import resolve
 from .load import ActorRow

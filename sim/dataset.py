@@ -13,10 +13,10 @@ from ..core.vocabulary import CARD_PRESENT, FUNDING_OF, Category, Channel, Fraud
 from ..core.world import Purchases
 from . import run_attempts
 from .dataset_files import FEATURE_COLUMNS, Table, writing
-from .parquet import column, moments, optional, words
 from .results import Run, is_run
 from .scenario import Scenario
 from .scenario_files import Overrides, load_scenario
+from .schema import FLOAT32, TIME, Words, as_arrow
 from .world import World
 
 FEATURE_WARM_UP = 30 * DAY  # the longest window of any feature
@@ -90,21 +90,21 @@ def _as_run(source: str | Path | Scenario | Run, changed: bool) -> Run | None:
 
 def _columns(day: Purchases, first_id: int, category: Array, product: Array) -> Table:
     return {
-        "payment_id": column(np.arange(first_id, first_id + len(day))),
-        "time": moments(day.time),
-        "card_id": column(day.card),
-        "merchant_id": column(day.merchant),
-        "category": words(category[day.merchant], Category.slugs()),
-        "channel": words(day.channel, Channel.slugs()),
-        "card_present": column(CARD_PRESENT[day.channel]),
-        "funding": words(FUNDING_OF[product[day.card]], Funding.slugs()),
-        "amount_minor": column(day.amount_minor),
-        "device": column(day.device),
-        "distance_km": optional(day.distance_km.round(1).astype(np.float32)),
-        "is_fraud": column(day.fraud_type != FraudType.NONE),
-        "fraud_type": words(day.fraud_type, FraudType.slugs()),
-        "fraud_episode": column(day.episode),
-        "label_time": moments(np.maximum(day.time, day.report_time)),
+        "payment_id": as_arrow(np.arange(first_id, first_id + len(day))),
+        "time": TIME.write(day.time),
+        "card_id": as_arrow(day.card),
+        "merchant_id": as_arrow(day.merchant),
+        "category": Words.of(Category).write(category[day.merchant]),
+        "channel": Words.of(Channel).write(day.channel),
+        "card_present": as_arrow(CARD_PRESENT[day.channel]),
+        "funding": Words.of(Funding).write(FUNDING_OF[product[day.card]]),
+        "amount_minor": as_arrow(day.amount_minor),
+        "device": as_arrow(day.device),
+        "distance_km": FLOAT32.write(day.distance_km.round(1)),
+        "is_fraud": as_arrow(day.fraud_type != FraudType.NONE),
+        "fraud_type": Words.of(FraudType).write(day.fraud_type),
+        "fraud_episode": as_arrow(day.episode),
+        "label_time": TIME.write(np.maximum(day.time, day.report_time)),
     }
 
 
@@ -130,7 +130,7 @@ def _feature_routine(
 
     def features_of(day: Purchases) -> Table:
         # The matrix goes on with one-hot copies of the channel and category, which are left out.
-        return dict(zip(FEATURE_COLUMNS, map(column, replay(day).T), strict=False))
+        return dict(zip(FEATURE_COLUMNS, map(as_arrow, replay(day).T), strict=False))
 
     start = scenario.start_time
     for earlier in world.purchases(start - min(FEATURE_WARM_UP, scenario.fraud.warm_up), start):

@@ -11,8 +11,9 @@ import pyarrow.csv
 from ..core.errors import InputError
 from ..core.files import atomically
 from ..fraud.features import PROFILED, Unit
-from .parquet import TableWriter, column
+from .parquet import TableWriter
 from .results import FILES, is_run
+from .schema import as_arrow
 
 Table = Mapping[str, pa.Array]
 
@@ -58,5 +59,5 @@ def _csv_writer(path: Path) -> Iterator[Callable[[Table], None]]:
 
 
 def _fixed(values: pa.Array, places: int) -> pa.Array:
-    scaled = column(np.rint(np.from_dlpack(values).astype(float) * 10**places).astype(np.int64))
+    scaled = as_arrow(np.rint(np.from_dlpack(values).astype(float) * 10**places).astype(np.int64))
     return scaled.view(pa.decimal64(18, places)) if places else scaled

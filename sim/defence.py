@@ -14,6 +14,7 @@ from ..fraud.detector import Detector
 from ..fraud.own_model import check_estimator
 from ..fraud.policy import Policy
 from .scenario import Scenario
+from .stages import DEFENCE
 from .world import World
 
 if TYPE_CHECKING:
@@ -28,7 +29,8 @@ FEWEST_CARDHOLDERS_TO_CALIBRATE = 300
 
 def build_detector(scenario: Scenario, world: World, estimator: Any = None) -> Detector:
     """`estimator`, a scikit-learn classifier or a `Model`, takes the place of `fraud.model`."""
-    live, challengers = _cast(scenario, estimator)
+    scenario = DEFENCE.settings(scenario)
+    live, challengers = _models(scenario, estimator)
     if live is Model.NONE and not challengers:
         return Detector()
 
@@ -83,7 +85,7 @@ def replay(
             yield purchases, attempts, features, history.close_day(min(midnight, end))
 
 
-def _cast(scenario: Scenario, estimator: Any) -> tuple[Any, list[Model]]:
+def _models(scenario: Scenario, estimator: Any) -> tuple[Any, list[Model]]:
     settings = scenario.fraud
     live = settings.model if estimator is None else estimator
     challengers = settings.challengers

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..actors.actor import Actor
 from ..actors.settings import actor_label
-from .parquet import moments, optional
+from ..core.columns import Rows
 from .traffic_tally import overall
 
 BOTTLENECK_LOAD = 0.5
@@ -21,12 +21,8 @@ def label(actor: Actor) -> str:
     return name if actor.role in actor.name else f"{name} {actor.role}"
 
 
-def load_table(actors: list[Actor]) -> dict[str, Any]:
-    """A row for each actor and each interval in which a message reached it."""
-    pieces = [_intervals(actor) for actor in actors]
-    columns = {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
-    delays = {name: optional(column) for name, column in columns.items() if name.endswith("_ms")}
-    return columns | delays | {"time": moments(columns["time"])}
+def load_table(actors: list[Actor]) -> Rows:
+    return Rows.concat([Rows(**_intervals(actor)) for actor in actors])
 
 
 def load_summary(actors: list[Actor]) -> dict[str, Any]:
@@ -71,10 +67,10 @@ def _intervals(actor: Actor) -> dict[str, Any]:
         "time": meter.intervals.times[rows],
         "actor": np.full(len(rows), label(actor)),
         "role": np.full(len(rows), actor.role),
-        "messages": meter.messages[rows].astype(np.int64),
-        "turned_away": meter.turned_away[rows].astype(np.int64),
+        "messages": meter.messages[rows],
+        "turned_away": meter.turned_away[rows],
         "load": _load(actor)[rows],
-        "queue": meter.queue[rows].astype(np.int64),
+        "queue": meter.queue[rows],
         "mean_wait_ms": 1000 * meter.wait[rows] / np.where(served, served, np.nan),
         **meter.delays.percentiles_ms(rows),
     }

@@ -6,20 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from ..actors.clearing import Records
-from ..actors.disputes import Outcome
-from ..actors.ledger import CARDHOLDERS, Lines, Reason, party_of
-from ..actors.movements import Kind, Movements
-from ..actors.responses import Response
-from ..core.columns import Array, total_by
+from ..actors.back_office.disputes import Outcome
+from ..actors.back_office.ledger import CARDHOLDERS, Chart, Lines, Reason, party_of
+from ..actors.back_office.movements import Kind, Movements
+from ..actors.messages.responses import Response
+from ..core.columns import Array, Rows, total_by
 from ..core.money import major
 from ..core.units import DAY, MONTH
 from ..core.vocabulary import FraudType
+from ..core.world import Population
 from .economics.fee_totals import FundingTally, Parties, booked, share_totals
 from .economics.fraud_losses import LossTally
 from .economics.monitoring import CaseTally, Standing, Standings
-from .parquet import moments
-from .system import System
+from .scenario import Scenario
 
 _CHAIN = [
     *("cardholders", "merchants", "facilitator", "acquirer", "gateway", "processor"),
@@ -33,9 +32,9 @@ _BY_MERCHANT = [
 
 
 class MoneyTally:
-    def __init__(self, system: System) -> None:
-        self.scenario, self.population = system.scenario, system.population
-        self.chart = chart = system.pricing.chart
+    def __init__(self, scenario: Scenario, population: Population, chart: Chart) -> None:
+        self.scenario, self.population = scenario, population
+        self.chart = chart
         self.parties = list(dict.fromkeys(["merchants", *map(party_of, chart.names)]))
         # Every account past the named ones is a merchant's, or past those a card's.
         self._party_of = np.array(
@@ -49,7 +48,7 @@ class MoneyTally:
         self.disputes = np.zeros(len(Outcome), np.int64)
         self.kinds_minor = np.zeros(len(Kind), np.int64)
 
-    def add_payments(self, records: Records) -> None:
+    def add_payments(self, records: Rows) -> None:
         approved = records.response == Response.APPROVED
         self._add_by_day("authorized_minor", records.time[approved], records.amount_minor[approved])
         self.losses.add(records.fraud_type, records.dispute, records.cleared_minor)
@@ -90,13 +89,13 @@ class MoneyTally:
         ]:
             self._add_by_day(stage, lines.time[rows], abs(lines.amount_minor[rows]))
 
-    def money_table(self) -> dict[str, Any]:
+    def money_table(self) -> Rows:
         """Sales at each stage on their way to the merchants' banks, by calendar day."""
         days = np.arange(min(self.days, default=0), max(self.days, default=-1) + 1)
         stages = {
             s: np.array([self.days[day][s] for day in days.tolist()], np.int64) for s in _STAGES
         }
-        return {"time": moments(days * DAY), **stages}
+        return Rows(time=days * DAY, **stages)
 
     def merchant_columns(self) -> dict[str, Array]:
         """The ratio and the monthly count are of all cards. The verdict is of those monitored."""

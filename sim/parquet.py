@@ -1,63 +1,20 @@
 """Columns to Parquet, a row group at a time."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-
-from ..core.columns import Array
 
 BATCH_ROWS = 131_072
 _GROUP_CELLS = 2_200_000  # a wide table gets short row groups, so that one row is quick to read
 
 
-def column(values: Array, missing: Array | None = None) -> pa.Array:
-    """Shares the memory of `values`. `pa.array` would first import pandas, which is slow."""
-
-    def buffer(data: Array) -> pa.Buffer:
-        packed = np.packbits(data, bitorder="little") if data.dtype == bool else data
-        return pa.py_buffer(np.ascontiguousarray(packed).view(np.uint8))
-
-    buffers = [None if missing is None else buffer(~missing), buffer(values)]
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
-
-
-def words(codes: Array, choices: Sequence[str]) -> pa.Array:
-    """A text column from positions in `choices`. A negative position is null."""
-    texts = [choice.encode() for choice in choices]
-    ends = np.cumsum([0, *map(len, texts)], dtype=np.int32)
-    known = pa.StringArray.from_buffers(
-        len(texts), pa.py_buffer(ends), pa.py_buffer(b"".join(texts))
-    )
-    return pa.DictionaryArray.from_arrays(
-        column(codes.astype(np.int32), codes < 0), known, safe=False
-    )
-
-
-def moments(seconds: Array) -> pa.Array:
-    """A timestamp column. A time that is not finite is null."""
-    never = ~np.isfinite(seconds)
-    micros = np.rint(np.where(never, 0, seconds) * 1e6).astype(np.int64)
-    return column(micros.view("datetime64[us]"), never)
-
-
-def optional(values: Array) -> pa.Array:
-    """NaN is null."""
-    return column(values, np.isnan(values))
-
-
 def open_file(path: Path, mode: str = "rb") -> pa.NativeFile:
     """As bytes, a path works in any locale and is never taken for a URL."""
     return pa.OSFile(os.fsencode(path), mode)
-
-
-def write_table(path: Path, columns: Mapping[str, Any]) -> None:
-    with TableWriter(path) as writer:
-        writer.write(columns)
 
 
 class TableWriter:

@@ -4,22 +4,24 @@ A run's ledger nets many payments into each settlement. Booking one payment's mo
 through the same books, shows its part in them.
 """
 
+from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
-from ..actors.books import Books
-from ..actors.ledger import Chart, Ledger, Lines
-from ..actors.movements import MONEY, Kind, Movements
+from ..actors.back_office.books import Books
+from ..actors.back_office.ledger import Chart, Ledger, Lines
+from ..actors.back_office.movements import MONEY, Kind, Movements
 from ..core.units import DAY
-from . import run_tables
 from .results import Run
+from .run_tables import LEDGER
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_COLUMNS = ["payment_id", "kind", "cleared", "card_id", "merchant_id", *run_tables.PARTIES, *MONEY]
+_PARTIES = ("issuer", "network", "provider", "partner")
+_COLUMNS = ["payment_id", "kind", "cleared", "card_id", "merchant_id", *_PARTIES, *MONEY]
 
 
 def ledger_of(run: Run, payment_id: int) -> "pd.DataFrame":
@@ -27,7 +29,7 @@ def ledger_of(run: Run, payment_id: int) -> "pd.DataFrame":
     rows = run.arrow("movements", _COLUMNS, filters=[("payment_id", "==", payment_id)])
     if not len(rows):
         return run.table("ledger", filters=[("payment_id", "<", -1)])
-    parties = {party: rows[party].to_pylist() for party in run_tables.PARTIES}
+    parties = {party: rows[party].to_pylist() for party in _PARTIES}
     owed = [f"{issuer}:rewards" for issuer in parties["issuer"]]
     named = [name for names in parties.values() for name in names]
     chart = Chart.of([], [*named, *owed], run.summary["merchants"])
@@ -48,4 +50,8 @@ def ledger_of(run: Run, payment_id: int) -> "pd.DataFrame":
     )
     while (day := books.next_day) is not None:
         books.close(day)
-    return pa.table(run_tables.ledger(Lines.concat(ledger.drain()), chart)).to_pandas()
+    return pa.table(
+        LEDGER.write(
+            Lines.concat(ledger.drain()), SimpleNamespace(pricing=SimpleNamespace(chart=chart))
+        )
+    ).to_pandas()

@@ -1,126 +1,119 @@
 """Writing a run's tables as its nights go by, and its summary at the end."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
-from ..actors.back_office import Night
-from ..core.columns import Columns
+from ..actors.back_office.accounts import Accounts
+from ..actors.back_office.card_file import CardFile
+from ..actors.customers.victims import Victims
+from ..actors.engine.meter import Intervals
+from ..actors.messages.card_numbers import mask
+from ..core.columns import Array, Columns, Rows
 from ..core.units import moment_at, resolve
-from . import run_tables, versions
+from ..fraud.detector import Detector
+from . import versions
 from .load import load_summary, load_table
 from .migrations import FORMAT_VERSION
 from .money_tally import MoneyTally
-from .parquet import BATCH_ROWS, TableWriter, write_table
-from .run_tables import Table
-from .scenario_files import describe
-from .system import System
+from .parquet import BATCH_ROWS, TableWriter
+from .results import MODELS, SCENARIO, SUMMARY, Run
+from .run_tables import TABLES, Lookups
+from .scenario import Scenario
+from .scenario_files import describe, scenario_text
 from .traffic_tally import TrafficTally
-
-Rows = TypeVar("Rows", bound=Columns)
-
-
-class Spool(Generic[Rows]):
-    """Gathers small batches into large ones, which are much cheaper to tally and write."""
-
-    def __init__(self, take: Callable[[Rows], None]) -> None:
-        self._take, self._batches, self._rows = take, list[Rows](), 0
-
-    def add(self, batches: list[Rows]) -> None:
-        self._batches += batches
-        self._rows += sum(map(len, batches))
-        if self._rows >= BATCH_ROWS:
-            self.flush()
-
-    def flush(self) -> None:
-        if batches := self._batches:
-            self._batches, self._rows = [], 0
-            self._take(type(batches[0]).concat(batches))
 
 
 class Recorder(ExitStack):
-    def __init__(self, system: System, folder: Path) -> None:
+    def __init__(
+        self, scenario: Scenario, lookups: Lookups, intervals: Intervals, folder: Path
+    ) -> None:
         super().__init__()
-        self.system, self.folder = system, folder
-        self.traffic, self.money = TrafficTally(system.stage.intervals), MoneyTally(system)
-        traffic, money, chart = self.traffic, self.money, system.pricing.chart
-        self._spools = [
-            self._spool(
-                "payments",
-                lambda rows: run_tables.payments(rows, system),
-                traffic.add,
-                money.add_payments,
-            ),
-            self._spool(
-                "movements", lambda rows: run_tables.movements(rows, system), money.add_movements
-            ),
-            self._spool("holds", run_tables.holds),
-            self._spool("ledger", lambda rows: run_tables.ledger(rows, chart), money.add_lines),
-            self._spool("events", lambda rows: run_tables.events(rows, system), traffic.add_events),
-        ]
-        self._scores = self.enter_context(TableWriter(folder / "scores.parquet"))
+        self.scenario, self.lookups, self.folder = scenario, lookups, folder
+        self.traffic = TrafficTally(intervals)
+        self.money = MoneyTally(scenario, lookups.population, lookups.pricing.chart)
+        self._tallies: dict[str, list[Callable[[Any], None]]] = {
+            "payments": [self.traffic.add, self.money.add_payments],
+            "movements": [self.money.add_movements],
+            "ledger": [self.money.add_lines],
+            "events": [self.traffic.add_events],
+        }
+        self._waiting: dict[str, list[Any]] = {name: [] for name in TABLES}
+        self._writers = {
+            name: self.enter_context(TableWriter(folder / f"{name}.parquet")) for name in TABLES
+        }
         self._scored = False
 
-    def add(self, night: Night) -> None:
-        system = self.system
-        events = system.stage.events.drain()
-        batches = night.payments, night.movements, night.holds, night.lines, [events]
-        for spool, rows in zip(self._spools, batches, strict=True):
-            spool.add(rows)
-        if system.pos.journal.background.buffer:
-            self.traffic.add_background(system.pos.journal.background.drain())
-        if night.payments and (scores := system.detector.close_day(system.env.now)):
-            self._scores.write(scores)
+    def add(self, **batches: Sequence[Columns]) -> None:
+        """Rows by table. Small batches are gathered, being much dearer to tally and write."""
+        for name, more in batches.items():
+            self._waiting[name] += more
+            if sum(map(len, self._waiting[name])) >= BATCH_ROWS:
+                self._flush(name)
+
+    def add_scores(self, scores: dict[str, Array]) -> None:
+        if scores:
+            self._writers["scores"].write(scores)
             self._scored = True
 
-    def finish(self) -> dict[str, Any]:
-        """Write what is left, and return the summary."""
-        system, actors = self.system, self.system.stage.actors[::-1]
-        for spool in self._spools:
-            spool.flush()
-        if not self._scored:
-            self._scores.write({"payment_id": np.empty(0, np.int64)})
+    def finish(
+        self, cards: CardFile, accounts: Accounts, victims: Victims, detector: Detector
+    ) -> Run:
+        """Write what is left. The run is then whole, but for its audit."""
+        for name in self._tallies:
+            self._flush(name)
+        population, actors = self.lookups.population, self.lookups.actors[::-1]
         for actor in actors:
             actor.station.meter.update()
-        for name, columns in {
-            "cards": run_tables.cards(system),
-            "merchants": run_tables.merchants(system) | self.money.merchant_columns(),
-            "episodes": run_tables.episodes(system),
-            "timeline": self.traffic.timeline(),
-            "load": load_table(actors),
-            "money": self.money.money_table(),
-        }.items():
-            write_table(self.folder / f"{name}.parquet", columns)
+        holders, reports = (
+            population.cardholders.take(population.cards.cardholder),
+            victims.report_times,
+        )
+        card_rows = Rows(
+            **vars(population.cards),
+            **vars(holders),
+            card_id=np.arange(len(holders)),
+            number=np.array([mask(details.number) for details in cards.details]),
+            closing_minor=accounts.available_minor,
+        )
+        ids, totals = np.arange(len(population.merchants)), self.money.merchant_columns()
+        self.add(
+            cards=[card_rows],
+            merchants=[Rows(**vars(population.merchants), **totals, merchant_id=ids)],
+            episodes=[Rows(episode=np.array([*reports]), reported=np.array([*reports.values()]))],
+            timeline=[self.traffic.timeline()],
+            load=[load_table(actors)],
+            money=[self.money.money_table()],
+            scores=[] if self._scored else [Rows(payment_id=np.empty(0))],
+        )
+        for name in TABLES:
+            self._flush(name)
+        self.close()
+        (self.folder / SCENARIO).write_text(scenario_text(self.scenario), encoding="utf-8")
+        _write_json(self.folder / MODELS, detector.describe())
+        _write_json(self.folder / SUMMARY, self._summary(detector))
+        return Run(self.folder)
 
-        money, scenario = self.money.summary(), system.scenario
-        dates = system.pricing.tariff.rate_dates
-        money["fees"] |= {"regulation": scenario.fees.regulation, "rate_dates": dates}
-        fraud = {**system.detector.summary(), **self.traffic.fraud_summary()}
-        return {
-            **self._identity(),
-            **self.traffic.summary(),
-            **load_summary(actors),
-            **money,
-            "fraud": fraud | {"losses": self.money.fraud_losses()},
-        }
+    def sign(self, run: Run, audit: dict[str, Any]) -> Run:
+        _write_json(self.folder / SUMMARY, run.summary | {"audit": audit})
+        return Run(self.folder)
 
-    def _spool(
-        self, name: str, columns: Callable[[Any], Table], *tallies: Callable[[Any], None]
-    ) -> Spool[Any]:
-        writer = self.enter_context(TableWriter(self.folder / f"{name}.parquet"))
-
-        def take(rows: Columns) -> None:
-            for tally in tallies:
+    def _flush(self, name: str) -> None:
+        if batches := self._waiting[name]:
+            rows, self._waiting[name] = type(batches[0]).concat(batches), []
+            for tally in self._tallies.get(name, ()):
                 tally(rows)
-            writer.write(columns(rows))
+            self._writers[name].write(TABLES[name].write(rows, self.lookups))
 
-        return Spool(take)
-
-    def _identity(self) -> dict[str, Any]:
-        scenario, population = self.system.scenario, self.system.population
+    def _summary(self, detector: Detector) -> dict[str, Any]:
+        scenario, population, money = self.scenario, self.lookups.population, self.money.summary()
+        dates = self.lookups.pricing.tariff.rate_dates
+        money["fees"] |= {"regulation": scenario.fees.regulation, "rate_dates": dates}
+        fraud = {**detector.summary(), **self.traffic.fraud_summary()}
         starts = [resolve(incident.start, scenario.start_time) for incident in scenario.incidents]
         return {
             "format_version": FORMAT_VERSION,
@@ -138,4 +131,12 @@ class Recorder(ExitStack):
                 {"label": each.label, "start": moment_at(at), "end": moment_at(at + each.duration)}
                 for each, at in zip(scenario.incidents, starts, strict=True)
             ],
+            **self.traffic.summary(),
+            **load_summary(self.lookups.actors[::-1]),
+            **money,
+            "fraud": fraud | {"losses": self.money.fraud_losses()},
         }
+
+
+def _write_json(path: Path, document: object) -> None:
+    path.write_text(json.dumps(document, indent=1, default=str, allow_nan=False), encoding="utf-8")

@@ -1,26 +1,28 @@
-"""The columns of a run's row-by-row tables, as users see them."""
+"""Every table of a run. The writer, the reader and the manual all follow these declarations."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from ..actors.accounts import ClosedHolds, HoldEnd
-from ..actors.clearing import Fate, Records
-from ..actors.credentials import mask
-from ..actors.disputes import Outcome
-from ..actors.journal import HOPS
-from ..actors.ledger import Chart, Lines, Reason, Step
-from ..actors.log import Events, Happening
-from ..actors.messages import MessageType
-from ..actors.movements import MONEY, Kind, Movements
-from ..actors.responses import CODES, IS_GOOD
+from ..actors.actor import Actor
+from ..actors.back_office.accounts import HoldEnd
+from ..actors.back_office.clearing import Fate
+from ..actors.back_office.disputes import Outcome
+from ..actors.back_office.ledger import Reason, Step
+from ..actors.back_office.movements import Kind
+from ..actors.back_office.pricing import Pricing
+from ..actors.messages.events import Happening
+from ..actors.messages.message import HOPS, MessageType
+from ..actors.messages.responses import CODES, IS_GOOD
 from ..core.columns import Array
 from ..core.units import DAY
 from ..core.vocabulary import (
     AUTHENTICATED,
+    BRAND_OF,
     CARD_PRESENT,
     FUNDING_OF,
     Authentication,
+    Brand,
     Card,
     Category,
     Channel,
@@ -28,158 +30,334 @@ from ..core.vocabulary import (
     FraudType,
     Funding,
 )
-from .parquet import moments, optional, words
-from .system import System
+from ..core.world import Population
+from .schema import (
+    BOOL,
+    FLOAT,
+    FLOAT32,
+    INT,
+    INT8,
+    INT16,
+    INT32,
+    NAME,
+    TEXT,
+    TIME,
+    Column,
+    Schema,
+    Words,
+)
 
-Table = dict[str, Any]
+
+class Lookups(NamedTuple):
+    """What turns the simulation's numbers into names."""
+
+    population: Population
+    pricing: Pricing
+    processors: list[str]
+    actors: list[Actor]
+
+    def product(self, card: Array) -> Array:
+        return self.population.cards.product[card]
+
+    def plan(self, merchant: Array) -> tuple[Array, list[str]]:
+        names = [plan.name for plan in self.pricing.tariff.plans]
+        return self.population.merchants.plan[merchant], names
+
+    def programme(self, card: Array) -> tuple[Array, list[str]]:
+        names = [programme.name for programme in self.pricing.programmes]
+        return self.population.cards.programme[card], names
+
+    def of_actor(self, actor: Array, fact: str) -> tuple[Array, list[str]]:
+        facts = [getattr(each, fact) for each in self.actors]
+        names = list(dict.fromkeys(facts))
+        return np.array([*map(names.index, facts)])[actor], names
 
 
-def payments(records: Records, system: System) -> Table:
-    def since_start_ms(time: Array) -> Any:
-        return optional(((time - records.time) * 1000).astype(np.float32))
+def _since_start(moment: str, meaning: str) -> Column:
+    return Column(FLOAT32, meaning, lambda r, _: (getattr(r, moment) - r.time) * 1000)
 
-    product = system.population.cards.product[records.card]
-    scored = ~np.isnan(records.fraud_score)
+
+def _hop(name: str) -> Column:
+    what = "answer got back to" if name.startswith("back") else "request reached"
+    return _since_start(
+        name, f"When the {what} the {name.rpartition('_')[2]}, if it had by the end"
+    )
+
+
+def _account(name: str, meaning: str) -> Column:
+    return Column(NAME, meaning, lambda r, run: run.pricing.chart.named(getattr(r, name)))
+
+
+def _percentiles(of: str) -> dict[str, Column]:
     return {
-        "payment_id": records.payment_id,
-        "time": moments(records.time),
-        "card_id": records.card,
-        "merchant_id": records.merchant,
-        "category": words(records.category, Category.slugs()),
-        "channel": words(records.channel, Channel.slugs()),
-        "card_present": CARD_PRESENT[records.channel],
-        "card": words(product, Card.slugs()),
-        "funding": words(FUNDING_OF[product], Funding.slugs()),
-        "amount_minor": records.amount_minor,
-        "device": records.device,
-        "distance_km": optional(records.distance_km),
-        "purchase_id": records.purchase_id,
-        "attempt": records.attempt,
-        "retried": records.retried,
-        "after_sign_up": records.after_sign_up,
-        "response_code": words(records.response, CODES),
-        "approved": IS_GOOD[records.response],
-        "stand_in": records.stand_in,
-        "via_backup": records.via_backup,
-        "authenticated": AUTHENTICATED[records.authentication],
-        "authentication": words(records.authentication, Authentication.slugs()),
-        "latency_ms": since_start_ms(records.finished),
-        **{f"{hop}_ms": since_start_ms(getattr(records, hop)) for hop in HOPS},
-        "fraud_score": optional(records.fraud_score),
-        "decision": words(np.where(scored, records.decision, -1), Decision.slugs()),
-        "is_fraud": records.fraud_type != FraudType.NONE,
-        "fraud_type": words(records.fraud_type, FraudType.slugs()),
-        "episode": records.episode,
-        "fate": words(records.fate, Fate.slugs()),
-        "cleared_minor": records.cleared_minor,
-        "days_to_clear": records.days_to_clear,
-        "address_checked": records.address_checked,
-        "rule": words(records.rule, [rule.name for rule in system.pricing.tariff.rules]),
-        "direct": records.direct,
-        "interchange_micro": records.interchange_micro,
-        "network_micro": records.network_micro,
-        "merchant_fee_minor": records.merchant_fee_minor,
-        "rewards_micro": records.rewards_micro,
-        "refunded_minor": records.refunded_minor,
-        "dispute": words(records.dispute, Outcome.slugs()),
+        f"p{rank}_ms": Column(FLOAT, f"The {rank}th percentile of {of}") for rank in (50, 95, 99)
     }
 
 
-def movements(moved: Movements, system: System) -> Table:
-    names, cutoff = system.pricing.chart.names, system.scenario.settlement.cutoff
-    return {
-        "payment_id": moved.payment_id,
-        "kind": words(moved.kind, Kind.slugs()),
-        "cleared": moments(moved.day * DAY + cutoff),
-        "card_id": moved.card,
-        "merchant_id": moved.merchant,
-        **{party: words(getattr(moved, party), names) for party in PARTIES},
-        **{name: getattr(moved, name) for name in MONEY},
-    }
+_CARD_ID = Column(INT, "A row of `cards`. A reissued card keeps its id", "card")
+_MERCHANT_ID = Column(INT, "A row of `merchants`", "merchant")
+_CATEGORY = Column(Words.of(Category), "What the merchant sells")
 
+PAYMENTS = Schema(
+    "an attempt",
+    {
+        "payment_id": Column(INT, "Attempts are numbered from 0 in the order that they began"),
+        "time": Column(TIME, "When it began"),
+        "card_id": _CARD_ID,
+        "merchant_id": _MERCHANT_ID,
+        "category": _CATEGORY,
+        "channel": Column(Words.of(Channel), "How the card was presented"),
+        "card_present": Column(BOOL, "It was at a till", lambda r, _: CARD_PRESENT[r.channel]),
+        "card": Column(Words.of(Card), "The kind of card", lambda r, run: run.product(r.card)),
+        "funding": Column(
+            Words.of(Funding), "Its funding", lambda r, run: FUNDING_OF[run.product(r.card)]
+        ),
+        "amount_minor": Column(INT, "The amount asked for; 0 to check a card being put on file"),
+        "device": Column(INT, "The payer's browser or phone, or -1"),
+        "distance_km": Column(FLOAT32, "From the cardholder's home"),
+        "purchase_id": Column(INT, "The purchase that it is a try at"),
+        "attempt": Column(INT16, "Which try this is, from 1"),
+        "retried": Column(BOOL, "Another try followed"),
+        "after_sign_up": Column(BOOL, "A later charge to a card that was checked and put on file"),
+        "response_code": Column(
+            Words(CODES), "[The answer](payments.md#response-codes)", "response"
+        ),
+        "approved": Column(BOOL, "The code is `00` or `85`", lambda r, _: IS_GOOD[r.response]),
+        "stand_in": Column(BOOL, "The network approved for the issuer"),
+        "processor": Column(
+            NAME, "The one it was sent to, if any", lambda r, run: (r.processor, run.processors)
+        ),
+        "via_backup": Column(BOOL, "That was not the first choice", lambda r, _: r.processor > 0),
+        "network": Column(
+            Words.of(Brand), "The card's network", lambda r, run: BRAND_OF[run.product(r.card)]
+        ),
+        "authenticated": Column(
+            BOOL, "It passed 3-D Secure", lambda r, _: AUTHENTICATED[r.authentication]
+        ),
+        "authentication": Column(
+            Words.of(Authentication), "[How that went](payments.md#3-d-secure)"
+        ),
+        "latency_ms": _since_start("finished", "From the start until the answer or the timeout"),
+        **{f"{hop}_ms": _hop(hop) for hop in HOPS},
+        "fraud_score": Column(FLOAT, "The model's probability of fraud; null where not scored"),
+        "decision": Column(
+            Words.of(Decision),
+            "What the network made of the score",
+            lambda r, _: np.where(
+                np.isnan(r.fraud_score) & (r.decision == Decision.APPROVE), -1, r.decision
+            ),
+        ),
+        "is_fraud": Column(BOOL, "The truth, which no actor sees", lambda r, _: r.fraud_type > 0),
+        "fraud_type": Column(Words.of(FraudType), "The attack"),
+        "episode": Column(INT, "One attack on one card, or -1"),
+        "fate": Column(Words.of(Fate), "What became of it"),
+        "cleared_minor": Column(INT, "The final amount, with any tip"),
+        "days_to_clear": Column(
+            INT8, "The days by which capture was late, which can raise interchange"
+        ),
+        "address_checked": Column(BOOL, "Without the check, interchange can be higher"),
+        "rule": Column(
+            NAME,
+            "The interchange rule that matched",
+            lambda r, run: (r.rule, [rule.name for rule in run.pricing.tariff.rules]),
+        ),
+        "plan": Column(NAME, "The merchant's plan", lambda r, run: run.plan(r.merchant)),
+        "programme": Column(
+            NAME, "The card's rewards programme", lambda r, run: run.programme(r.card)
+        ),
+        "direct": Column(BOOL, "The merchant dealt with Amex itself"),
+        "interchange_micro": Column(INT, "Interchange on the sale"),
+        "network_micro": Column(
+            INT, "Network fees on the sale, or on an attempt that did not clear"
+        ),
+        "merchant_fee_minor": Column(INT, "What the merchant paid for either"),
+        "rewards_micro": Column(INT, "What the sale's rewards cost the issuer"),
+        "refunded_minor": Column(INT, "What was later refunded"),
+        "dispute": Column(
+            Words.of(Outcome), "[How any dispute ended](payments.md#disputes), for the merchant"
+        ),
+    },
+)
 
-PARTIES = ("issuer", "network", "provider", "partner")
+LEDGER = Schema(
+    "a ledger line",
+    {
+        "entry_id": Column(INT, "The lines of one entry sum to zero"),
+        "time": Column(TIME, "When it was posted"),
+        "account": _account("account", "[Whose money it is](run-folder.md#accounts)"),
+        "amount_minor": Column(INT, "Positive is money into the account"),
+        "step": Column(Words.of(Step), "The part of the day's work"),
+        "reason": Column(Words.of(Reason), "A party's profit and loss is its lines by reason"),
+        "payment_id": Column(INT, "The payment, or -1 on an entry that nets many"),
+    },
+)
 
+MOVEMENTS = Schema(
+    "a sale, refund, chargeback or fee, with every party's share",
+    {
+        "payment_id": Column(INT, "The payment that it follows from, or -1 for a monthly fee"),
+        "kind": Column(Words.of(Kind), "An `authorization` never cleared, but bore fees"),
+        "cleared": Column(TIME, "When", lambda r, run: r.day * DAY + run.pricing.settings.cutoff),
+        "card_id": _CARD_ID,
+        "merchant_id": _MERCHANT_ID,
+        "issuer": _account("issuer", "The issuer's account"),
+        "network": _account("network", "The network's"),
+        "provider": _account("provider", "That of the acquirer, a facilitator or Amex"),
+        "partner": _account("partner", "That of the rewards partner"),
+        "card_minor": Column(INT, "Charged to the card"),
+        "amount_minor": Column(INT, "Owed to the merchant"),
+        "merchant_fee_minor": Column(INT, "Paid by the merchant"),
+        "interchange_micro": Column(INT, "Paid to the issuer"),
+        "network_micro": Column(INT, "Paid to the network"),
+        "gateway_micro": Column(INT, "Paid to the gateway"),
+        "processor_micro": Column(INT, "Paid to the processor"),
+        "sponsor_micro": Column(INT, "Paid by a facilitator to its acquirer"),
+        "rewards_micro": Column(INT, "Owed to the cardholder in rewards"),
+        "partner_micro": Column(INT, "Paid to the rewards partner"),
+    },
+)
 
-def ledger(lines: Lines, chart: Chart) -> Table:
-    # Only the accounts in use are named, since a chart can have millions.
-    used = np.zeros(lines.account.max(initial=0) + 1, bool)
-    used[lines.account] = True
-    names = [chart.name(account) for account in np.flatnonzero(used).tolist()]
-    return {
-        "entry_id": lines.entry_id,
-        "time": moments(lines.time),
-        "account": words((used.cumsum() - 1)[lines.account], names),
-        "amount_minor": lines.amount_minor,
-        "step": words(lines.step, Step.slugs()),
-        "reason": words(lines.reason, Reason.slugs()),
-        "payment_id": lines.payment_id,
-    }
+HOLDS = Schema(
+    "a hold, from the issuers' records",
+    {
+        "payment_id": Column(INT, "The payment that it is for"),
+        "card_id": _CARD_ID,
+        "amount_minor": Column(INT, "What was held"),
+        "left_minor": Column(INT, "The funds still available once it was placed"),
+        "advised": Column(BOOL, "It was placed on the network's advice of a stand-in"),
+        "placed": Column(TIME, "When it began"),
+        "closed": Column(TIME, "When it ended"),
+        "end": Column(Words.of(HoldEnd), "How"),
+    },
+)
 
+EVENTS = Schema(
+    "a timeout, a lost message, or a step of a reversal or an advice",
+    {
+        "time": Column(TIME, "When"),
+        "payment_id": Column(INT, "The attempt that the message is about"),
+        "role": Column(NAME, "The kind of actor", lambda r, run: run.of_actor(r.actor, "role")),
+        "actor": Column(NAME, "Its name", lambda r, run: run.of_actor(r.actor, "name")),
+        "message": Column(Words.of(MessageType), "The kind of message"),
+        "response_code": Column(Words(CODES), "Null on a request", "response"),
+        "copy": Column(INT32, "Above 0 for a duplicate or a repeat"),
+        "happening": Column(Words.of(Happening), "What befell it"),
+    },
+)
 
-def holds(closed: ClosedHolds) -> Table:
-    return {
-        "payment_id": closed.payment_id,
-        "card_id": closed.card,
-        "amount_minor": closed.amount_minor,
-        "left_minor": closed.left_minor,
-        "advised": closed.advised,
-        "placed": moments(closed.time),
-        "closed": moments(closed.closed),
-        "end": words(closed.end, HoldEnd.slugs()),
-    }
+CARDS = Schema(
+    "a card",
+    {
+        "card_id": Column(INT, "Its row"),
+        "number": Column(TEXT, "Its latest number, masked"),
+        "card": Column(Words.of(Card), "Its kind", "product"),
+        "issuer": Column(NAME, "Its issuer", lambda r, run: (r.issuer, run.population.issuers)),
+        "programme": Column(NAME, "Its rewards programme", lambda r, run: run.programme(r.card_id)),
+        "cardholder_id": Column(INT32, "Its holder", "cardholder"),
+        "income_minor": Column(INT, "The holder's yearly income"),
+        "credit_score": Column(INT16, "The holder's credit score"),
+        "limit_minor": Column(INT, "The credit limit, or the most that the account keeps"),
+        "opening_minor": Column(INT, "Its funds at the start", "available_minor"),
+        "closing_minor": Column(INT, "Its funds at the end"),
+    },
+)
 
+MERCHANTS = Schema(
+    "a merchant",
+    {
+        "merchant_id": Column(INT, "Its row"),
+        "category": _CATEGORY,
+        "plan": Column(NAME, "Its plan", lambda r, run: run.plan(r.merchant_id)),
+        "monthly_volume_minor": Column(INT, "Its true volume, from all its customers"),
+        "sampled_share": Column(FLOAT, "The part of that which the run's cardholders bring"),
+        "has_chip_reader": Column(BOOL, "Without one, it is liable for copied cards"),
+        "uses_3ds": Column(BOOL, "It sends every online payment through 3-D Secure"),
+        "sales": Column(INT, "Its sales in the run"),
+        "sales_minor": Column(INT, "Their value"),
+        "refunds_minor": Column(INT, "What it refunded"),
+        "chargebacks_minor": Column(INT, "What it lost to chargebacks"),
+        "fees_minor": Column(INT, "All the fees that it paid"),
+        "fraud_reports": Column(INT, "Its sales that were reported as fraud"),
+        "chargebacks": Column(INT, "Those that were charged back"),
+        "dispute_ratio": Column(FLOAT, "Reports and chargebacks over sales, on all cards"),
+        "monthly_disputes": Column(FLOAT, "Their number in a month, at its true volume"),
+        "over_threshold": Column(
+            BOOL, "It is surely [over Visa's threshold](payments.md#disputes)"
+        ),
+    },
+)
 
-def events(logged: Events, system: System) -> Table:
-    actors = system.stage.actors
-    roles = list(dict.fromkeys(actor.role for actor in actors))
-    names = list(dict.fromkeys(actor.name for actor in actors))
-    return {
-        "time": moments(logged.time),
-        "payment_id": logged.payment_id,
-        "role": words(np.array([roles.index(a.role) for a in actors])[logged.actor], roles),
-        "actor": words(np.array([names.index(a.name) for a in actors])[logged.actor], names),
-        "message": words(logged.message, MessageType.slugs()),
-        "response_code": words(logged.response, CODES),
-        "copy": logged.copy,
-        "happening": words(logged.happening, Happening.slugs()),
-    }
+EPISODES = Schema(
+    "an attack on one card that had a payment approved",
+    {
+        "episode": Column(INT, "As in `payments`"),
+        "reported": Column(TIME, "When its victim reported it; null if they never did"),
+    },
+)
 
+TIMELINE = Schema(
+    "an interval of the run",
+    {
+        "time": Column(TIME, "When it begins"),
+        "seconds": Column(FLOAT, "Its length"),
+        "attempts": Column(INT, "The attempts that began in it"),
+        "approved": Column(INT, "Those approved"),
+        "declined": Column(INT, "Those declined"),
+        "failed": Column(INT, "Those that met a system failure"),
+        "stand_ins": Column(INT, "The approvals that were the network's"),
+        "fraud": Column(INT, "The attempts that were fraud"),
+        "lost_sales": Column(INT, "Genuine purchases that were given up"),
+        "lost_minor": Column(INT, "Their value"),
+        "background": Column(INT, "Attempts of the anonymous load"),
+        "background_failed": Column(INT, "Those that met a system failure"),
+        **_percentiles("latency"),
+    },
+)
 
-def cards(system: System) -> Table:
-    population, programmes = system.population, system.pricing.programmes
-    cards, holders = population.cards, population.cardholders
-    return {
-        "card_id": np.arange(len(cards)),
-        "number": [mask(details.number) for details in system.accounts.details],
-        "card": words(cards.product, Card.slugs()),
-        "issuer": words(cards.issuer, population.issuers),
-        "programme": words(cards.programme, [programme.name for programme in programmes]),
-        "cardholder_id": cards.cardholder,
-        "income_minor": holders.income_minor[cards.cardholder],
-        "credit_score": holders.credit_score[cards.cardholder],
-        "limit_minor": cards.limit_minor,
-        "opening_minor": cards.available_minor,
-        "closing_minor": system.accounts.available_minor,
-    }
+LOAD = Schema(
+    "an actor, in an interval in which a message reached it",
+    {
+        "time": Column(TIME, "When the interval begins"),
+        "actor": Column(TEXT, "Its name"),
+        "role": Column(TEXT, "Its kind"),
+        "messages": Column(INT, "Those that arrived"),
+        "turned_away": Column(INT, "Those that it refused or dropped"),
+        "load": Column(FLOAT, "The work that arrived, over its capacity"),
+        "queue": Column(INT, "The most that were waiting"),
+        "mean_wait_ms": Column(FLOAT, "How long those that it served waited"),
+        **_percentiles("wait plus service"),
+    },
+)
 
+MONEY_BY_DAY = Schema(
+    "a calendar day",
+    {
+        "time": Column(TIME, "The day"),
+        "authorized_minor": Column(INT, "Sales approved on it"),
+        "cleared_minor": Column(INT, "Sales charged to cards"),
+        "settled_minor": Column(INT, "Sales credited to merchants"),
+        "paid_out_minor": Column(INT, "What went to their banks"),
+    },
+)
 
-def merchants(system: System) -> Table:
-    merchants = system.population.merchants
-    return {
-        "merchant_id": np.arange(len(merchants)),
-        "category": words(merchants.category, Category.slugs()),
-        "plan": words(merchants.plan, [plan.name for plan in system.pricing.tariff.plans]),
-        "monthly_volume_minor": merchants.monthly_volume_minor,
-        "sampled_share": merchants.sampled_share,
-        "has_chip_reader": merchants.has_chip_reader,
-        "uses_3ds": merchants.uses_3ds,
-    }
+SCORES = Schema(
+    "a scored attempt, with a column for each [challenger and reason](fraud-models.md)",
+    {
+        "payment_id": Column(INT, "The attempt"),
+    },
+)
 
-
-def episodes(system: System) -> Table:
-    times = system.victims.report_times
-    return {
-        "episode": np.array(list(times), np.int64),
-        "reported": moments(np.array(list(times.values()), float)),
-    }
+TABLES = {
+    "payments": PAYMENTS,
+    "ledger": LEDGER,
+    "movements": MOVEMENTS,
+    "holds": HOLDS,
+    "events": EVENTS,
+    "cards": CARDS,
+    "merchants": MERCHANTS,
+    "episodes": EPISODES,
+    "timeline": TIMELINE,
+    "load": LOAD,
+    "money": MONEY_BY_DAY,
+    "scores": SCORES,
+}

@@ -7,12 +7,12 @@ from typing import Annotated, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from ..actors.clearing_settings import DisputeSettings, LifecycleSettings, SettlementSettings
+from ..actors.back_office.settings import DisputeSettings, LifecycleSettings, SettlementSettings
+from ..actors.incidents import Incident
 from ..actors.settings import (
     BackgroundLoad,
     CustomerSettings,
     GatewaySettings,
-    Incident,
     IssuerSettings,
     NetworkSettings,
     PosSettings,

@@ -5,17 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ..actors.clearing import Fate, Records
-from ..actors.journal import Outcomes
-from ..actors.log import Events, Happening
-from ..actors.messages import MessageType
-from ..actors.meter import Histogram, Intervals
-from ..actors.responses import IS_GOOD, IS_SYSTEM_FAILURE, Response
-from ..core.columns import Array, total_by
+from ..actors.back_office.clearing import Fate
+from ..actors.engine.meter import Histogram, Intervals
+from ..actors.messages.events import Happening
+from ..actors.messages.message import MessageType
+from ..actors.messages.responses import IS_GOOD, IS_SYSTEM_FAILURE, Response
+from ..core.columns import Array, Rows, total_by
 from ..core.money import major
 from ..core.vocabulary import CARD_PRESENT, Decision, FraudType
 from ..fraud.metrics import Confusion, share
-from .parquet import moments, optional
 
 _SERIES = [
     *("attempts", "approved", "declined", "failed", "stand_ins", "fraud"),
@@ -33,7 +31,7 @@ class TrafficTally:
         self.confusion = self.confusion_minor = Confusion()
         self.counts: Counter[str] = Counter()
 
-    def add(self, records: Records) -> None:
+    def add(self, records: Rows) -> None:
         good, genuine = IS_GOOD[records.response], records.fraud_type == FraudType.NONE
         failed, lost = IS_SYSTEM_FAILURE[records.response], genuine & ~good & ~records.retried
         stood_in, interval = good & records.stand_in, self.intervals.of(records.time)
@@ -60,31 +58,28 @@ class TrafficTally:
         self.counts["stand_in_minor"] += int(records.amount_minor[stood_in].sum())
         paid = records.response == Response.APPROVED
         self.counts["fraud approved"] += int(np.count_nonzero(paid & ~genuine))
-        self.counts["via_backup"] += int(np.count_nonzero(records.via_backup))
+        self.counts["via_backup"] += int(np.count_nonzero(records.processor > 0))
         self.counts["voids"] += int(np.count_nonzero(records.fate == Fate.VOIDED))
         self._add_verdicts(records, ~genuine)
 
-    def add_background(self, outcomes: Outcomes) -> None:
+    def add_background(self, outcomes: Rows) -> None:
         interval, failed = self.intervals.of(outcomes.time), IS_SYSTEM_FAILURE[outcomes.response]
         self._count(interval, background=slice(None), background_failed=failed)
         self._add_waits(interval, outcomes)
 
-    def add_events(self, events: Events) -> None:
+    def add_events(self, events: Rows) -> None:
         sent = (events.happening == Happening.SENT) & (events.copy == 0)
         self.counts["reversals"] += int((sent & (events.message == MessageType.REVERSAL)).sum())
         self.counts["duplicates"] += int((events.happening == Happening.DUPLICATE).sum())
 
-    def timeline(self) -> dict[str, Any]:
+    def timeline(self) -> Rows:
         percentiles = self.latency.percentiles_ms(np.arange(self.intervals.count))
-        return {
-            "time": moments(self.intervals.times),
-            "seconds": self.intervals.lengths,
+        return Rows(
+            time=self.intervals.times,
+            seconds=self.intervals.lengths,
             **{name: column[:-1] for name, column in self.series.items()},
-            **{
-                name: optional(column.clip(max=self.longest_ms))
-                for name, column in percentiles.items()
-            },
-        }
+            **{name: column.clip(max=self.longest_ms) for name, column in percentiles.items()},
+        )
 
     def summary(self) -> dict[str, Any]:
         total = {name: int(column.sum()) for name, column in self.series.items()}
@@ -153,12 +148,12 @@ class TrafficTally:
         for name, chosen in rows.items():
             self.series[name] += np.bincount(interval[chosen], minlength=self.intervals.count + 1)
 
-    def _add_waits(self, interval: Array, outcomes: Outcomes) -> None:
+    def _add_waits(self, interval: Array, outcomes: Rows) -> None:
         seconds = outcomes.finished - outcomes.time
         self.latency.add(interval, seconds)
         self.longest_ms = max(self.longest_ms, round(1000 * float(seconds.max(initial=0)), 1))
 
-    def _add_verdicts(self, records: Records, fraud: Array) -> None:
+    def _add_verdicts(self, records: Rows, fraud: Array) -> None:
         scored, flagged = ~np.isnan(records.fraud_score), records.decision != Decision.APPROVE
         cell = (2 * ~flagged + ~fraud)[scored]  # in Confusion's order: tp, fp, fn, tn
         self.confusion += Confusion(*np.bincount(cell, minlength=4).tolist())

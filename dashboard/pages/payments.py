@@ -6,7 +6,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ClientsideFunction, Input, Output, callback, clientside_callback
 
-from ...actors.responses import Response
+from ...actors.messages.responses import Response
 from ...core.errors import InputError
 from ...core.money import major
 from ...core.units import seconds_at

@@ -1,6 +1,6 @@
 """What became of a saved run's sales that were fraud or were disputed."""
 
-from ...actors.disputes import Outcome
+from ...actors.back_office.disputes import Outcome
 from ...core.columns import Array
 from ...core.vocabulary import Card, Channel, FraudType
 from ..results import Run

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ...actors.books import cents
-from ...actors.ledger import Reason
-from ...actors.movements import Kind
+from ...actors.back_office.books import cents
+from ...actors.back_office.ledger import Reason
+from ...actors.back_office.movements import Kind
 from ...core.columns import Array, total_by
 from ...core.money import MICRO_PER_CENT, major
 from ...core.vocabulary import FUNDING_OF, Card, Funding

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...actors.disputes import Outcome
+from ...actors.back_office.disputes import Outcome
 from ...core.columns import Array, total_by
 from ...core.money import major
 from ...core.vocabulary import FraudType, Term

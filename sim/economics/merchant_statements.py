@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pandas as pd
 
-from ...actors.books import cents
-from ...actors.ledger import issuer_account
-from ...actors.movements import Kind
+from ...actors.back_office.books import cents
+from ...actors.back_office.ledger import issuer_account
+from ...actors.back_office.movements import Kind
 from ...core.errors import InputError
 from ...core.money import major
 from ...fees.shares import Shares

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...actors.clearing_settings import DisputeSettings
-from ...actors.disputes import Outcome
+from ...actors.back_office.disputes import Outcome
+from ...actors.back_office.settings import DisputeSettings
 from ...core.columns import Array, Columns, total_by
 from ...core.units import MONTH
 from ...core.vocabulary import BRAND_OF, CARD_PRESENT, Brand, Term

@@ -8,8 +8,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 import pyarrow as pa
 
-from ...actors.ledger import issuer_account
-from ...actors.movements import Kind
+from ...actors.back_office.ledger import issuer_account
+from ...actors.back_office.movements import Kind
 from ...core.columns import Array, Columns
 from ...core.money import MILLION
 from ...core.units import DAY, YEAR

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...actors.responses import WRONG_DETAILS
+from ...actors.messages.responses import WRONG_DETAILS
 from ...core.units import moment_at
 from ..scenario import Scenario
 from .narration import CIRCUMSTANCES

@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...actors.journal import HOPS
-from ...actors.responses import Response
+from ...actors.messages.message import HOPS
+from ...actors.messages.responses import Response
 from ...core.vocabulary import Decision
 from ...fees.working import exact_money
 from ..fraud_review.explanation import explain_score

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from decimal import Decimal
 
-from ...actors.accounts import hold_validity
-from ...actors.books import cents
+from ...actors.back_office.accounts import hold_validity
+from ...actors.back_office.books import cents
 from ...actors.settings import actor_label
 from ...core.money import format_money, major
 from ...core.units import DAY, HOUR

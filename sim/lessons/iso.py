@@ -8,8 +8,8 @@ from typing import NamedTuple
 import iso8583
 from iso8583.specs import default_ascii
 
-from ...actors.credentials import mask
-from ...actors.responses import GOOD, Response
+from ...actors.messages.card_numbers import mask
+from ...actors.messages.responses import GOOD, Response
 from ...core.money import format_money, major
 from ...core.vocabulary import Category, Channel
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from zlib import crc32
 
-from ...actors.credentials import RANGE_DIGITS, issue, spoil
-from ...actors.responses import GOOD, SYSTEM_FAILURES, Response
+from ...actors.messages.card_numbers import RANGE_DIGITS, issue, spoil
+from ...actors.messages.responses import GOOD, SYSTEM_FAILURES, Response
 from ...core.units import DAY, moment_at
 from ...core.vocabulary import Category, Channel, Flaw
 from .beats import Beat, along, between, neighbour

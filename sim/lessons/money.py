@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...actors.clearing_settings import DisputeSettings
+from ...actors.back_office.settings import DisputeSettings
 from .beats import Arrow, Beat, along
 from .narration import KINDS
 from .outcomes import by_thief

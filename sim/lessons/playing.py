@@ -15,7 +15,7 @@ from ...fees.rewards import Rewards
 from ...fees.tariff import Tariff
 from ..defence import build_detector
 from ..results import Run
-from ..running import simulate
+from ..simulation import simulate
 from .settings import Lesson, LessonCard
 from .story import Story, tell
 

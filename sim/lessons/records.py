@@ -6,8 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ...actors.ledger import issuer_account
-from ...actors.responses import Response
+from ...actors.back_office.ledger import issuer_account
+from ...actors.messages.responses import Response
 from ...core.errors import InputError
 from ...core.units import parse_count, seconds_at
 from ...core.vocabulary import Card

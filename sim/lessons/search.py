@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BeforeValidator, Field
 
-from ...actors.responses import Response
+from ...actors.messages.responses import Response
 from ...core.columns import Array
 from ...core.settings import Settings, one_of
 from ...core.units import DAY, Cents, Count, Moment, seconds_at

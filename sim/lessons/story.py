@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...actors.responses import Response
+from ...actors.messages.responses import Response
 from ...core.units import HOUR, moment_at
 from ..report import formats
 from ..results import Run

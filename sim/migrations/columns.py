@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from ...core.vocabulary import Authentication
-from ..parquet import words
 from ..results import Run
+from ..schema import Words
 
 
 class Added(NamedTuple):
@@ -24,7 +24,7 @@ def _authentication(_: Run, rows: pa.Table) -> pa.Array:
     )
     stepped_up = unscored & (attempt > 1)
     result = np.where(stepped_up, Authentication.STEPPED_UP, Authentication.FRICTIONLESS)
-    return words(result * authenticated, Authentication.slugs())
+    return Words.of(Authentication).write(result * authenticated)
 
 
 ADDED = {

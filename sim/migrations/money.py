@@ -8,7 +8,7 @@ import json
 from decimal import Decimal
 from typing import Any
 
-from ...actors.movements import Kind
+from ...actors.back_office.movements import Kind
 from ...core.vocabulary import Card
 from ..economics.columns import positions
 from ..economics.disputes import cleared_fraud, dispute_standings

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from ...actors.clearing_settings import LARGEST_TIP
+from ...actors.back_office.settings import LARGEST_TIP
 from ...core.units import (
     When,
     format_duration,

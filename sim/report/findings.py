@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from ...actors.responses import Response
+from ...actors.messages.responses import Response
 from ..results import Run
 from . import parts, reliability
 from .elements import Node

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
-from ...actors.responses import GOOD, SYSTEM_FAILURES, Response
+from ...actors.messages.responses import GOOD, SYSTEM_FAILURES, Response
 from ...fraud.defence_settings import Model
 from ...fraud.metrics import Confusion
 from ..activity import cards_used, merchants_that_sold

@@ -7,7 +7,7 @@ from functools import reduce
 from operator import getitem
 from typing import Any, Literal
 
-from ...actors.responses import Response
+from ...actors.messages.responses import Response
 from ...core.errors import InputError, suggest
 from ...core.money import major
 from ...core.settings import slug

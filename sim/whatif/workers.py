@@ -65,7 +65,7 @@ def attempt(key: str, data: Data, expected: str, scratch: str | None = None) -> 
         return Outcome(key, problem=f"Its worker has {found}. Install {expected} there.")
     try:
         from ..defence import build_detector
-        from ..running import simulate
+        from ..simulation import simulate
         from ..world import World
 
         scenario = Scenario.check(data)

@@ -16,6 +16,7 @@ from ...fees.rewards import Rewards
 from ...fees.tariff import Tariff
 from ...fraud.attacks.campaign import Campaign
 from ..scenario import Scenario
+from ..stages import WORLD
 from .funds import draw_funds
 from .society import MONTH_DAYS, Society
 from .traffic import Traffic
@@ -23,7 +24,7 @@ from .traffic import Traffic
 
 class World:
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario = scenario
+        self._scenario = scenario = WORLD.settings(scenario)
         seed, start = scenario.seed, scenario.start_time
         self._society = Society(seed, scenario.population, scenario.traffic)
         self._traffic = Traffic(seed, self._society, scenario.traffic, start)

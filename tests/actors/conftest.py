@@ -12,8 +12,8 @@ from fourparty.core.world import Cardholders, Cards, Merchants, Population, Purc
 from fourparty.fees.rewards import Rewards
 from fourparty.fees.tariff import Tariff
 from fourparty.fraud.detector import Detector
-from fourparty.sim.running import simulate
 from fourparty.sim.scenario_files import load_scenario
+from fourparty.sim.simulation import simulate
 
 SERVICE_MS = {"pos": 100, "gateway": 40, "processor": 20, "network": 10, "issuer": 100}
 UNEVENTFUL = {

@@ -1,7 +1,7 @@
 import pytest
 
-from fourparty.actors.credentials import check_digit, issue, mask, passes_luhn, renumber
-from fourparty.actors.responses import Response
+from fourparty.actors.messages.card_numbers import check_digit, issue, mask, passes_luhn, renumber
+from fourparty.actors.messages.responses import Response
 from fourparty.core.errors import InputError
 from fourparty.core.vocabulary import Brand
 

@@ -5,14 +5,13 @@ from math import factorial
 import numpy as np
 import pytest
 
-from fourparty.actors.incidents import Condition
-from fourparty.actors.meter import Histogram, Intervals, Meter
-from fourparty.actors.settings import ActorSettings
-from fourparty.actors.station import DROPPED, Station
+from fourparty.actors.engine.meter import Histogram, Intervals, Meter
+from fourparty.actors.engine.settings import NodeSettings
+from fourparty.actors.engine.station import Condition, DroppedError, Station
 
 
 def station(seconds, conditions=(), **settings):
-    settings = ActorSettings.check({"service": "1s", "queue": 10_000_000} | settings)
+    settings = NodeSettings.check({"service": "1s", "queue": 10_000_000} | settings)
     return Station(settings, np.random.default_rng(1), Meter(Intervals(0, seconds)), conditions)
 
 
@@ -52,7 +51,8 @@ def test_a_message_that_gives_up_leaves_no_server_held():
     slow_at_first = [Condition(0, slow=5), Condition(0.5)]
     queue = station(10, slow_at_first, servers=1, queue=1, patience="2s", distribution="fixed")
     assert queue.serve(0) == 5
-    assert queue.serve(1) == DROPPED
+    with pytest.raises(DroppedError):
+        queue.serve(1)
     assert queue.serve(6) == 1
 
 
@@ -65,7 +65,9 @@ def test_a_backlog_is_served_at_full_speed_once_the_incident_ends():
 
 def test_a_crash_loses_what_was_waiting():
     queue = station(20, [Condition(1.5, down=True), Condition(5)], servers=1, distribution="fixed")
-    assert [queue.serve(0) for _ in range(3)] == [1, 2, DROPPED]
+    assert [queue.serve(0) for _ in range(2)] == [1, 2]
+    with pytest.raises(DroppedError):
+        queue.serve(0)
     assert queue.serve(6) == 1
 
 

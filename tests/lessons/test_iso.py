@@ -5,8 +5,8 @@ import iso8583
 import pytest
 from iso8583.specs import default_ascii
 
-from fourparty.actors.credentials import passes_luhn
-from fourparty.actors.responses import Response
+from fourparty.actors.messages.card_numbers import passes_luhn
+from fourparty.actors.messages.responses import Response
 from fourparty.core.vocabulary import Category, Channel
 from fourparty.sim.lessons import iso
 

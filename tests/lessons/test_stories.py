@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from fourparty.actors.responses import Response
+from fourparty.actors.messages.responses import Response
 from fourparty.core.errors import InputError
 from fourparty.sim import lessons, run
 from fourparty.sim.lessons.outcomes import outcome

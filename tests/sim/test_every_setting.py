@@ -13,8 +13,8 @@ from fourparty.fraud.defence_settings import DefenceSettings
 from fourparty.sim import Scenario, load_scenario
 from fourparty.sim.defence import build_detector
 from fourparty.sim.economics import economics
-from fourparty.sim.running import simulate
 from fourparty.sim.scenario_files import scenario_data
+from fourparty.sim.simulation import simulate
 from fourparty.sim.world import World
 
 ATTACKS = [

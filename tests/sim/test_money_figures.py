@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from fourparty import sim
-from fourparty.actors.clearing_settings import DisputeSettings
-from fourparty.actors.disputes import Outcome
+from fourparty.actors.back_office.disputes import Outcome
+from fourparty.actors.back_office.settings import DisputeSettings
 from fourparty.core.units import MONTH
 from fourparty.core.vocabulary import Card, Channel
 from fourparty.fees import Trade, compare_plans, quote

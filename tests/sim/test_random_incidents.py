@@ -10,7 +10,7 @@ import pytest
 
 from fourparty.fraud.detector import Detector
 from fourparty.sim import load_scenario
-from fourparty.sim.running import simulate
+from fourparty.sim.simulation import simulate
 from fourparty.sim.world import World
 
 ROLES = ["pos", "gateway", "processor", "network", "issuer"]

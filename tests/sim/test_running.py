@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from fourparty import sim
+from fourparty.actors.pos import Pos
 from fourparty.core.errors import InputError
 from fourparty.sim.folder import new_run_folder, replacing
 from fourparty.sim.rebooking import ledger_of
 from fourparty.sim.results import TABLES
-from fourparty.sim.system import System
 
 TINY = {"population.cardholders": 100, "duration": "3d", "fraud.model": "none"}
 COMMAND = [sys.executable, "-c", "from fourparty.cli.main import main; main()"]
@@ -94,7 +94,7 @@ def test_one_payments_own_ledger_has_its_lines_of_the_runs(small_run):
 
 def test_a_finished_run_leaves_no_actors_in_memory(tmp_path):
     sim.run("baseline", tmp_path / "run", overrides=TINY)
-    assert not any(type(thing) is System for thing in gc.get_objects())
+    assert not any(type(thing) is Pos for thing in gc.get_objects())
 
 
 def test_a_run_with_no_payments_has_every_table(tmp_path):

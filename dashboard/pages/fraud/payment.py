@@ -3,7 +3,7 @@
 import dash_mantine_components as dmc
 from dash import Input, Output, callback
 
-from ....actors.responses import Response
+from ....actors.messages.responses import Response
 from ....core.errors import InputError
 from ....core.money import major
 from ....core.vocabulary import Decision, FraudType

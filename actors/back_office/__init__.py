@@ -1,0 +1,1 @@
+"""All that follows an answer: holds, clearing, disputes, pricing and the ledger."""

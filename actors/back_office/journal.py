@@ -1,0 +1,40 @@
+"""The POS's record of how each attempt ended."""
+
+from dataclasses import fields
+from operator import attrgetter
+
+from ...core.columns import Rows
+from ..engine.log import Log
+from ..messages.message import Trail
+from ..messages.payment import ANONYMOUS, Payment
+from ..messages.responses import Response
+
+# Every field of a payment and of its trail becomes a column, but for the card's details.
+_PAYMENT = {field.name: field.type for field in fields(Payment) if field.name != "details"}
+_TRAIL = {field.name: field.type for field in fields(Trail)}
+_of_payment, _of_trail = attrgetter(*_PAYMENT), attrgetter(*_TRAIL)
+
+
+class Journal:
+    def __init__(self) -> None:
+        self.background = Log(time=float, finished=float, response=Response)
+        self._log = Log(**_PAYMENT, **_TRAIL)
+        self._carried = self._log.drain()
+
+    def add(self, payment: Payment, trail: Trail) -> None:
+        if payment.card == ANONYMOUS:
+            self.background.add(payment.time, trail.finished, payment.response or 0)
+        else:
+            self._log.buffer += self._log.pack(*(_of_payment(payment) + _of_trail(trail)))
+
+    @property
+    def empty(self) -> bool:
+        return not (self._log.buffer or self.background.buffer or len(self._carried))
+
+    def take(self, before: float) -> Rows:
+        """Hand over the attempts that started before a cut-off, in the order they started."""
+        attempts = Rows.concat([self._carried, self._log.drain()])
+        order = attempts.payment_id.argsort(kind="stable")
+        started = int((attempts.time < before).sum())
+        self._carried = attempts.take(order[started:])
+        return attempts.take(order[:started])

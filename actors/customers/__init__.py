@@ -1,0 +1,1 @@
+"""The payers, honest or not, and the anonymous load beside them."""

@@ -1,0 +1,52 @@
+"""Cardholders who are defrauded: they notice late, and only then is anything learned."""
+
+from collections import defaultdict
+from math import inf
+
+from ...core.columns import Rows
+from ...core.vocabulary import FraudType
+from ...fraud.detector import Detector
+from ..back_office.card_file import CardFile
+from ..engine.clock import Agenda
+from ..engine.log import Log
+from ..messages.payment import Payment
+from ..messages.responses import Response
+
+
+class Victims:
+    def __init__(self, agenda: Agenda, cards: CardFile, detector: Detector) -> None:
+        self.env, self.agenda, self.cards, self.detector = agenda.env, agenda, cards, detector
+        self.report_times: dict[int, float] = {}  # by episode
+        self._unlabelled: defaultdict[int, list[int]] = defaultdict(list)
+        # `reported` is when the victim complains of this attempt: infinite if not yet in sight.
+        self._log = Log(payment_id=int, fraud_type=FraudType, episode=int, reported=float)
+        self._carried = self._log.drain()
+
+    def suffer(self, payment: Payment, fraud_type: int, episode: int, report_delay: float) -> None:
+        """Take note of a fraudulent attempt. Only one that is approved shows on a statement."""
+        now = self.env.now
+        if payment.response is Response.APPROVED and episode not in self.report_times:
+            self.report_times[episode] = now + report_delay
+            if report_delay < inf:
+                self.agenda.add(now + report_delay, self._report, payment, fraud_type, episode)
+        reported = self.report_times.get(episode, inf)
+        if reported < now:
+            self.detector.report(now, [payment.payment_id])
+        else:
+            self._unlabelled[episode].append(payment.payment_id)
+        self._log.add(payment.payment_id, fraud_type, episode, max(reported, now))
+
+    def reveal(self, attempts: Rows) -> None:
+        """Add the truth to a run of consecutive attempts, and then forget it."""
+        frauds = Rows.concat([self._carried, self._log.drain()])
+        size, first = len(attempts), attempts.payment_id[0] if len(attempts) else 0
+        due = frauds.payment_id < first + size
+        frauds, self._carried = frauds.take(due), frauds.take(~due)
+        for name, genuine in {"fraud_type": FraudType.NONE, "episode": -1, "reported": inf}.items():
+            truths = attempts.spread(frauds.payment_id - first, getattr(frauds, name), genuine)
+            setattr(attempts, name, truths)
+
+    def _report(self, payment: Payment, fraud_type: int, episode: int) -> None:
+        self.detector.report(self.env.now, self._unlabelled.pop(episode, []))
+        if fraud_type != FraudType.FIRST_PARTY:
+            self.cards.reissue(payment.details.number, self.env.now)

@@ -1,0 +1,1 @@
+"""Queues, links, timers and meters on SimPy. Nothing here knows about payments."""

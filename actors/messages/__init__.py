@@ -1,0 +1,1 @@
+"""What travels between the actors, and how ISO 8583 would spell it."""

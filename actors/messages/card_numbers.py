@@ -1,0 +1,76 @@
+"""Card numbers and the details printed beside them."""
+
+from typing import NamedTuple
+
+from ...core.units import DAY
+from ...core.vocabulary import Brand, Flaw
+
+RANGE_DIGITS = 6
+# The prefixes of the brands' published test numbers, with each brand's length.
+_NUMBERING = {
+    Brand.VISA: ("4000", 16),
+    Brand.MASTERCARD: ("5555", 16),
+    Brand.DISCOVER: ("6011", 16),
+    Brand.AMEX: ("3782", 15),
+}
+_DOUBLED = str.maketrans("0123456789", "0246813579")
+
+
+class Details(NamedTuple):
+    number: str  # or the token that a merchant keeps in its place
+    expires: float
+    security_code: int | None  # merchants may not store it
+
+
+def passes_luhn(number: str) -> bool:
+    return check_digit(number[:-1]) == number[-1]
+
+
+def check_digit(digits: str) -> str:
+    """Luhn's digit: double every second digit from the right, and round the sum up to a ten."""
+    summed = (digits[::-2].translate(_DOUBLED) + digits[-2::-2]).encode()
+    return str((ord("0") * len(summed) - sum(summed)) % 10)
+
+
+def mask(number: str) -> str:
+    return number[:RANGE_DIGITS] + "*" * (len(number) - RANGE_DIGITS - 4) + number[-4:]
+
+
+def card_range(brand: Brand, issuer: int) -> str:
+    """The first digits, which name the network and the issuer."""
+    return f"{_NUMBERING[brand][0]}{issuer % 100:02d}"
+
+
+def issue(brand: Brand, issuer: int, card: int, expires: float) -> Details:
+    serial = f"{card:0{_NUMBERING[brand][1] - RANGE_DIGITS - 1}d}"
+    digits = card_range(brand, issuer) + serial
+    return Details(digits + check_digit(digits), expires, card * 389 % 1000)
+
+
+def account_of(number: str) -> int:
+    """The card that a number was, or would be, issued for. A reissue keeps these digits."""
+    return int(number[RANGE_DIGITS + 1 : -1])
+
+
+def renumber(details: Details) -> Details:
+    """Another valid number in the same range. Card ids leave the first serial digit free."""
+    number = details.number
+    edition = (int(number[RANGE_DIGITS]) + 1) % 10
+    digits = f"{number[:RANGE_DIGITS]}{edition}{number[RANGE_DIGITS + 1 : -1]}"
+    return details._replace(number=digits + check_digit(digits))
+
+
+def spoil(details: Details, flaw: int, now: float) -> Details:
+    """The details as someone presents them who has one thing wrong."""
+    match flaw:
+        case Flaw.MISTYPED_NUMBER:
+            last = (int(details.number[-1]) + 1) % 10
+            return details._replace(number=f"{details.number[:-1]}{last}")
+        case Flaw.UNKNOWN_NUMBER:
+            return renumber(details)
+        case Flaw.EXPIRED:
+            return details._replace(expires=now - 45 * DAY)
+        case Flaw.WRONG_CODE:
+            return details._replace(security_code=((details.security_code or 0) + 1) % 1000)
+        case _:
+            return details

@@ -1,0 +1,158 @@
+"""The authorization stage: one scenario's actors, wired together on one SimPy clock."""
+
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
+from math import inf
+from typing import Protocol, Self
+
+import numpy as np
+import simpy
+
+from ..actors.actor import Context
+from ..actors.back_office.accounts import Accounts
+from ..actors.back_office.calendar import day_of
+from ..actors.back_office.card_file import CardFile
+from ..actors.back_office.clearing import BusinessDay, Clearing
+from ..actors.back_office.lifecycle import Lifecycle
+from ..actors.customers.background import add_background
+from ..actors.customers.customers import Customers
+from ..actors.customers.three_d_secure import ThreeDSecure
+from ..actors.customers.victims import Victims
+from ..actors.engine.clock import Agenda
+from ..actors.engine.meter import Intervals
+from ..actors.gateway import Gateway
+from ..actors.issuer import Issuer
+from ..actors.messages.card_numbers import card_range
+from ..actors.network import Network
+from ..actors.policies import (
+    AuthorizationPolicy,
+    Policies,
+    RetryPolicy,
+    RoutingPolicy,
+    ScreeningPolicy,
+)
+from ..actors.pos import Pos
+from ..actors.processor import Processor
+from ..actors.settings import PROCESSORS, IssuerSettings, NetworkSettings, ProcessorSettings
+from ..core.units import DAY
+from ..core.vocabulary import BRAND_OF, Brand
+from ..core.world import Population, Purchases
+from ..fraud.detector import Detector
+from ..fraud.fraudsters import Fraudsters
+from .scenario import Scenario
+
+
+class TrafficSource(Protocol):
+    """The people of a run and what they set out to buy: a drawn world, or a lesson's few."""
+
+    @property
+    def population(self) -> Population: ...
+
+    def purchases(self, start: float, end: float) -> Iterable[Purchases]: ...
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The actors of which there are several, by name, each with its own settings."""
+
+    processors: dict[str, ProcessorSettings]  # in the gateway's order of preference
+    networks: dict[str, NetworkSettings]  # one for each brand
+    issuers: dict[str, IssuerSettings]  # in the population's order
+
+    @classmethod
+    def of(cls, scenario: Scenario, population: Population) -> Self:
+        return cls(
+            dict.fromkeys(PROCESSORS, scenario.processor),
+            dict.fromkeys(Brand.slugs(), scenario.network),
+            dict.fromkeys(population.issuers, scenario.issuer),
+        )
+
+
+class Authorization:
+    def __init__(
+        self,
+        scenario: Scenario,
+        traffic: TrafficSource,
+        detector: Detector,
+        policies: Policies,
+        roster: Roster,
+    ) -> None:
+        self.scenario, self.roster, population = scenario, roster, traffic.population
+        start, end, seed = scenario.start_time, scenario.end_time, scenario.seed
+        self.env = simpy.Environment(start)
+        agenda = Agenda(self.env)
+        self.context = Context(agenda, seed, Intervals(start, end), scenario.incidents)
+        self.cards = CardFile(population.cards, end)
+        self.accounts = Accounts(population.cards, agenda)
+        self.pos = self._connect(population, detector, policies)
+        self.victims = Victims(agenda, self.cards, detector)
+        lifecycle = Lifecycle(scenario.lifecycle, seed)
+        self.clearing = Clearing(
+            self.pos.journal,
+            self.victims,
+            self.accounts,
+            population.merchants,
+            lifecycle,
+            scenario.disputes,
+            scenario.settlement.cutoff,
+            end,
+        )
+
+        add_background(self.context, scenario.background, self.pos, self.cards)
+        challenges = [issuer.three_d_secure for issuer in roster.issuers.values()]
+        Customers(
+            self.context,
+            scenario.customers,
+            population,
+            self.pos,
+            self.cards,
+            Fraudsters(scenario.fraud, seed),
+            self.victims,
+            ThreeDSecure(challenges, seed, self.cards, population),
+            lifecycle,
+        ).shop(traffic.purchases(start, end))
+
+    def nights(
+        self, hand_over: Callable[[BusinessDay], None]
+    ) -> Generator[simpy.Event, None, None]:
+        """A process that clears each business day, until no message or charge is on its way."""
+        cutoff = self.scenario.settlement.cutoff
+        day = int(day_of(np.array(self.env.now), cutoff))
+        while self.clearing.busy or self.env.peek() < inf:
+            # By then every attempt that began before the cut-off has an answer or has timed out.
+            yield self.env.timeout(
+                day * DAY + cutoff + self.scenario.pos.timeout + 1 - self.env.now
+            )
+            hand_over(self.clearing.close(day))
+            day += 1
+
+    def _connect(self, population: Population, detector: Detector, policies: Policies) -> Pos:
+        """Build the chain from the far end, since each actor knows only the next."""
+        scenario, context, roster, cards = (
+            self.scenario,
+            self.context,
+            self.roster,
+            population.cards,
+        )
+        authorization = policies.authorization or AuthorizationPolicy()
+        issuers = [
+            Issuer(context, name, settings, self.cards, self.accounts, authorization)
+            for name, settings in roster.issuers.items()
+        ]
+        screening = policies.screening or ScreeningPolicy(detector)
+        networks: dict[str, Network] = {}
+        for name, settings in roster.networks.items():
+            brand = Brand.parse(name)
+            members = np.unique(cards.issuer[BRAND_OF[cards.product] == brand]).tolist()
+            ranges = {card_range(brand, issuer): issuers[issuer] for issuer in members}
+            networks |= dict.fromkeys(
+                ranges, Network(context, name, settings, ranges, self.cards, screening)
+            )
+        processors = [
+            Processor(context, name, settings, networks)
+            for name, settings in roster.processors.items()
+        ]
+        routing = policies.routing or RoutingPolicy(scenario.gateway, list(roster.processors))
+        gateway = Gateway(context, scenario.gateway, processors, routing)
+        retry = policies.retry or RetryPolicy(scenario.pos, scenario.seed)
+        return Pos(context, scenario.pos, gateway, retry)

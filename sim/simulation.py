@@ -1,0 +1,102 @@
+"""A run under way: it can be advanced a step at a time, and then finished."""
+
+import gc
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from ..actors.back_office.clearing import BusinessDay
+from ..actors.back_office.office import BackOffice
+from ..actors.back_office.pricing import Pricing
+from ..actors.policies import Policies
+from ..core.world import Population
+from ..fees.rewards import Rewards
+from ..fees.tariff import Tariff
+from ..fraud.detector import Detector
+from .auditing import audit
+from .authorization import Authorization, Roster, TrafficSource
+from .recorder import Recorder
+from .results import Run
+from .run_tables import Lookups
+from .scenario import Scenario
+from .stages import AUTHORIZATION, BOOKS
+
+_STEPS = 100
+
+
+class Simulation(ExitStack):
+    """Writes into an empty folder. Leave it, as a context manager, to close the files."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        traffic: TrafficSource,
+        detector: Detector,
+        folder: Path,
+        policies: Policies | None = None,
+        roster: Roster | None = None,
+    ) -> None:
+        super().__init__()
+        self.scenario, self._detector, population = scenario, detector, traffic.population
+        settings = AUTHORIZATION.settings(scenario)
+        roster = roster or Roster.of(settings, population)
+        actors = Authorization(settings, traffic, detector, policies or Policies(), roster)
+        self._actors, self._env = actors, actors.env
+        self._office = _open_books(BOOKS.settings(scenario), population)
+        lookups = Lookups(
+            population, self._office.pricing, [*roster.processors], actors.context.actors
+        )
+        self._recorder = self.enter_context(
+            Recorder(scenario, lookups, actors.context.intervals, folder)
+        )
+        self._env.process(actors.nights(self._close_day))
+
+    def advance(self, seconds: float) -> None:
+        """Let time pass, but not beyond the end of traffic."""
+        if (until := min(self._env.now + seconds, self.scenario.end_time)) > self._env.now:
+            self._env.run(until)
+
+    def finish(self) -> Run:
+        """Run on until no message or money is on its way, then save and audit the run."""
+        self._env.run()
+        for postings in self._office.wind_up():
+            self._recorder.add(movements=postings.movements, ledger=postings.lines)
+        actors = self._actors
+        run = self._recorder.finish(actors.cards, actors.accounts, actors.victims, self._detector)
+        return self._recorder.sign(run, audit(run).as_json())
+
+    def _close_day(self, today: BusinessDay) -> None:
+        postings, recorder = self._office.close(today), self._recorder
+        recorder.add(movements=postings.movements, ledger=postings.lines)
+        recorder.add(events=[self._actors.context.events.drain()])
+        recorder.traffic.add_background(self._actors.pos.journal.background.drain())
+        if today.holds is not None:
+            recorder.add(holds=[today.holds])
+        if today.attempts is not None:
+            recorder.add(payments=[today.attempts])
+            recorder.add_scores(self._detector.close_day(self._env.now))
+
+
+def _open_books(scenario: Scenario, population: Population) -> BackOffice:
+    rewards = Rewards(scenario.rewards, scenario.fees)
+    pricing = Pricing(population, Tariff(scenario.fees), rewards, scenario.settlement)
+    return BackOffice(pricing, scenario.start_time, scenario.end_time)
+
+
+def simulate(
+    scenario: Scenario,
+    traffic: TrafficSource,
+    detector: Detector,
+    folder: Path,
+    progress: Callable[[float], None] = lambda done: None,
+) -> Run:
+    """A whole simulation. `progress` is told the share of the traffic that is behind it."""
+    with Simulation(scenario, traffic, detector, folder) as simulation:
+        for step in range(_STEPS):
+            progress(step / _STEPS)
+            simulation.advance(scenario.duration / _STEPS)
+        progress(1.0)
+        run = simulation.finish()
+    del simulation
+    gc.collect()  # the actors refer to each other, so run after run they would pile up
+    return run
