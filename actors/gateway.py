@@ -1,13 +1,13 @@
 """The gateway: the merchants' door to the card system. It holds no money."""
 
-from functools import cache
+from functools import partial
 
 from ..core.units import HOUR
 from ..core.vocabulary import Authentication
 from .actor import Actor, Context
 from .engine.recent import Recent
-from .messages.card_numbers import passes_luhn
-from .messages.events import Happening
+from .messages.card_numbers import Details
+from .messages.events import EventKind
 from .messages.message import Message, Request
 from .messages.responses import Response
 from .policies import RoutingPolicy
@@ -32,29 +32,29 @@ class Gateway(Actor):
         self.processors = {processor.name: processor for processor in processors}
         self._places = {name: place for place, name in enumerate(self.processors)}
         self._tokens: dict[str, str] = {}  # by number
-        self._numbers: dict[str, str] = {}  # by token
-        self._passes_luhn = cache(passes_luhn)
+        self._vault: dict[str, Details] = {}  # by token
         self._idempotency_keys = Recent(HOUR)
         self._awaited: dict[int, str] = {}  # by trace number: the processor that has it
-        self.authorizations = self.guarded(
-            self.queued(self.on_authorization, "at_gateway"), self._is_new
-        )
-        self.answers = self.unqueued(self.on_answer, "back_at_gateway")
+        self.authorizations = self.queued(self.on_authorization, "at_gateway", self._is_new)
+        self.answers = {  # each processor has a line of its own
+            name: self.unqueued(partial(self.on_answer, name), "back_at_gateway")
+            for name in self.processors
+        }
 
-    def tokenize(self, number: str) -> str:
-        """A stand-in for the number, which is worthless outside this gateway."""
-        token = self._tokens.setdefault(number, f"token-{len(self._tokens) + 1}")
-        self._numbers[token] = number
-        return token
+    def tokenize(self, card: Details) -> Details:
+        """What a merchant may keep: a token that is worthless elsewhere, and the expiry date."""
+        token = self._tokens.setdefault(card.number, f"token-{len(self._tokens) + 1}")
+        self._vault[token] = card
+        return Details(token, card.expires, None)
 
     def on_authorization(self, message: Message) -> None:
         request = message.request
-        if request.card.number in self._numbers:
-            request = message.request = _renumbered(request, self._numbers)
+        if request.card.security_code is None:
+            request = self._with_number(request)
         if request.idempotency_key:
             self._idempotency_keys.remember(request.idempotency_key, message.time)
 
-        if not self._passes_luhn(request.card.number):
+        if not request.card.passes_luhn:
             self.reply(message, Response.INVALID_NUMBER)
         elif request.authentication is _FAILED:
             self.reply(message, Response.NOT_AUTHENTICATED)
@@ -62,43 +62,46 @@ class Gateway(Actor):
             self.reply(message, Response.CARD_VERIFIED)
         else:
             processor = self._awaited[request.trace] = self.policy.route(request, message.time)
-            message.trail.processor = self._places[processor]
-            self.forward(message, self.processors[processor].authorizations, self.answers)
+            message.request, message.trail.processor = request, self._places[processor]
+            inbox = self.processors[processor].authorizations
+            self.link.forward(message, inbox, self.answers[processor])
 
-    def on_answer(self, message: Message) -> None:
-        if processor := self._awaited.pop(message.request.trace, None):
-            if message.responder == processor:  # which answers only to refuse
-                self._count_failure(message, processor)
-            else:
-                self.policy.on_success(processor)
-        self.send_back(message)
+    def on_answer(self, processor: str, message: Message) -> None:
+        self._awaited.pop(message.request.trace, None)
+        if message.responder == processor:  # which answers only to refuse
+            self._count_failure(message, processor)
+        else:
+            self.policy.on_success(processor)
+        self.pass_back(message)
 
     def on_reversal(self, message: Message) -> None:
-        if processor := self._awaited.pop(message.request.trace, None):
+        if (processor := self._awaited.pop(message.request.trace, None)) and not message.copy:
             self._count_failure(message, processor)  # the POS gave up, and no answer came this way
-        message.request = _renumbered(message.request, self._numbers)
+        if message.request.card.security_code is None:
+            message.request = self._with_number(message.request)
         super().on_reversal(message)
 
-    def send_back(self, message: Message) -> None:
+    def pass_back(self, message: Message) -> None:
         """A merchant that sent a token never learns the number."""
-        if message.request.card.security_code is None:
-            message.request = _renumbered(message.request, self._tokens)
-        super().send_back(message)
+        if (card := message.request.card).security_code is None:
+            message.request = message.request._replace(card=self.tokenize(card))
+        self.link.send_back(message)
 
     def next_for(self, request: Request) -> Processor:
         return self.processors[self.policy.route(request, self.env.now)]
 
     def _is_new(self, message: Message) -> bool:
         if message.request.idempotency_key in self._idempotency_keys:
-            self.note(message, Happening.DUPLICATE)
+            self.note(message, EventKind.DUPLICATE)
             return False
         return True
 
+    def _with_number(self, request: Request) -> Request:
+        card = self._vault[request.card.number]
+        return request._replace(
+            card=card._replace(expires=request.card.expires, security_code=None)
+        )
+
     def _count_failure(self, message: Message, processor: str) -> None:
         if self.policy.on_failure(processor, message.time):
-            self.note(message, Happening.FAILED_OVER)
-
-
-def _renumbered(request: Request, vault: dict[str, str]) -> Request:
-    number = vault.get(request.card.number, request.card.number)
-    return request._replace(card=request.card._replace(number=number))
+            self.note(message, EventKind.FAILED_OVER)

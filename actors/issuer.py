@@ -1,11 +1,12 @@
 """An issuer: the cardholder's bank. It has the last word on a payment, and holds the funds."""
 
+from ..core.vocabulary import Brand, Category, Channel
 from .actor import Actor, Context
-from .back_office.accounts import LONGEST_HOLD, Accounts, hold_validities
+from .back_office.accounts import LONGEST_HOLD, Accounts, hold_validity
 from .back_office.card_file import CardFile
 from .engine.recent import Recent
-from .messages.card_numbers import account_of
-from .messages.events import Happening
+from .messages.card_numbers import card_range
+from .messages.events import EventKind
 from .messages.message import Message, Request
 from .messages.responses import APPROVED, Response
 from .policies import AuthorizationPolicy
@@ -26,7 +27,13 @@ class Issuer(Actor):
     ) -> None:
         super().__init__(context, name, settings)
         self.cards, self.accounts, self.policy = cards, accounts, policy
-        self._validity = hold_validities(settings)
+        self._validity = {  # by the first digit of a number, and then by category and channel
+            card_range(brand, 0)[0]: [
+                [hold_validity(settings, brand, category, channel) for channel in Channel]
+                for category in Category
+            ]
+            for brand in Brand
+        }
         # These trace numbers must get no new hold, for as long as one could be valid.
         self._reversed = Recent(settings.hold_validity or LONGEST_HOLD)
         self.authorizations = self.queued(self.on_authorization, "at_issuer")
@@ -40,7 +47,7 @@ class Issuer(Actor):
         """The network approved in the issuer's place. That stands, even if it overdraws."""
         request = message.request
         is_new = not (request.trace in self._reversed or self.accounts.has_held(request))
-        card = account_of(request.card.number)
+        card = request.card.account
         self._acknowledge(message, is_new and self._hold(request, card, message.time, advised=True))
 
     def on_reversal(self, message: Message) -> None:
@@ -54,14 +61,14 @@ class Issuer(Actor):
             return Response.ALREADY_REVERSED
         if request.is_background:
             return APPROVED
-        card = account_of(request.card.number)
+        card = request.card.account
         response = self.policy.authorize(request, self.accounts.available[card])
         if response is APPROVED:
             self._hold(request, card, now)
         return response
 
     def _hold(self, request: Request, card: int, now: float, advised: bool = False) -> bool:
-        validity = self._validity[self.cards.brands[card]][request.category][request.channel]
+        validity = self._validity[request.card.range[0]][request.category][request.channel]
         expires = request.time + validity
         if now >= expires or request.is_background:
             return False
@@ -69,5 +76,5 @@ class Issuer(Actor):
         return True
 
     def _acknowledge(self, message: Message, applied: bool) -> None:
-        self.note(message, Happening.APPLIED if applied else Happening.IGNORED)
+        self.note(message, EventKind.APPLIED if applied else EventKind.IGNORED)
         self.reply(message, APPROVED)

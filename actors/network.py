@@ -7,10 +7,9 @@ from ..core.vocabulary import Authentication, Decision
 from .actor import Actor, Context
 from .back_office.card_file import CardFile
 from .engine.clock import Deadlines
-from .engine.node import WayBack
+from .engine.link import WayBack
 from .issuer import Issuer
-from .messages.card_numbers import RANGE_DIGITS, account_of
-from .messages.events import Happening
+from .messages.events import EventKind
 from .messages.message import Message, MessageType, Request
 from .messages.responses import APPROVED, Response
 from .policies import ScreeningPolicy
@@ -44,9 +43,7 @@ class Network(Actor):
         self._stand_ins: Counter[tuple[int, float]] = Counter()  # by card and day
         self._stood_in_minor: Counter[tuple[int, float]] = Counter()
         self.authorizations = self.queued(self.on_authorization, "at_network")
-        self.answers = self.guarded(
-            self.unqueued(self.on_answer, "back_at_network"), self._is_awaited
-        )
+        self.answers = self.unqueued(self.on_answer, "back_at_network", self._is_awaited)
 
     def on_authorization(self, message: Message) -> None:
         request, trail = message.request, message.trail
@@ -63,35 +60,35 @@ class Network(Actor):
                 return
         self._awaited[request.trace] = message, message.way_back
         self._timer.add(request.trace, message.time, message.stay + self.settings.timeout)
-        self.forward(message, self.next_for(request).authorizations, self.answers)
+        self.link.forward(message, self.next_for(request).authorizations, self.answers)
 
     def on_answer(self, message: Message) -> None:
         del self._awaited[message.request.trace]
         if message.response is APPROVED:
-            self.send_back(message)
+            self.link.send_back(message)
         elif message.response is Response.SYSTEM_OVERLOADED:
             self._stand_in(message)
         else:
             self._learn_of_decline(message.request)
-            self.send_back(message)
+            self.link.send_back(message)
 
     def on_timeout(self, trace: int) -> None:
         original, way_back = self._awaited.pop(trace)
         request = original.request
         message = Message(request, self.env.now, way_back, original.trail)
-        self.note(message, Happening.TIMED_OUT)
+        self.note(message, EventKind.TIMED_OUT)
         if not self._stand_in(message):
             # The issuer may yet approve what the customer has been told is declined.
             inbox = self.next_for(request).reversals
             self.store_and_forward(MessageType.REVERSAL, request, inbox, self.settings.repeat)
 
     def next_for(self, request: Request) -> Issuer:
-        return self.issuers[request.card.number[:RANGE_DIGITS]]
+        return self.issuers[request.card.range]
 
     def _is_awaited(self, message: Message) -> bool:
         if message.request.trace in self._awaited:
             return True
-        self.note(message, Happening.LATE)  # an advice or a reversal is already on its way
+        self.note(message, EventKind.LATE)  # an advice or a reversal is already on its way
         return False
 
     def _stand_in(self, message: Message) -> bool:
@@ -103,7 +100,7 @@ class Network(Actor):
             self._decline(message, response)
             return False
         message.trail.stand_in = True
-        self.note(message, Happening.STOOD_IN)
+        self.note(message, EventKind.STOOD_IN)
         inbox = self.next_for(request).advices
         self.store_and_forward(MessageType.ADVICE, request, inbox, self.settings.repeat)
         self.reply(message, APPROVED)
@@ -111,7 +108,7 @@ class Network(Actor):
 
     def _within_limits(self, request: Request) -> Response:
         limits, amount_minor = self.settings.stand_in, request.amount_minor
-        card = -1 if request.is_background else account_of(request.card.number)
+        card = -1 if request.is_background else request.card.account
         today = card, self.env.now // DAY
         if (
             amount_minor > limits.limit_minor

@@ -6,11 +6,10 @@ The classes here are the built-in behaviour. To decide otherwise, subclass one.
 from dataclasses import dataclass
 from math import inf
 
-from ..core.streams import Luck
+from ..core.streams import KeyedDraws
 from ..core.units import HOUR
 from ..core.vocabulary import Authentication, Channel, Decision
 from ..fraud.detector import Detector
-from .messages.card_numbers import account_of
 from .messages.message import Request
 from .messages.responses import APPROVED, SYSTEM_FAILURES, Response
 from .settings import GatewaySettings, PosSettings
@@ -59,7 +58,7 @@ class ScreeningPolicy:
         score = detector.score(
             request.trace,
             now,
-            account_of(request.card.number),
+            request.card.account,
             request.merchant,
             amount_minor,
             channel,
@@ -88,7 +87,7 @@ class RetryPolicy:
     """The POS's: try again after a system failure, waiting longer each time."""
 
     def __init__(self, settings: PosSettings, seed: int) -> None:
-        self.settings, self._jitter = settings, Luck(seed, "backoff")
+        self.settings, self._jitter = settings, KeyedDraws(seed, "backoff")
 
     def retry(self, request: Request, response: Response, retries: int) -> float | None:
         """How long to wait before the next try, or None for no more. `retries` are those so far."""

@@ -10,8 +10,7 @@ from .back_office.journal import Journal
 from .engine.clock import Deadlines, later
 from .engine.recent import Recent
 from .gateway import Gateway
-from .messages.card_numbers import Details
-from .messages.events import Happening
+from .messages.events import EventKind
 from .messages.message import Message, MessageType, Request, Trail
 from .messages.payment import ANONYMOUS, Payment
 from .messages.responses import APPROVED, Response
@@ -20,6 +19,7 @@ from .settings import PosSettings
 
 _DOUBLE_CLICK = 0.3
 _ONLINE = int(Channel.ONLINE)
+_new_tuple = tuple.__new__  # a third of the cost of calling a named tuple
 
 
 class Pos(Actor):
@@ -44,21 +44,24 @@ class Pos(Actor):
         is_background = payment.card == ANONYMOUS
         trace = next(self._background_traces if is_background else self._traces)
         payment.payment_id = trace
-        request = Request(
-            trace,
-            now,
-            payment.purchase_id,
-            payment.attempt,
-            (payment.purchase_id, payment.attempt) if payment.channel == _ONLINE else None,
-            payment.details,
-            payment.merchant,
-            payment.category,
-            payment.amount_minor,
-            payment.channel,
-            payment.device,
-            payment.distance_km,
-            payment.authentication,
-            is_background,
+        request = _new_tuple(
+            Request,
+            (
+                trace,
+                now,
+                payment.purchase_id,
+                payment.attempt,
+                (payment.purchase_id, payment.attempt) if payment.channel == _ONLINE else None,
+                payment.details,
+                payment.merchant,
+                payment.category,
+                payment.amount_minor,
+                payment.channel,
+                payment.device,
+                payment.distance_km,
+                payment.authentication,
+                is_background,
+            ),
         )
         trail = Trail()
         self._awaited[trace] = payment, request, trail
@@ -66,10 +69,6 @@ class Pos(Actor):
         (self._send_twice if twice else self._send_once)(
             Message(request, now, self._way_back, trail)
         )
-
-    def put_on_file(self, details: Details) -> Details:
-        """What a merchant may keep of a card: the gateway's token, and the expiry date."""
-        return Details(self.gateway.tokenize(details.number), details.expires, None)
 
     def reverse(self, request: Request) -> None:
         if request.trace not in self._reversed:
@@ -81,18 +80,18 @@ class Pos(Actor):
         request, response = message.request, message.response
         assert response is not None
         if self.station.down:
-            self.note(message, Happening.LOST)
+            self.note(message, EventKind.LOST)
         elif request.trace in self._awaited:
             self._finish(request.trace, response, message.time)
         else:
-            self.note(message, Happening.LATE)
+            self.note(message, EventKind.LATE)
             if response is APPROVED:
                 self.reverse(request)
 
     def on_timeout(self, trace: int) -> None:
         """The issuer may have approved for all that the POS knows, so it asks for a reversal."""
         _, request, trail = self._awaited[trace]
-        self.note(Message(request, self.env.now, self._way_back, trail), Happening.TIMED_OUT)
+        self.note(Message(request, self.env.now, self._way_back, trail), EventKind.TIMED_OUT)
         self.reverse(request)
         self._finish(trace, Response.NO_ANSWER, self.env.now)
 
@@ -101,7 +100,7 @@ class Pos(Actor):
             self._finish(message.request.trace, Response.SYSTEM_OVERLOADED, message.time)
 
     def _send(self, message: Message) -> None:
-        self.send(message, self.gateway.authorizations)
+        self.link.send(message, self.gateway.authorizations)
 
     def _double_click(self, message: Message) -> None:
         second = Message(message.request, message.time, message.way_back, message.trail, copy=1)

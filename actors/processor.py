@@ -1,7 +1,6 @@
 """A processor: it carries the acquirer's messages to the right card network."""
 
 from .actor import Actor, Context
-from .messages.card_numbers import RANGE_DIGITS
 from .messages.message import Message, Request
 from .network import Network
 from .settings import ProcessorSettings
@@ -15,10 +14,10 @@ class Processor(Actor):
         super().__init__(context, name, settings)
         self.networks = networks  # by card range
         self.authorizations = self.queued(self.on_authorization, "at_processor")
-        self.answers = self.unqueued(self.send_back, "back_at_processor")
+        self.answers = self.unqueued(self.link.send_back, "back_at_processor")
 
     def on_authorization(self, message: Message) -> None:
-        self.forward(message, self.next_for(message.request).authorizations, self.answers)
+        self.link.forward(message, self.next_for(message.request).authorizations, self.answers)
 
     def next_for(self, request: Request) -> Network:
-        return self.networks[request.card.number[:RANGE_DIGITS]]
+        return self.networks[request.card.range]

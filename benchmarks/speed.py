@@ -19,7 +19,7 @@ import pyarrow.parquet as pq
 from pages import time_pages
 from textbook import payments_per_cpu_second
 
-from fourparty.sim.scenario_files import built_in_scenarios
+from fourparty.sim.scenario.files import built_in_scenarios
 
 FOURPARTY = Path(sys.executable).with_name("fourparty")
 Rows = Iterator[tuple[str, str, str]]  # the work, its target and what was measured

@@ -7,7 +7,7 @@ import typer
 
 from ..core.errors import InputError
 from ..core.files import write_whole
-from .output import JsonOption, print_json
+from .output import JsonOption, console, print_json, show
 from .quote import RatesOption, RegulationOption
 
 if TYPE_CHECKING:
@@ -53,9 +53,9 @@ def compare(
     from ..fees.explorer.curves import ticket_curve, volume_curve
     from ..fees.explorer.offers import offered_plans
     from ..fees.explorer.trade import Trade
-    from ..fees.explorer.wording import comparison_csv
     from ..fees.tariff import Tariff
-    from .fee_ranking import print_comparison, print_export
+    from ..sim.report.fees import in_brief
+    from ..sim.report.fees.wording import comparison_csv
 
     changes, kind = _pairs("--mix", mix), business or DEFAULT_BUSINESS
     tariff = Tariff.of(regulation, rates or [])
@@ -109,9 +109,10 @@ def compare(
         print_json((export.to_dict() if export else {}) | {"comparisons": comparisons})
         return
     if export:
-        print_export(export)
+        show(*in_brief.export_lines(export))
     for result, by_axis in zip(results, curves, strict=True):
-        print_comparison(result, by_axis)
+        console.print(f"\n{result.answer}", style="bold")
+        show(*in_brief.comparison_lines(result, by_axis))
 
 
 def _read(file: Path, **options: Any) -> "Export":

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ..core import formats
 from .output import JsonOption, SeedOption, SetOption, console, print_json
 from .progress import progress_bar
 
@@ -23,7 +24,7 @@ def dataset(
     as_json: JsonOption = False,
 ) -> None:
     """Write labelled payment attempts, to train or test a fraud model of your own."""
-    from ..sim.dataset import write_dataset
+    from ..sim.dataset.attempts import write_dataset
 
     with progress_bar() as progress:
         written = write_dataset(
@@ -37,7 +38,9 @@ def dataset(
     if as_json:
         print_json(asdict(written))
         return
-    share = f" ({written.frauds / written.attempts:.2%})" if written.attempts else ""
+    share = (
+        f" ({formats.percent(written.frauds / written.attempts, 2)})" if written.attempts else ""
+    )
     size = f"{written.attempts:,} attempts in {len(written.columns)} columns"
     console.print(f"Wrote {size} to {written.path}.", soft_wrap=True)
     console.print(f"Fraud: {written.frauds:,}{share}. Ever reported: {written.reported:,}.")

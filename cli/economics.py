@@ -1,25 +1,17 @@
 """`fourparty fees economics`, `margins` and `statement`: the fees of a saved run."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-from rich import box
-from rich.table import Table
 
-from .output import JsonOption, console, print_json
-
-if TYPE_CHECKING:
-    from ..sim.report.sheets import Sheet
+from .output import JsonOption, console, print_json, show
 
 RunArgument = Annotated[Path, typer.Argument(metavar="RUN_DIR", help="The folder of a run.")]
 OtherRegulation = Annotated[
     str | None, typer.Option(help="Price the same payments under this regulation.")
 ]
-
-_WIDEST_TABLE = 112
 
 
 def economics(
@@ -36,8 +28,8 @@ def economics(
 ) -> None:
     """Follow a run's fees to the rewards: issuers' profit, break-even spending and who pays."""
     from ..sim.economics import overview
-    from ..sim.report import economics as report
-    from ..sim.results import Run
+    from ..sim.report.fees import economics as report
+    from ..sim.store.run import Run
 
     result = overview.economics(Run(folder), regulation, earn_scale, adjusted)
     if json:
@@ -47,7 +39,7 @@ def economics(
     else:
         caveats = report.sampling(result.sample_one_in), report.yearly_caveat(result)
         sentences = [report.follow_the_money(result), report.basis(result), *caveats]
-        _print(sentences, report.economics_sheets(result))
+        show(*sentences, *report.economics_tables(result))
 
 
 def margins(
@@ -60,14 +52,14 @@ def margins(
 ) -> None:
     """Show which sales subsidise which under one price, and when it undercuts Amex's own."""
     from ..sim.economics import flat_plans
-    from ..sim.report import merchant_fees as report
-    from ..sim.results import Run
+    from ..sim.report.fees import merchant_fees as report
+    from ..sim.store.run import Run
 
     result = flat_plans.margins(Run(folder), plan, regulation)
     if json:
         print_json(asdict(result))
     else:
-        _print(report.margin_sentences(result), report.margin_sheets(result))
+        show(*report.margin_sentences(result), *report.margin_tables(result))
 
 
 def statement(
@@ -77,27 +69,11 @@ def statement(
 ) -> None:
     """Print a simulated merchant's monthly statements."""
     from ..sim.economics import statements
-    from ..sim.report import merchant_fees as report
-    from ..sim.results import Run
+    from ..sim.report.fees import merchant_fees as report
+    from ..sim.store.run import Run
 
     result = statements(Run(folder), merchant_id)
     if json:
         print_json(asdict(result))
     else:
-        _print(report.statement_sentences(result), report.statement_sheets(result))
-
-
-def _print(sentences: Iterable[str | None], sheets: Iterable["Sheet"]) -> None:
-    console.print("\n".join(filter(None, sentences)))
-    console.width = max(console.width, _WIDEST_TABLE)  # a figure is never cut short
-    for sheet in (sheet for sheet in sheets if sheet.rows):
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
-        for column in sheet.columns:
-            title = column.title.replace(" ", "\n", 1) if column.alignment else column.title
-            table.add_column(title, justify="right" if column.alignment else "left")
-        for row in sheet.rows:
-            table.add_row(*(c.spell(cell) for c, cell in zip(sheet.columns, row, strict=True)))
-        console.print(f"\n{sheet.title}", style="bold")
-        console.print(table)
-        if sheet.note:
-            console.print(sheet.note, style="dim")
+        show(*report.statement_sentences(result), *report.statement_tables(result))

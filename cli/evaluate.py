@@ -3,16 +3,12 @@
 from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-from rich.table import Column, Table
 
 from ..core.errors import InputError
-from .output import JsonOption, console, print_json
-
-if TYPE_CHECKING:
-    from ..fraud.evaluation import Evaluation
+from .output import JsonOption, print_json, show
 
 
 def evaluate(
@@ -71,10 +67,11 @@ def evaluate(
 ) -> None:
     """Train a model on a labelled file and judge it on later days."""
     from ..fraud import evaluation
-    from ..fraud.defence_settings import Model
-    from ..fraud.own_model import load_model
-    from ..sim.dataset_files import writing
-    from ..sim.schema import as_arrow
+    from ..fraud.models.own_model import load_model
+    from ..fraud.settings import Model
+    from ..sim.dataset.files import writing
+    from ..sim.report.fraud.evaluation import evaluation_lines
+    from ..sim.store.schema import as_arrow
 
     models = []
     for name in model or [Model.GRADIENT_BOOSTING.slug]:
@@ -109,7 +106,7 @@ def evaluate(
         periods["left_out"] = asdict(done.left_out)
         print_json({**results[0], **periods, **used, "models": results})
     else:
-        _print(done)
+        show(*evaluation_lines(done))
 
 
 def _role_and_name(text: str) -> tuple[str, str]:
@@ -117,44 +114,3 @@ def _role_and_name(text: str) -> tuple[str, str]:
     if not equals:
         raise InputError(f'"{text}" is not ROLE=NAME. Write it like card=USER.', source="--column")
     return role, name
-
-
-def _print(done: "Evaluation") -> None:
-    console.print("Columns: " + ", ".join(f"{role}={name}" for role, name in done.columns.items()))
-    if done.features:
-        console.print("Also:    " + ", ".join(done.features))
-    for name, period in ("Train", done.train), ("Test", done.test):
-        console.print(
-            f"{name + ':':8} {period}, {period.rows:,} rows, {period.frauds:,} of them fraud"
-        )
-    console.print(f"Unused:  {_left_out(done)}")
-    for note in done.notes:
-        console.print(note)
-    headings = "Average precision", "ROC AUC", "Card precision at 100"
-    table = Table(
-        "Model", *(Column(h, justify="right") for h in headings), box=None, pad_edge=False
-    )
-    for result in sorted(done.results, key=lambda each: -(each.average_precision or 0)):
-        figures = result.average_precision, result.roc_auc, result.card_precision_at_100
-        table.add_row(result.label, *("undefined" if f is None else f"{f:.3f}" for f in figures))
-    console.print()
-    console.print(table)
-    console.print(
-        f"\nGuessing has an average precision of {done.test.frauds / done.test.rows:.3f}."
-    )
-    for result in done.results:
-        if result.untrained:
-            console.print(result.untrained)
-
-
-def _left_out(done: "Evaluation") -> str:
-    rows = done.left_out
-    reasons = {
-        "before training": rows.before_training,
-        "in the delay": rows.in_delay,
-        "after the test": rows.after_test,
-    }
-    parts = [f"{count:,} {reason}" for reason, count in reasons.items() if count]
-    if "card" in done.columns:
-        parts.append(f"{rows.blocked:,} in the test, on cards blocked after a known fraud")
-    return "; ".join(parts) or "no rows"

@@ -32,11 +32,11 @@ def rules(
     json: JsonOption = False,
 ) -> None:
     """List the interchange rules, the network fees and the regulation's changes to them."""
-    from ..fees.rules import Payments
+    from ..fees.rules import PaymentScope
     from ..fees.tariff import Tariff
 
     tariff = Tariff.of(regulation, rates or [])
-    wanted = Payments.check({"cards": card or [], "categories": category or []}).box()
+    wanted = PaymentScope.check({"cards": card or [], "categories": category or []}).box()
     sections: dict[str, list[Any]] = {
         "interchange": tariff.rules,
         "network_fees": [entry.rule for entry in tariff.book.network_fees],

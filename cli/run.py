@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..core.errors import InputError
-from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, print_json
+from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, console, print_json, show
 from .progress import progress_bar
 
 
@@ -30,7 +30,7 @@ def run(
 ) -> None:
     """Simulate a scenario, save the run and print its summary."""
     from ..sim.lessons.files import is_lesson
-    from ..sim.scenario_files import load_scenario
+    from ..sim.scenario.files import load_scenario
 
     if is_lesson(scenario):
         raise InputError(
@@ -38,9 +38,9 @@ def run(
         )
     settings = load_scenario(scenario, seed, overrides or ())  # mistakes show before slow imports
 
-    from ..fraud.own_model import load_model
+    from ..fraud.models.own_model import load_model
     from ..sim import running
-    from .summary import print_summary
+    from ..sim.report.run import summary
 
     with redirect_stdout(sys.stderr), progress_bar() as progress:  # a user's model may print
         estimator = load_model(model) if model else None
@@ -48,6 +48,8 @@ def run(
     if as_json:
         print_json(result.summary | {"folder": result.folder})
     else:
-        print_summary(result)
+        show(summary.heading(result), "", summary.summary_table(result))
+        saved = f"Saved in {result.folder}. Next: fourparty dashboard {result.folder}"
+        console.print(f"\n{saved}", soft_wrap=True)
     if not result.summary["audit"]["passed"]:
         raise typer.Exit(1)

@@ -4,11 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.table import Table
 
 from ..core.errors import InputError
 from ..core.units import format_duration
-from .output import JsonOption, ScenarioArgument, SetOption, console, print_json
+from .output import JsonOption, ScenarioArgument, SetOption, console, print_json, show
 
 app = typer.Typer(help="List, start and check scenario files.", no_args_is_help=True)
 
@@ -16,17 +15,14 @@ app = typer.Typer(help="List, start and check scenario files.", no_args_is_help=
 @app.command("list")
 def list_built_in(as_json: JsonOption = False) -> None:
     """List the built-in scenarios and the question that each answers."""
-    from ..sim.scenario_files import built_in_scenarios
+    from ..sim.report.tables import Column, Table
+    from ..sim.scenario.files import built_in_scenarios
 
     scenarios = built_in_scenarios()
     if as_json:
         print_json({"scenarios": [{"name": n, "description": d} for n, d in scenarios.items()]})
         return
-    table = Table(box=None, show_header=False, pad_edge=False)
-    table.add_column(style="bold", no_wrap=True)
-    for name, description in scenarios.items():
-        table.add_row(name, description)
-    console.print(table)
+    show(Table(None, [Column(""), Column("")], [*scenarios.items()]))
 
 
 @app.command()
@@ -34,7 +30,7 @@ def new(
     file: Annotated[Path, typer.Argument(help="The file to write.")], as_json: JsonOption = False
 ) -> None:
     """Write a commented scenario file to start from."""
-    from ..sim.scenario_files import write_starter
+    from ..sim.scenario.files import write_starter
 
     write_starter(file)
     if as_json:
@@ -47,7 +43,7 @@ def new(
 def check(file: ScenarioArgument, overrides: SetOption = None, as_json: JsonOption = False) -> None:
     """Report every mistake in a scenario or a lesson, without running it."""
     from ..sim.lessons.files import is_lesson, load_lesson
-    from ..sim.scenario_files import load_scenario, scenario_data
+    from ..sim.scenario.files import load_scenario, scenario_data
 
     load = load_lesson if is_lesson(file) else load_scenario
     try:

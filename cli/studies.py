@@ -1,13 +1,13 @@
 """What `compare` and `sweep` share: their options, and how they end when runs do not."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from .output import console, messages
+from .output import messages
 from .progress import progress_bar
 
 INTERRUPTED = 130
@@ -48,13 +48,3 @@ def fail_on(problems: list[str]) -> None:
         messages.print(f"{len(problems) - MOST_PROBLEMS:,} more runs failed.")
     if problems:
         raise typer.Exit(1)
-
-
-def print_sentences(sentences: Iterable[str]) -> None:
-    from rich.table import Table
-
-    bullets = Table.grid(padding=(0, 1))
-    for sentence in sentences:
-        bullets.add_row("-", sentence)
-    if bullets.rows:
-        console.print(bullets)

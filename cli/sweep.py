@@ -4,16 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.table import Column, Table
 
-from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, console, print_json
+from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, console, print_json, show
 from .studies import (
     ADD_RUNS,
     RunsOption,
     SchedulerOption,
     WorkersOption,
     fail_on,
-    print_sentences,
     supervised,
 )
 
@@ -47,10 +45,11 @@ def sweep(
     as_json: JsonOption = False,
 ) -> None:
     """Run a scenario over a grid of settings, into one table and a report."""
-    from ..sim.whatif import sweeps
+    from ..sim import studies
+    from ..sim.report.whatif.findings import sweep_findings
 
     with supervised() as progress:
-        result = sweeps.sweep(
+        result = studies.sweep(
             scenario,
             vary,
             out,
@@ -63,33 +62,26 @@ def sweep(
             progress=progress,
         )
     if as_json:
-        print_json(result.as_json())
+        print_json(result.as_json() | {"findings": sweep_findings(result)})
     elif result.rows:
         _print(result)
     fail_on(result.problems)
 
 
 def _print(result: "Sweep") -> None:
-    from ..sim.results import REPORT
-    from ..sim.whatif import findings
+    from ..sim.report.whatif import findings
+    from ..sim.report.whatif.sweep import points_table
+    from ..sim.store.reader import REPORT
     from ..sim.whatif.study import RESULTS
 
-    keys = (Column(key, overflow="fold") for key in result.varied)
-    numbers = (Column(m.label, justify="right", overflow="fold") for m in result.leading)
-    table = Table(*keys, *numbers, box=None, pad_edge=False)
-    for point in result.points[:MOST_ROWS]:
-        figures = (findings.spell_point(result, point, measure) for measure in result.leading)
-        table.add_row(*point.settings.values(), *figures)
-    if (more := len(result.points) - MOST_ROWS) > 0:
-        table.add_row(f"and {more:,} more")
     notes = {
         findings.extent(result): True,
         f"{result.study.reused:,} already done.": result.study.reused,
         findings.margins_note(result): result.runs > 1,
     }
     console.print(" ".join(note for note, applies in notes.items() if applies), end="\n\n")
-    console.print(table, "")
+    show(points_table(result, MOST_ROWS), "")
     advice = [ADD_RUNS] if result.runs == 1 and result.moved else []
-    print_sentences([*findings.sweep_findings(result), *advice])
+    show([*findings.sweep_findings(result), *advice])
     files = f"Table: {result.folder / RESULTS}\nReport: {result.folder / REPORT}"
     console.print(f"\n{files}", soft_wrap=True)

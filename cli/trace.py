@@ -4,13 +4,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import JustifyMethod
+from rich.console import RenderableType
 from rich.padding import Padding
-from rich.table import Table
 
 from ..core.errors import InputError
 from ..core.files import write_whole
-from .output import JsonOption, console, messages, print_json
+from .output import JsonOption, console, grid, messages, print_json
 
 if TYPE_CHECKING:
     from ..sim.lessons.story import Story
@@ -61,8 +60,9 @@ def trace(
 
 def _story(source: str, payment_id: str | None, overrides: list[str]) -> "Story":
     from ..sim import lessons
-    from ..sim.results import Run, is_run
-    from ..sim.scenario_files import built_in_scenarios
+    from ..sim.scenario.files import built_in_scenarios
+    from ..sim.store.reader import is_run
+    from ..sim.store.run import Run
 
     if payment_id is None:
         if is_run(Path(source)):
@@ -105,7 +105,7 @@ def _print_story(story: "Story", with_fields: bool) -> None:
             console.rule(step.stage, align="left", style="dim")
         _print_step(story, number, with_fields)
     totals = [[party.name, signed(story.total_minor(party))] for party in story.parties]
-    _indented(_table(["Party", "Ends with"], totals, last="right"))
+    _indented(_table(["Party", "Ends with"], totals, ends_in_figure=True))
 
     for detail in story.details:
         console.print(f"\n{detail.title}", style="bold")
@@ -118,7 +118,7 @@ def _print_story(story: "Story", with_fields: bool) -> None:
 
 
 def _print_step(story: "Story", number: int, with_fields: bool) -> None:
-    from ..sim.lessons import iso
+    from ..actors.messages import iso8583 as iso
     from ..sim.lessons.balances import changes, signed
 
     step = story.steps[number]
@@ -137,14 +137,14 @@ def _print_step(story: "Story", number: int, with_fields: bool) -> None:
         _indented(f"{signed(change_minor):>12}  {name}", "green" if change_minor > 0 else "red")
 
 
-def _indented(content: str | Table, style: str = "none") -> None:
+def _indented(content: RenderableType, style: str = "none") -> None:
     console.print(Padding(content, (0, 0, 0, 4), style=style, expand=False))
 
 
-def _table(header: list[str], rows: list[list[str]], last: JustifyMethod = "left") -> Table:
-    table = Table(box=None, pad_edge=False)
-    for title in header:
-        table.add_column(title, overflow="fold", justify=last if title == header[-1] else "left")
-    for row in rows:
-        table.add_row(*row)
-    return table
+def _table(
+    header: list[str], rows: list[list[str]], ends_in_figure: bool = False
+) -> RenderableType:
+    from ..sim.report.tables import Column, Table
+
+    columns = [Column(title, numeric=ends_in_figure and title == header[-1]) for title in header]
+    return grid(Table(None, columns, rows))

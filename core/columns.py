@@ -58,3 +58,9 @@ def total_by(keys: Array, values: Array, size: int) -> Array:
     totals = np.zeros(size, np.int64)
     np.add.at(totals, keys, values.astype(np.int64, copy=False))
     return totals
+
+
+def positions(names: Array, known: Sequence[str]) -> Array:
+    """Where each name stands in a list, or -1."""
+    places = {name: place for place, name in enumerate(known)}
+    return np.array([places.get(name, -1) for name in names], np.int16)

@@ -1,7 +1,7 @@
 """Randomness that a what-if cannot disturb.
 
 A stream is named, so adding draws to one never shifts another. A keyed draw depends on its key
-alone, so one more retry or decline changes nobody else's luck.
+alone, so one more retry or decline changes nobody else's draws.
 """
 
 from hashlib import blake2b
@@ -32,7 +32,7 @@ def _mix(bits: _Bits) -> _Bits:
     return bits ^ (bits >> 31)
 
 
-class Luck:
+class KeyedDraws:
     """Uniform draws in [0, 1) that depend only on a name, a key and an attempt number."""
 
     def __init__(self, seed: int, *names: str | int) -> None:

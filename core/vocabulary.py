@@ -130,7 +130,7 @@ class FraudType(Term):
     FIRST_PARTY = 6
 
 
-class Flaw(Term):
+class BadDetails(Term):
     """What is wrong with the card details that a payer presents."""
 
     NONE = 0

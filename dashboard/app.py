@@ -8,7 +8,7 @@ from flask import Flask, Response, abort, request, send_file
 
 from ..sim import lessons
 from ..sim.report.document import ASSETS, PLOTLY
-from ..sim.results import REPORT
+from ..sim.store.reader import REPORT
 from . import news, shell
 from .workspace import Workspace, workspace
 

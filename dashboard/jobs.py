@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..core.errors import InputError
-from ..sim.folder import new_run_folder
+from ..sim.store.folder import new_run_folder
 
 MOST_AT_ONCE = 2
 GRACE_SECONDS = 2  # for a cancelled job to stop its own workers, before it is killed

@@ -11,13 +11,10 @@ from dash import Input, clientside_callback, dcc
 from ..core.errors import InputError
 from ..sim.report.elements import Node, element
 from ..sim.report.parts import (
-    Column,
     answer,
     badge,
-    bare_table,
     card,
     chart,
-    csv_button,
     download,
     empty,
     error,
@@ -33,20 +30,16 @@ from ..sim.report.parts import (
     section,
     sentences,
     stack,
-    table,
 )
 
 __all__ = [
-    "Column",
     "Node",
     "answer",
     "badge",
-    "bare_table",
     "card",
     "chart",
     "choice",
     "copy_link",
-    "csv_button",
     "download",
     "element",
     "empty",
@@ -72,7 +65,6 @@ __all__ = [
     "shows_errors",
     "slot",
     "stack",
-    "table",
 ]
 
 Arguments = ParamSpec("Arguments")

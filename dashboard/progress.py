@@ -5,8 +5,8 @@ from functools import partial
 import dash_mantine_components as dmc
 from dash import MATCH, Input, Output, State, callback, dcc, no_update, set_props
 
-from ..sim.report import formats
-from ..sim.scenario import Scenario
+from ..core import formats
+from ..sim.scenario.schema import Scenario
 from . import kit
 from .jobs import Job
 from .visit import address

@@ -11,9 +11,9 @@ import dash_mantine_components as dmc
 from ..core.errors import InputError
 from ..core.settings import parse_toml, slug
 from ..fees.rate_files import rate_book
-from ..fraud.defence_settings import Model
-from ..sim.scenario import Scenario
-from ..sim.scenario_files import load_scenario, override, parse_overrides, scenario_data
+from ..fraud.settings import Model
+from ..sim.scenario.files import load_scenario, override, parse_overrides, scenario_data
+from ..sim.scenario.schema import Scenario
 from . import kit
 
 LONGEST_TEXT = 20_000

@@ -9,7 +9,7 @@ from pathlib import Path
 from waitress.server import create_server
 
 from ..core.errors import InputError
-from ..sim.scenario_files import BUILT_IN, load_scenario
+from ..sim.scenario.files import BUILT_IN, load_scenario
 from .progress import start_run
 from .workspace import Workspace
 

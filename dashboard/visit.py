@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl, urlencode
 from dash import State
 
 from ..core.settings import slug
-from ..sim.report.assumptions import scope
-from ..sim.report.findings import audit_warning
-from ..sim.results import Run
+from ..sim.report.run.assumptions import scope
+from ..sim.report.run.findings import audit_warning
+from ..sim.store.run import Run
 from . import kit
 from .workspace import workspace
 

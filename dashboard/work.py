@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..sim.scenario import Scenario
+from ..sim.scenario.schema import Scenario
 
 
 def run_scenario(scenario: Scenario, out: Path, progress: Any) -> None:
@@ -14,7 +14,7 @@ def run_scenario(scenario: Scenario, out: Path, progress: Any) -> None:
 
 def compare_scenarios(a: Path, b: Path, **options: Any) -> None:
     from ..core.errors import InputError
-    from ..sim.whatif.comparisons import compare
+    from ..sim.studies import compare
     from ..sim.whatif.study import RunsFailed
 
     try:

@@ -6,8 +6,9 @@ from pathlib import Path
 from flask import current_app
 
 from ..core.errors import InputError
-from ..sim.results import Run, is_run
-from ..sim.scenario_files import BUILT_IN, built_in_scenarios
+from ..sim.scenario.files import BUILT_IN, built_in_scenarios
+from ..sim.store.reader import is_run
+from ..sim.store.run import Run
 from .jobs import Job, Jobs
 
 

@@ -1,5 +1,5 @@
 from .batches import Sales as Sales
-from .explorer.comparison import Comparison as Comparison
+from .explorer.comparison import PlanComparison as PlanComparison
 from .explorer.comparison import compare_plans as compare_plans
 from .explorer.curves import ticket_curve as ticket_curve
 from .explorer.curves import volume_curve as volume_curve

@@ -17,6 +17,8 @@ UNDATED = 1e12
 
 @dataclass
 class Sales(Columns):
+    """A batch to be priced, a column at a time."""
+
     amount_minor: Array  # positive, on a refund too
     card: Array  # Card
     category: Array  # Category

@@ -9,9 +9,9 @@ from ..core.columns import Array
 from ..core.money import MILLION
 from ..core.vocabulary import Card
 from .batches import Costs, Fees, Sales
-from .costs import EXACT_PER_MICRO, Line, explain_tables
+from .costs import EXACT_PER_MICRO, FeeLine, explain_tables
 from .groups import members
-from .matching import Entry, Table, tables_of
+from .matching import Entry, RuleTable, tables_of
 from .plans import GATEWAY, OnRefund, Plan, Rounding
 from .rules import Event
 
@@ -29,7 +29,7 @@ class Billing:
             for entry in plan.entries
         ]
         self._tables = tables_of(entries, event)
-        self._direct = Table([entry for entry in amex_direct if entry.rule.covers(event)])
+        self._direct = RuleTable([entry for entry in amex_direct if entry.rule.covers(event)])
         self._direct_over = np.array(
             [p.minor(p.amex_direct_over) if p.amex_direct_over else np.inf for p in plans]
         )
@@ -68,7 +68,7 @@ class Billing:
         interchange = costs.interchange_micro * self._passes_interchange.take(cell)
         return interchange + costs.network_micro * self._passes_network.take(cell)
 
-    def explain(self, sale: Sales, direct: bool) -> list[Line]:
+    def explain(self, sale: Sales, direct: bool) -> list[FeeLine]:
         return list(explain_tables([self._direct] if direct else [*self._tables.values()], sale))
 
 

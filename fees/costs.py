@@ -8,7 +8,7 @@ import numpy as np
 from ..core.columns import Array
 from ..core.money import MICRO_PER_CENT, MILLION, divide_half_up
 from .batches import Costs, Sales
-from .matching import Matcher, PriceColumns, Table, tables_of
+from .matching import Matcher, PriceColumns, RuleTable, tables_of
 from .prices import Price
 from .rate_files import RateBook
 from .rules import Adjustment, Charge, Event, Rule
@@ -18,7 +18,7 @@ EXACT_PER_MICRO = MILLION // MICRO_PER_CENT
 
 
 @dataclass(frozen=True)
-class Line:
+class FeeLine:
     """One step in the working of a fee."""
 
     rule: Rule | Adjustment
@@ -56,7 +56,7 @@ class CostTables:
     def __init__(self, book: RateBook, event: Event) -> None:
         self.sign = -1 if event == Event.REFUND else 1
         covering = [i for i, entry in enumerate(book.interchange) if entry.rule.covers(event)]
-        self._interchange = Table([book.interchange[i] for i in covering])
+        self._interchange = RuleTable([book.interchange[i] for i in covering])
         self._rule_of = np.array([*covering, -1], np.int16)
         self._network = list(tables_of(book.network_fees, event).values())
 
@@ -74,7 +74,7 @@ class CostTables:
                 rule[decided] = position
         return Costs(self.sign * _micro(interchange), _micro(network), rule)
 
-    def explain(self, sale: Sales, adjusters: Sequence[Adjuster], charge: Charge) -> list[Line]:
+    def explain(self, sale: Sales, adjusters: Sequence[Adjuster], charge: Charge) -> list[FeeLine]:
         """The working for a batch of one."""
         tables = self._network if charge == Charge.NETWORK else [self._interchange]
         lines = list(explain_tables(tables, sale))
@@ -83,15 +83,15 @@ class CostTables:
                 before = np.array([sum(line.exact for line in lines)])
                 after, decided = adjuster.apply(vars(sale), before)
                 if decided[0] or after != before:
-                    lines.append(Line(adjuster.adjustment, int((after - before)[0])))
+                    lines.append(FeeLine(adjuster.adjustment, int((after - before)[0])))
         return lines
 
 
-def explain_tables(tables: Sequence[Table], sale: Sales) -> Iterator[Line]:
+def explain_tables(tables: Sequence[RuleTable], sale: Sales) -> Iterator[FeeLine]:
     for table in tables:
         (found,), (exact,) = table.price(vars(sale))
         if found < len(table.entries):
-            yield Line(table.entries[found].rule, int(exact))
+            yield FeeLine(table.entries[found].rule, int(exact))
 
 
 def _micro(exact: Array) -> Array:

@@ -21,7 +21,7 @@ _UNBOUNDED = 2**62
 
 
 @dataclass
-class Axis:
+class Dimension:
     """One column, cut into the cells that the rules tell apart."""
 
     column: str
@@ -29,7 +29,7 @@ class Axis:
     accepts: Array  # by cell and rule
 
     @classmethod
-    def of(cls, column: str, boxes: Sequence[Box]) -> "Axis":
+    def of(cls, column: str, boxes: Sequence[Box]) -> "Dimension":
         limits = [box.get(column) for box in boxes]
         if any(isinstance(limit, tuple) for limit in limits):
             bands = np.array([limit or (-math.inf, math.inf) for limit in limits])
@@ -49,8 +49,10 @@ class Axis:
         return np.searchsorted(self.edges, values)
 
 
-def axes_of(boxes: Sequence[Box]) -> list[Axis]:
-    return [Axis.of(column, boxes) for column in dict.fromkeys(c for box in boxes for c in box)]
+def axes_of(boxes: Sequence[Box]) -> list[Dimension]:
+    return [
+        Dimension.of(column, boxes) for column in dict.fromkeys(c for box in boxes for c in box)
+    ]
 
 
 class Matcher:
@@ -125,7 +127,7 @@ class PriceColumns:
         return fee
 
 
-class Table:
+class RuleTable:
     """The rules of one charge. A payment that matches none pays nothing."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
@@ -149,5 +151,5 @@ def by_fee(entries: Sequence[Entry], event: Event) -> dict[str | None, list[Entr
     return groups
 
 
-def tables_of(entries: Sequence[Entry], event: Event) -> dict[str | None, Table]:
-    return {fee: Table(group) for fee, group in by_fee(entries, event).items()}
+def tables_of(entries: Sequence[Entry], event: Event) -> dict[str | None, RuleTable]:
+    return {fee: RuleTable(group) for fee, group in by_fee(entries, event).items()}

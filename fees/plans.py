@@ -15,7 +15,7 @@ from .groups import CardNames
 from .matching import Entry, entries_of
 from .prices import Currency, Price, Sum, TypedPrice, markup_in
 from .rule_checks import gap, overlaps
-from .rules import Box, Event, Merchants, Name, Rule, Sourced
+from .rules import Box, Event, MerchantScope, Name, Rule, Sourced
 
 GATEWAY = "gateway"
 RULE_LIMIT = 200
@@ -40,7 +40,7 @@ _SHORTHAND: list[tuple[str, str | None, dict[str, Any]]] = [
 ]
 
 
-class Kind(Term):
+class PlanKind(Term):
     FLAT = 0
     INTERCHANGE_PLUS = 1
     SUBSCRIPTION = 2
@@ -63,7 +63,7 @@ class Rounding(Term):
     HALF_EVEN = 1
 
 
-class MonthlyFee(Merchants):
+class MonthlyFee(MerchantScope):
     """A fixed charge for each month."""
 
     name: str = "Monthly fee"
@@ -74,7 +74,7 @@ class MonthlyFee(Merchants):
     """Not charged to a merchant who takes no card in person, as for a terminal."""
 
 
-class Market(Merchants):
+class SoldTo(MerchantScope):
     """Simulated merchants who may be on a plan."""
 
     weight: Annotated[Number, Field(gt=0)] = 1
@@ -88,7 +88,7 @@ class Plan(Sourced):
     """What `--plan` and `fees.plan` call it."""
     title: str | None = None
     """Its name for people to read."""
-    kind: Kind = Kind.FLAT
+    kind: PlanKind = PlanKind.FLAT
     """flat or tiered, whose prices are all-in; or interchange-plus or subscription, which add
     interchange and network fees to them."""
     currency: Currency = "USD"
@@ -140,7 +140,7 @@ class Plan(Sourced):
     """Charged for a dispute, won or lost."""
     lost_dispute_fee: Sum | None = None
     """Charged on top for a dispute that is lost."""
-    sold_to: Annotated[list[Market], Field(max_length=RULE_LIMIT)] = []
+    sold_to: Annotated[list[SoldTo], Field(max_length=RULE_LIMIT)] = []
     """The simulated merchants who take it. Left out, none do."""
 
     @model_validator(mode="before")
@@ -170,7 +170,7 @@ class Plan(Sourced):
                 f"the card costs on file are US ones, so a plan in {self.currency} must be flat or "
                 "tiered, with no sold_to or amex_direct_over."
             )
-        if self.kind == Kind.TIERED and not (
+        if self.kind == PlanKind.TIERED and not (
             self.rules or self.mid_qualified or self.non_qualified
         ):
             raise ValueError("a tiered plan needs its mid-qualified or non-qualified price.")
@@ -189,12 +189,12 @@ class Plan(Sourced):
     @property
     def passes_costs(self) -> bool:
         """Interchange and network fees go on the merchant's bill."""
-        return self.kind in (Kind.INTERCHANGE_PLUS, Kind.SUBSCRIPTION)
+        return self.kind in (PlanKind.INTERCHANGE_PLUS, PlanKind.SUBSCRIPTION)
 
     @property
     def entries(self) -> list[Entry]:
         """Every price for a payment, in the order in which they win."""
-        base = {Kind.FLAT: "Price", Kind.TIERED: "Qualified"}.get(self.kind, "Markup")
+        base = {PlanKind.FLAT: "Price", PlanKind.TIERED: "Qualified"}.get(self.kind, "Markup")
         shorthand = [
             Rule.model_construct(name=name or base, price=price, **conditions)
             for key, name, conditions in _SHORTHAND

@@ -12,7 +12,7 @@ from ..core.settings import Settings
 from ..core.units import Count, Moment, seconds_at
 from ..core.vocabulary import Card, Category, Channel
 from .batches import UNDATED, Sales
-from .costs import Line
+from .costs import FeeLine
 from .plans import OnRefund, Plan
 from .prices import (
     LARGEST_AMOUNT_MINOR,
@@ -26,9 +26,7 @@ from .prices import (
 from .rules import Event
 from .shares import shares_micro
 from .tariff import Tariff
-from .working import Step, exact_money, trim
-
-__all__ = ["Circumstances", "Quote", "Step", "exact_money", "quote"]
+from .working import WorkingStep, trim
 
 _MOST_ROUNDS = 500
 _SEARCH_BELOW = 50_000
@@ -78,7 +76,7 @@ class Quote:
     network_fees: Decimal | None
     costs_passed_on: Decimal  # the part of those two that the plan adds to its own prices
     shares: dict[str, Decimal]  # who keeps the merchant's fee; they add up to it exactly
-    working: dict[str, list[Step]]  # for the merchant fee, interchange and network fees
+    working: dict[str, list[WorkingStep]]  # for the merchant fee, interchange and network fees
     fee_kept: Decimal | None  # of a full refund: what the sale and the refund cost together
     notes: list[str]
 
@@ -190,8 +188,8 @@ def _quote(tariff: Tariff, plan: Plan, facts: Circumstances, amount_minor: int) 
 
     sale_fee_minor = tariff.price_plan(plan, sale).merchant_fee_minor[0]
 
-    def steps(lines: list[Line], sign: int = 1) -> list[Step]:
-        return [Step.of(line, abs(amount), currency, sign) for line in lines]
+    def steps(lines: list[FeeLine], sign: int = 1) -> list[WorkingStep]:
+        return [WorkingStep.of(line, abs(amount), currency, sign) for line in lines]
 
     return Quote(
         plan=plan.label,

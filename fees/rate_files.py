@@ -18,7 +18,7 @@ from .programmes import Programme, ScoreBand
 from .rule_checks import gap, overlaps
 from .rules import Adjustment, Box, Name, Rule, Sourced
 
-BUILT_IN = Path(__file__).parent / "rates"
+BUILT_IN = Path(__file__).parent / "rates" / "us"
 RULE_LIMIT = 2_000
 ITEM_LIMIT = 100
 

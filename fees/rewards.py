@@ -31,6 +31,8 @@ class Yearly(Columns):
 
 
 class Rewards:
+    """The rewards programmes, and what each costs an issuer."""
+
     def __init__(
         self, settings: RewardsSettings | None = None, fees: FeeSettings | None = None
     ) -> None:
@@ -40,15 +42,17 @@ class Rewards:
         self.programmes = [nothing, *(p for p in book.programmes.values() if p.name != "none")]
         self.score_bands = sorted(book.score_bands.values(), key=lambda band: band.least_score)
 
-    def offer(self, product: Array, credit_score: Array, limit_minor: Array, luck: Array) -> Array:
+    def offer(
+        self, product: Array, credit_score: Array, limit_minor: Array, uniform: Array
+    ) -> Array:
         """A programme for each card, drawn by weight from those that it qualifies for."""
-        weights = np.zeros((len(self.programmes), len(luck)))
+        weights = np.zeros((len(self.programmes), len(uniform)))
         for position, programme in enumerate(self.programmes[1:], start=1):
             offered = np.array([card in members(Card, programme.cards) for card in Card])
             accepted = credit_score >= programme.least_score
             accepted &= limit_minor >= programme.least_limit_minor
             weights[position] = (offered[product] & accepted) * programme.weight
-        return draw(weights, luck)
+        return draw(weights, uniform)
 
     def cost_ppm(self, programme: Programme, earn_ppm: int) -> int:
         """What an earn rate costs the issuer, as a share of spending, before breakage."""

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.money import format_money, major
 from ..core.units import moment_at
 from ..core.vocabulary import Card, Category, Channel
-from .matching import Axis, Entry, axes_of, by_fee
+from .matching import Dimension, Entry, axes_of, by_fee
 from .rules import Box, Event
 
 _TERMS = {"card": Card, "category": Category, "channel": Channel}
@@ -73,12 +73,12 @@ def _bits(accepts: np.ndarray) -> int:
     return int.from_bytes(np.packbits(accepts, bitorder="little").tobytes(), "little")
 
 
-def _describe(axes: list[Axis], cells: list[int]) -> str:
+def _describe(axes: list[Dimension], cells: list[int]) -> str:
     facts = [_describe_cell(axis, cell) for axis, cell in zip(axes, cells, strict=True)]
     return f"a payment with {', '.join(facts)}" if facts else "every payment"
 
 
-def _describe_cell(axis: Axis, cell: int) -> str:
+def _describe_cell(axis: Dimension, cell: int) -> str:
     name = axis.column.removesuffix("_minor").replace("_", " ")
     if axis.column in _TERMS:
         return f"{name} {_TERMS[axis.column](cell).slug}"

@@ -61,7 +61,7 @@ class Sourced(Settings):
         return ", ".join(str(part) for part in (self.source, self.as_of, status) if part)
 
 
-class Merchants(Settings):
+class MerchantScope(Settings):
     """A group of merchants."""
 
     categories: CategoryNames = ()
@@ -89,7 +89,7 @@ class Merchants(Settings):
         return self
 
 
-class Payments(Merchants):
+class PaymentScope(MerchantScope):
     """A group of payments: those that meet every condition given."""
 
     on: Events = ("sale",)
@@ -134,7 +134,9 @@ class Payments(Merchants):
     @property
     def conditions(self) -> str:
         """In words."""
-        given = self.model_dump(mode="json", include=set(Payments.model_fields), exclude_none=True)
+        given = self.model_dump(
+            mode="json", include=set(PaymentScope.model_fields), exclude_none=True
+        )
         return "; ".join(
             f"{key.replace('_', ' ')}: {', '.join(value) if isinstance(value, list) else value}"
             for key, value in given.items()
@@ -142,7 +144,7 @@ class Payments(Merchants):
         )
 
 
-class Rule(Sourced, Payments):
+class Rule(Sourced, PaymentScope):
     """A price for a group of payments. Where two rules of one fee match, the narrower wins."""
 
     name: Annotated[str, Field(min_length=1)]
@@ -203,7 +205,7 @@ class Charge(Term):
     NETWORK = 1
 
 
-class Adjustment(Sourced, Payments):
+class Adjustment(Sourced, PaymentScope):
     """A change to the fee that the tables give, in this order: price, scale, add, cap."""
 
     name: str = ""

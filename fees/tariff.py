@@ -15,7 +15,7 @@ from ..core.money import format_money, major
 from ..core.vocabulary import Category
 from .batches import Costs, Fees, Sales
 from .billing import Billing
-from .costs import Adjuster, CostTables, Line
+from .costs import Adjuster, CostTables, FeeLine
 from .matching import Matcher
 from .plans import Plan
 from .rate_files import RateBook, rate_book
@@ -32,13 +32,15 @@ _Batch = TypeVar("_Batch", bound=Columns)
 class Working:
     """The rules behind one payment's fees."""
 
-    interchange: list[Line]
-    network: list[Line]
-    plan: list[Line]
+    interchange: list[FeeLine]
+    network: list[FeeLine]
+    plan: list[FeeLine]
     passed_micro: int  # the costs that the plan adds to its own prices
 
 
 class Tariff:
+    """The fee engine, under one set of rates, law and plans."""
+
     def __init__(self, settings: FeeSettings | None = None) -> None:
         self.settings = settings or FeeSettings()
         self.book = rate_book(self.settings.rates)
@@ -81,21 +83,21 @@ class Tariff:
     def plan(self, name: str) -> Plan:
         return self.book.plan(name)
 
-    def choose_plans(self, category: Array, monthly_volume_minor: Array, luck: Array) -> Array:
+    def choose_plans(self, category: Array, monthly_volume_minor: Array, uniform: Array) -> Array:
         """A plan for each merchant, drawn by weight from those sold to its kind and size."""
         if self.settings.plan:
-            return np.full(len(luck), list(self.book.plans).index(self.settings.plan), np.int16)
+            return np.full(len(uniform), list(self.book.plans).index(self.settings.plan), np.int16)
         columns = {"category": category, "monthly_volume_minor": monthly_volume_minor}
-        weights = np.zeros((len(self.plans), len(luck)))
+        weights = np.zeros((len(self.plans), len(uniform)))
         for position, matcher, weight in _markets(self.book):
-            weights[position] = weight[matcher.first(columns, len(luck))]
+            weights[position] = weight[matcher.first(columns, len(uniform))]
         if len(unserved := np.flatnonzero(~weights.any(axis=0))):
             volume = format_money(major(int(monthly_volume_minor[unserved[0]])))
             raise InputError(
                 f"fees: no plan is sold to a {Category(category[unserved[0]]).slug} merchant with "
                 f"{volume} a month. Set fees.plan, or add sold_to to a plan."
             )
-        return draw(weights, luck)
+        return draw(weights, uniform)
 
     def price_sales(self, sales: Sales) -> Fees:
         return self.price(sales, Event.SALE)
@@ -173,10 +175,10 @@ class Tariff:
         return due
 
 
-def draw(weights: Array, luck: Array) -> Array:
+def draw(weights: Array, uniform: Array) -> Array:
     """For each column of `weights`, the row that a uniform draw lands on."""
     running = weights.cumsum(axis=0)
-    return (running > luck * running[-1]).argmax(axis=0).astype(np.int16)
+    return (running > uniform * running[-1]).argmax(axis=0).astype(np.int16)
 
 
 def _in_blocks(work: Callable[[slice], _Batch], size: int) -> _Batch:

@@ -7,13 +7,13 @@ from typing import Self
 
 from ..core.money import format_money, major, minor_digits
 from ..core.units import format_percent
-from .costs import Line
+from .costs import FeeLine
 from .prices import Price
 from .rules import Rule
 
 
 @dataclass(frozen=True)
-class Step:
+class WorkingStep:
     """A rule that matched, and what it came to before rounding."""
 
     rule: str
@@ -25,7 +25,7 @@ class Step:
     status: str | None
 
     @classmethod
-    def of(cls, line: Line, amount: Decimal, currency: str, sign: int = 1) -> Self:
+    def of(cls, line: FeeLine, amount: Decimal, currency: str, sign: int = 1) -> Self:
         rule, exact = (
             line.rule,
             trim(Decimal(line.exact).scaleb(-6 - minor_digits(currency)), currency),

@@ -35,7 +35,7 @@ class CommonPoints(Columns):
     finding: Array  # Finding
 
 
-class Visits:
+class CardVisits:
     """Genuine purchases, in which common points can be sought for any set of frauds."""
 
     def __init__(self, time: Array, card: Array, merchant: Array) -> None:
@@ -68,16 +68,16 @@ class Visits:
 
     def _findings(self, rows: Array, merchants: Array, cards: Array, base_rate: float) -> Array:
         """A merchant is suspect only for victims whom no stronger suspect explains."""
-        beyond_luck = np.log(self._merchants / UNLIKELY)  # every merchant had its chance
+        beyond_chance = np.log(self._merchants / UNLIKELY)  # every merchant had its chance
         explained: set[int] = set()
         findings = []
         for merchant, customers in zip(merchants, cards, strict=True):
             victims = set(self._card[rows[self._merchant[rows] == merchant]].tolist())
             own, expected = victims - explained, (customers - len(victims & explained)) * base_rate
-            if len(own) > expected and _surprise(len(own), expected) > beyond_luck:
+            if len(own) > expected and _surprise(len(own), expected) > beyond_chance:
                 findings.append(Finding.SUSPECT)
                 explained |= victims
-            elif _surprise(len(victims), customers * base_rate) > beyond_luck:
+            elif _surprise(len(victims), customers * base_rate) > beyond_chance:
                 findings.append(Finding.SHARES_VICTIMS)
             else:
                 findings.append(Finding.COULD_BE_CHANCE)

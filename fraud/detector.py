@@ -5,7 +5,7 @@ from typing import Any
 
 from ..core.columns import Array
 from ..core.vocabulary import Decision
-from .untrained import untrained
+from .models.untrained import untrained
 
 
 class Detector:

@@ -15,16 +15,15 @@ from ..core.columns import Array
 from ..core.errors import InputError
 from ..core.streams import stream
 from ..core.units import parse_date, parse_duration, seconds_at
-from . import windows
-from .defence_settings import Model
-from .examples import FEWEST_FRAUDS, FEWEST_LABELS, Examples
-from .labelled import Labelled, read_labelled
+from .features.profiles import Profiles
+from .labelled import Labelled, read_labelled, windows
+from .labelled.windows import LeftOut, Length, Split, Window
 from .metrics import Ranking, card_precision
-from .own_model import check_estimator
-from .profiles import Profiles
-from .training import Trained, label_of, name_of, train
-from .untrained import why_untrained
-from .windows import LeftOut, Length, Period, Split
+from .models.examples import FEWEST_FRAUDS, FEWEST_LABELS, Examples
+from .models.own_model import check_estimator
+from .models.training import Trained, label_of, name_of, train
+from .models.untrained import why_untrained
+from .settings import Model
 
 BATCH_ROWS = 16_384
 MOST_GENUINE_EXAMPLES = 100_000
@@ -42,10 +41,12 @@ class Result:
 
 @dataclass
 class Evaluation:
+    """How each model did on the test period of a labelled file."""
+
     columns: dict[str, str]  # the file's name for each role
     features: list[str]  # the further columns used
-    train: Period
-    test: Period
+    train: Window
+    test: Window
     results: list[Result]  # one for each model, in the order given
     rows: Array  # the test rows' positions in the file, from 0
     scores: Array  # a row for each model, a column for each test row
@@ -193,12 +194,12 @@ def _unit_of(typed: object) -> float:
 
 
 def _needs_labels(model: Any) -> bool:
-    from .margins import is_detector
+    from .models.margins import is_detector
 
     return model not in (Model.RULES, Model.ISOLATION_FOREST) and not is_detector(model)
 
 
-def _check_labels(data: Labelled, training: Period, models: list[Any]) -> None:
+def _check_labels(data: Labelled, training: Window, models: list[Any]) -> None:
     genuine = training.rows - training.frauds
     is_too_little = training.frauds < FEWEST_FRAUDS or genuine < FEWEST_LABELS
     if is_too_little and any(map(_needs_labels, models)):

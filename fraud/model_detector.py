@@ -8,14 +8,14 @@ import numpy as np
 from ..core.columns import Array
 from ..core.units import moment_at
 from ..core.vocabulary import Decision
-from .casebook import Casebook
-from .defence_settings import Model
+from .costs import LeastCost
 from .detector import Detector
-from .features import ATTEMPT, FEATURES
-from .history import History
-from .policy import Policy
-from .reasons import describe, reason_columns
-from .training import Trained, name_of, train
+from .features.catalogue import ATTEMPT, FEATURES
+from .features.history import History
+from .models.reasons import describe, reason_columns
+from .models.training import Trained, name_of, train
+from .models.training_store import TrainingStore
+from .settings import Model
 
 BATCH_ROWS = 4_096
 
@@ -25,15 +25,20 @@ class ModelDetector(Detector):
         self,
         live: Model | Any,
         challengers: list[Model],
-        policy: Policy,
+        policy: LeastCost,
         history: History,
-        casebook: Casebook,
+        training_store: TrainingStore,
         start: float,
         end: float,
         seed: int,
     ) -> None:
         self.approve_below = policy.approve_below
-        self._policy, self._history, self._casebook, self._seed = policy, history, casebook, seed
+        self._policy, self._history, self._training_store, self._seed = (
+            policy,
+            history,
+            training_store,
+            seed,
+        )
         self.name = name_of(live)
         self._models = {name_of(m): m for m in [live, *challengers] if m is not Model.NONE}
         self._retrain_every = policy.settings.retrain_every or inf
@@ -85,7 +90,7 @@ class ModelDetector(Detector):
             self._close_batch()
         news = self._history.close_day(time)
         if self._retrain_every < inf:
-            self._casebook.close_day(time, news)
+            self._training_store.close_day(time, news)
             if self._next_training <= time < self._end:
                 self._train(time)
         batches, self._batches = self._batches, []
@@ -104,7 +109,7 @@ class ModelDetector(Detector):
         attempts, features = self._attempts[: self._filled].copy(), self._features[: self._filled]
         self._history.remember(attempts)
         if self._retrain_every < inf:
-            self._casebook.add(attempts, features)
+            self._training_store.add(attempts, features)
         columns = {"payment_id": attempts["payment_id"]}
         for name, challenger in self._challengers.items():
             columns[name] = challenger.scores(features).astype(np.float32)
@@ -115,7 +120,7 @@ class ModelDetector(Detector):
         self._filled = 0
 
     def _train(self, now: float) -> None:
-        examples = self._casebook.examples(now)
+        examples = self._training_store.examples(now)
         trained = {
             name: train(model, examples, self._seed, self._policy.settings.reported_share)
             for name, model in self._models.items()

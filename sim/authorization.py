@@ -37,9 +37,9 @@ from ..actors.settings import PROCESSORS, IssuerSettings, NetworkSettings, Proce
 from ..core.units import DAY
 from ..core.vocabulary import BRAND_OF, Brand
 from ..core.world import Population, Purchases
+from ..fraud.attacks.fraudsters import Fraudsters
 from ..fraud.detector import Detector
-from ..fraud.fraudsters import Fraudsters
-from .scenario import Scenario
+from .scenario.schema import Scenario
 
 
 class TrafficSource(Protocol):

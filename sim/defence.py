@@ -9,17 +9,17 @@ import numpy as np
 from ..core.columns import Array
 from ..core.units import DAY
 from ..core.world import Purchases
-from ..fraud.defence_settings import USUAL_CHALLENGERS, Model
+from ..fraud.costs import LeastCost
 from ..fraud.detector import Detector
-from ..fraud.own_model import check_estimator
-from ..fraud.policy import Policy
-from .scenario import Scenario
+from ..fraud.models.own_model import check_estimator
+from ..fraud.settings import USUAL_CHALLENGERS, Model
+from .scenario.schema import Scenario
 from .stages import DEFENCE
 from .world import World
 
 if TYPE_CHECKING:
-    from ..fraud.casebook import Casebook
-    from ..fraud.history import History, News
+    from ..fraud.features.history import History, News
+    from ..fraud.models.training_store import TrainingStore
 
 MOST_TRAINING_ATTEMPTS_A_DAY = 15_000  # a busier world's first models learn in a scale model of it
 SCALE_MODEL_ATTEMPTS_A_DAY = 10_000
@@ -40,37 +40,39 @@ def build_detector(scenario: Scenario, world: World, estimator: Any = None) -> D
     is_tiny = scenario.population.cardholders < FEWEST_CARDHOLDERS_TO_CALIBRATE
     # Rules need no history, and so few cards could not calibrate them.
     span = 0 if is_tiny and not any(map(_learns, [live, *challengers])) else settings.warm_up
-    history, casebook = _warm_up(scenario, world, span)
-    policy = Policy(settings, customers.abandon_challenge, customers.thief_passes_challenge)
+    history, training_store = _warm_up(scenario, world, span)
+    policy = LeastCost(settings, customers.abandon_challenge, customers.thief_passes_challenge)
     start, end = scenario.start_time, scenario.end_time
-    return ModelDetector(live, challengers, policy, history, casebook, start, end, scenario.seed)
+    return ModelDetector(
+        live, challengers, policy, history, training_store, start, end, scenario.seed
+    )
 
 
-def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", "Casebook"]:
-    from ..fraud.casebook import Casebook
-    from ..fraud.history import History
+def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", "TrainingStore"]:
+    from ..fraud.features.history import History
+    from ..fraud.models.training_store import TrainingStore
 
     start, maturity = scenario.start_time, scenario.fraud.label_maturity
     volume = scenario.population.cardholders * scenario.traffic.payments_a_month / 30
-    history = pupil = History(world.population, maturity)
+    history = learner = History(world.population, maturity)
     lifetime_days = inf
     if volume > MOST_TRAINING_ATTEMPTS_A_DAY:
         days = max(1, MOST_WARM_UP_ATTEMPTS // volume)
         for _ in replay(world, history, start - min(span, days * DAY), start):
             pass
         world = World(_scale_model(scenario, SCALE_MODEL_ATTEMPTS_A_DAY / volume))
-        pupil = History(world.population, maturity, first_id=-(2**62))
+        learner = History(world.population, maturity, first_id=-(2**62))
         # The models must learn from profiles as young as those that they will meet.
         lifetime_days = 2 * days + scenario.duration // DAY
 
-    casebook = Casebook(volume, start, span, maturity, scenario.seed)
-    past = replay(world, pupil, start - span, start)
+    training_store = TrainingStore(volume, start, span, maturity, scenario.seed)
+    past = replay(world, learner, start - span, start)
     for day, (purchases, attempts, features, news) in enumerate(past, 1):
-        casebook.add_past(attempts, features, np.isfinite(purchases.report_time))
-        casebook.close_day(start, news)
+        training_store.add_past(attempts, features, np.isfinite(purchases.report_time))
+        training_store.close_day(start, news)
         if day % lifetime_days == 0:
-            pupil.forget()
-    return history, casebook
+            learner.forget()
+    return history, training_store
 
 
 def replay(

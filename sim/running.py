@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..fraud.defence_settings import Model
+from ..fraud.settings import Model
 from .defence import build_detector
-from .folder import new_run_folder, replacing
 from .report import write_report
-from .results import Run
-from .scenario import Scenario
-from .scenario_files import Overrides, load_scenario
+from .scenario.files import Overrides, load_scenario
+from .scenario.schema import Scenario
 from .simulation import simulate
+from .store.folder import new_run_folder, replacing
+from .store.run import Run
 from .world import World
 
 # Told what is being done, and how much of the whole run is behind it, from 0 to 1.

@@ -1,8 +1,8 @@
 """A run under way: it can be advanced a step at a time, and then finished."""
 
 import gc
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ..actors.back_office.clearing import BusinessDay
@@ -15,11 +15,11 @@ from ..fees.tariff import Tariff
 from ..fraud.detector import Detector
 from .auditing import audit
 from .authorization import Authorization, Roster, TrafficSource
-from .recorder import Recorder
-from .results import Run
-from .run_tables import Lookups
-from .scenario import Scenario
+from .scenario.schema import Scenario
 from .stages import AUTHORIZATION, BOOKS
+from .store.recorder import Recorder
+from .store.run import Run
+from .store.tables import Lookups
 
 _STEPS = 100
 
@@ -91,12 +91,26 @@ def simulate(
     progress: Callable[[float], None] = lambda done: None,
 ) -> Run:
     """A whole simulation. `progress` is told the share of the traffic that is behind it."""
-    with Simulation(scenario, traffic, detector, folder) as simulation:
+    with _own_garbage():
+        return _in_steps(Simulation(scenario, traffic, detector, folder), progress)
+
+
+def _in_steps(simulation: Simulation, progress: Callable[[float], None]) -> Run:
+    with simulation:
         for step in range(_STEPS):
             progress(step / _STEPS)
-            simulation.advance(scenario.duration / _STEPS)
+            simulation.advance(simulation.scenario.duration / _STEPS)
         progress(1.0)
-        run = simulation.finish()
-    del simulation
-    gc.collect()  # the actors refer to each other, so run after run they would pile up
-    return run
+        return simulation.finish()
+
+
+@contextmanager
+def _own_garbage() -> Iterator[None]:
+    """Actors refer to each other, so run after run they would pile up. Looking for them among all
+    that the libraries hold would take a third of a second."""
+    gc.freeze()
+    try:
+        yield
+        gc.collect()
+    finally:
+        gc.unfreeze()

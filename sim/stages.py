@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from ..core.settings import Settings
-from ..fraud.attack_settings import Tactics
-from ..fraud.defence_settings import DefenceSettings
-from .scenario import Scenario
+from ..fraud.attacks.settings import Tactics
+from ..fraud.settings import DefenceSettings
+from .scenario.schema import Scenario
 
 Table = TypeVar("Table", bound=Settings)
 

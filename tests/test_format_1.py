@@ -14,8 +14,9 @@ from fourparty.dashboard.pages import PAGES
 from fourparty.sim.economics import economics
 from fourparty.sim.lessons import tell
 from fourparty.sim.report import write_report
-from fourparty.sim.results import TABLES
-from fourparty.sim.whatif.comparison_report import comparison_page
+from fourparty.sim.report.whatif.comparison import comparison_page
+from fourparty.sim.report.whatif.findings import cautions
+from fourparty.sim.store.tables import TABLES
 
 STORED = Path(__file__).parent / "format-1"
 
@@ -130,4 +131,15 @@ def test_a_stored_run_is_not_set_against_a_new_one_as_if_only_a_setting_differed
     result = sim.compare(run, changes=["fees.regulation=eu-caps"], out=tmp_path / "c", workers=1)
     assert result.changes["approval_rate"].verdict == "unchanged"
     assert result.a.made_with == result.b.made_with
-    assert "A's saved run was made with fourparty 0.1.0" in " ".join(result.as_json()["cautions"])
+    assert "A's saved run was made with fourparty 0.1.0" in " ".join(cautions(result))
+
+
+def test_a_stored_run_gains_the_columns_that_it_lacks(run):
+    payments = run.payments
+    assert set(payments) == set(TABLES["payments"].columns)
+    assert list(payments.plan) == list(run.table("merchants").plan[payments.merchant_id])
+    assert list(payments.programme) == list(run.table("cards").programme[payments.card_id])
+    assert list(payments.network) == [card.partition("-")[0] for card in payments.card]
+    assert list(payments.processor.notna()) == list(payments.at_processor_ms.notna())
+    on_visa = run.table("payments", ["payment_id"], [("network", "==", "visa")])
+    assert len(on_visa) == payments.card.str.startswith("visa").sum()

@@ -31,14 +31,6 @@ def hold_validity(
     return (5 if channel.card_present or channel is Channel.RECURRING else 10) * DAY
 
 
-def hold_validities(settings: IssuerSettings) -> list[list[list[float]]]:
-    """By brand, category and channel."""
-    return [
-        [[hold_validity(settings, brand, kind, way) for way in Channel] for kind in Category]
-        for brand in Brand
-    ]
-
-
 class HoldEnd(Term):
     POSTED = 0
     REVERSED = 1

@@ -20,12 +20,12 @@ class Accruals:
     def __init__(self, ledger: Ledger, pricing: Pricing, start: float) -> None:
         self.ledger, self.portfolio = ledger, pricing.portfolio
         self._start = self._until = start
-        programme, names = pricing.cards.programme.astype(np.int64), ledger.chart.names
+        programme, accounts = pricing.cards.programme.astype(np.int64), ledger.chart.accounts
         _, sample, self._row_of, cards = np.unique(
-            programme * len(names) + pricing.issuer_of, True, True, True
+            programme * len(accounts) + pricing.issuer_of, True, True, True
         )
         self._programme, self._issuer = programme[sample], pricing.issuer_of[sample]
-        self._owed = ledger.chart.numbers([f"{names[i]}:rewards" for i in self._issuer])
+        self._owed = ledger.chart.rewards_owed[self._issuer]
 
         yearly, issuer, partner = self.portfolio.yearly, self._issuer, pricing.partner_of[sample]
         self._yearly = [

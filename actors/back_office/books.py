@@ -10,7 +10,8 @@ from ...core.money import MICRO_PER_CENT, Integers, divide_half_up
 from ...core.units import DAY, HOUR
 from .calendar import business_days_after
 from .ledger import ACQUIRER, GATEWAY, PROCESSOR, Ledger, Reason, Step, Transfer
-from .movements import AMOUNT_REASON, FEE_REASON, Kind, Movements
+from .movements import AMOUNT_REASON, FEE_REASON, MovementKind, Movements
+from .parties import Role
 from .settings import SettlementSettings
 
 _SETTLEMENT_TIME, _PAYOUT_TIME = 10 * HOUR, 15 * HOUR
@@ -25,14 +26,9 @@ class Books:
 
     def __init__(self, ledger: Ledger, settings: SettlementSettings) -> None:
         self.ledger, self.chart, self.settings = ledger, ledger.chart, settings
-        names = self.chart.names
         # A facilitator is no member of a network, so its acquirer settles for it.
-        self._member = np.where(
-            [name.startswith("facilitator:") for name in names], ACQUIRER, range(len(names))
-        )
-        self._rewards_account = np.array(
-            [names.index(owed) if (owed := f"{name}:rewards") in names else -1 for name in names]
-        )
+        sponsored = [account.party.role is Role.FACILITATOR for account in self.chart.accounts]
+        self._member = np.where(sponsored, ACQUIRER, range(len(sponsored)))
         self._to_clear: defaultdict[int, list[Movements]] = defaultdict(list)
         self._to_settle: defaultdict[int, list[Movements]] = defaultdict(list)
         self._to_pay: defaultdict[int, list[Movements]] = defaultdict(list)
@@ -67,7 +63,7 @@ class Books:
         self.ledger.post_each(time, Step.CLEARING, charges, movements.payment_id[rows])
 
         earned = movements.totals(self._key(movements.issuer, movements.partner))
-        owed = self._rewards_account[earned.issuer]
+        owed = self.chart.rewards_owed[earned.issuer]
         rewards = Transfer(Reason.REWARDS, earned.issuer, owed, cents(earned.rewards_micro))
         shares = Transfer(
             Reason.PARTNER_SHARE, earned.issuer, earned.partner, cents(earned.partner_micro)
@@ -80,7 +76,7 @@ class Books:
     def _settle(self, movements: Movements, time: float) -> None:
         """Fees below the cent are added up between each pair of parties, then rounded once."""
         key = self._key(movements.network, movements.issuer, movements.provider)
-        items = movements.totals(key * len(Kind) + movements.kind)
+        items = movements.totals(key * len(MovementKind) + movements.kind)
         pairs = items.totals(self._key(items.network, items.issuer, items.provider))
         dues = pairs.totals(self._key(pairs.network, pairs.provider))
         for network in np.unique(dues.network):
@@ -131,4 +127,4 @@ class Books:
         self._payable_minor[paid] = 0
 
     def _key(self, *accounts: Array) -> Array:
-        return np.ravel_multi_index(accounts, [len(self.chart.names)] * len(accounts))
+        return np.ravel_multi_index(accounts, [len(self.chart.accounts)] * len(accounts))

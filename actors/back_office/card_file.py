@@ -3,7 +3,7 @@
 from ...core.units import YEAR
 from ...core.vocabulary import BRAND_OF, Brand
 from ...core.world import Cards
-from ..messages.card_numbers import Details, account_of, issue, renumber
+from ..messages.card_numbers import Details, issue, renumber
 from ..messages.message import Request
 from ..messages.responses import Response
 
@@ -13,43 +13,42 @@ CARD_LIFE = 3 * YEAR
 class CardFile:
     def __init__(self, cards: Cards, end: float) -> None:
         """No card expires before `end`."""
-        self.brands: list[int] = BRAND_OF[cards.product].tolist()
-        brands = list(Brand)
+        brands, by_card = (
+            list(Brand),
+            zip(BRAND_OF[cards.product].tolist(), cards.issuer.tolist(), strict=True),
+        )
         self.details = [
             issue(brands[brand], issuer, card, end + CARD_LIFE)
-            for card, (brand, issuer) in enumerate(
-                zip(self.brands, cards.issuer.tolist(), strict=True)
-            )
+            for card, (brand, issuer) in enumerate(by_card)
         ]
         self.blocked_numbers: set[str] = set()
-        self._open = {details.number: details for details in self.details}
         self._replaced: dict[int, list[tuple[float, Details]]] = {}
 
-    def is_open(self, number: str) -> bool:
-        return number in self._open
+    def is_open(self, card: Details) -> bool:
+        return card.number == self.details[card.account].number
 
     def check(self, request: Request) -> Response | None:
         """The answer that the card alone decides, or None if it comes down to funds."""
         if request.is_background:
             return None
-        number, expires, security_code = request.card
-        if (on_file := self._open.get(number)) is None:
-            was_blocked = number in self.blocked_numbers
-            return Response.BLOCKED_CARD if was_blocked else Response.INVALID_NUMBER
-        if expires < request.time:
-            return Response.EXPIRED_CARD
-        if security_code != on_file.security_code and security_code is not None:
-            return Response.WRONG_SECURITY_CODE
+        shown = request.card
+        if shown is not (on_file := self.details[shown.account]):
+            if shown.number != on_file.number:
+                was_blocked = shown.number in self.blocked_numbers
+                return Response.BLOCKED_CARD if was_blocked else Response.INVALID_NUMBER
+            if shown.expires < request.time:
+                return Response.EXPIRED_CARD
+            if shown.security_code not in (on_file.security_code, None):
+                return Response.WRONG_SECURITY_CODE
         return None if request.amount_minor else Response.CARD_VERIFIED
 
-    def reissue(self, number: str, now: float) -> None:
-        """Block a number, if it is still open, and give its holder a new one."""
-        if old := self._open.pop(number, None):
-            card, new = account_of(number), renumber(old)
-            self.details[card] = self._open[new.number] = new
-            self.blocked_numbers.add(number)
-            self.blocked_numbers.discard(new.number)
-            self._replaced.setdefault(card, []).append((now, old))
+    def reissue(self, card: int, now: float) -> None:
+        """Block the card's number and give its holder a new one."""
+        old = self.details[card]
+        self.details[card] = renumber(old)
+        self.blocked_numbers.add(old.number)
+        self.blocked_numbers.discard(self.details[card].number)
+        self._replaced.setdefault(card, []).append((now, old))
 
     def details_at(self, card: int, time: float) -> Details:
         """What was printed on the card at that time."""

@@ -16,10 +16,10 @@ from ..customers.victims import Victims
 from ..messages.responses import IS_GOOD, Response
 from .accounts import Accounts
 from .calendar import day_of
-from .disputes import Disputes, Outcome, raise_disputes
+from .disputes import DisputeOutcome, Disputes, raise_disputes
 from .journal import Journal
 from .lifecycle import Lifecycle
-from .movements import Items, Kind
+from .movements import Items, MovementKind
 from .settings import DisputeSettings
 
 _OF_A_SALE = (
@@ -33,7 +33,7 @@ _OF_A_SALE = (
 )
 
 
-class Fate(Term):
+class Disposition(Term):
     DECLINED = 0
     VERIFIED = 1
     VOIDED = 2
@@ -47,7 +47,7 @@ class BusinessDay:
 
     day: int
     attempts: Rows | None = None
-    items: dict[Kind, Items] = field(default_factory=dict)  # all that will follow from them
+    items: dict[MovementKind, Items] = field(default_factory=dict)  # all that will follow from them
     holds: Rows | None = None  # those that ended
     top_ups: Rows | None = None
 
@@ -96,7 +96,7 @@ class Clearing:
             today.top_ups = self.accounts.top_up(day + 1)
         return today
 
-    def _clear(self, attempts: Rows, day: int) -> dict[Kind, Items]:
+    def _clear(self, attempts: Rows, day: int) -> dict[MovementKind, Items]:
         sales = self._capture(attempts)
         delivery_days, late_days = self.lifecycle.days_to_capture(sales)
         cleared_day = day + delivery_days + late_days
@@ -111,12 +111,14 @@ class Clearing:
             attempts.purchase_id, attempts.channel
         )
         # An attempt that reached the network bears its fees, even if no money follows.
-        unsold = np.flatnonzero((attempts.fate != Fate.CLEARED) & ~np.isnan(attempts.at_network))
+        unsold = np.flatnonzero(
+            (attempts.fate != Disposition.CLEARED) & ~np.isnan(attempts.at_network)
+        )
         refund_day = cleared_day[refunded] + refund_days
         return {
-            Kind.SALE: Items.of(sales.row, cleared_day, sales.amount_minor),
-            Kind.AUTHORIZATION: Items.of(unsold, day, 0),
-            Kind.REFUND: Items.of(sales.row[refunded], refund_day, -refund_minor),
+            MovementKind.SALE: Items.of(sales.row, cleared_day, sales.amount_minor),
+            MovementKind.AUTHORIZATION: Items.of(unsold, day, 0),
+            MovementKind.REFUND: Items.of(sales.row[refunded], refund_day, -refund_minor),
             **(self._resolve(disputes, sales, cleared_day) if len(disputes) else {}),
         }
 
@@ -126,8 +128,13 @@ class Clearing:
         captured = approved & ~attempts.voided & self.lifecycle.captured(attempts.purchase_id)
         attempts.fate = np.select(
             [captured, attempts.voided, approved, IS_GOOD[attempts.response]],
-            [Fate.CLEARED, Fate.VOIDED, Fate.NEVER_CAPTURED, Fate.VERIFIED],
-            Fate.DECLINED,
+            [
+                Disposition.CLEARED,
+                Disposition.VOIDED,
+                Disposition.NEVER_CAPTURED,
+                Disposition.VERIFIED,
+            ],
+            Disposition.DECLINED,
         )
         rows = np.flatnonzero(captured)
         sales = Rows(row=rows, **{name: getattr(attempts, name)[rows] for name in _OF_A_SALE})
@@ -136,10 +143,15 @@ class Clearing:
         sales.amount_minor = self.lifecycle.final_minor(sales)
         return sales
 
-    def _resolve(self, disputes: Disputes, sales: Rows, cleared_day: Array) -> dict[Kind, Items]:
+    def _resolve(
+        self, disputes: Disputes, sales: Rows, cleared_day: Array
+    ) -> dict[MovementKind, Items]:
         day = np.maximum(day_of(disputes.filed, self._cutoff), cleared_day[disputes.sale] + 1)
         returned = Items.of(sales.row[disputes.sale], day, -sales.amount_minor[disputes.sale])
-        written_off, won = disputes.outcome == Outcome.WRITTEN_OFF, disputes.outcome == Outcome.WON
+        written_off, won = (
+            disputes.outcome == DisputeOutcome.WRITTEN_OFF,
+            disputes.outcome == DisputeOutcome.WON,
+        )
 
         write_offs, wins = returned.take(written_off), returned.take(won)
         write_offs.amount_minor[:] = 0
@@ -148,14 +160,14 @@ class Clearing:
         # A cardholder who did make the purchase is charged again. After a theft, the issuer pays.
         wins.card_minor = wins.amount_minor * ~disputes.by_thief[won]
         return {
-            Kind.WRITE_OFF: write_offs,
-            Kind.CHARGEBACK: returned.take(~written_off),
-            Kind.REPRESENTMENT: wins,
+            MovementKind.WRITE_OFF: write_offs,
+            MovementKind.CHARGEBACK: returned.take(~written_off),
+            MovementKind.REPRESENTMENT: wins,
         }
 
-    def _file_charges(self, attempts: Rows, items: dict[Kind, Items]) -> None:
+    def _file_charges(self, attempts: Rows, items: dict[MovementKind, Items]) -> None:
         every = Items.concat(list(items.values()))
-        is_sale = np.arange(len(every)) < len(items[Kind.SALE])
+        is_sale = np.arange(len(every)) < len(items[MovementKind.SALE])
         charges = Rows(
             day=every.day,
             card=attempts.card[every.row],

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.columns import Array, Columns, Rows
-from ...core.streams import Luck
+from ...core.streams import KeyedDraws
 from ...core.vocabulary import CARD_PRESENT, FraudType, Term
 from .lifecycle import delays
 from .settings import DisputeSettings
 
 
-class Outcome(Term):
+class DisputeOutcome(Term):
     NONE = 0
     WRITTEN_OFF = 1  # the issuer repays the cardholder
     ACCEPTED = 2  # the merchant does, without a fight
@@ -37,13 +37,13 @@ def merchant_is_liable(sales: Rows) -> Array:
 
 
 def raise_disputes(sales: Rows, refunded: Array, settings: DisputeSettings, seed: int) -> Disputes:
-    unhappy = Luck(seed, "dispute").each(sales.purchase_id) < settings.rate
+    unhappy = KeyedDraws(seed, "dispute").each(sales.purchase_id) < settings.rate
     unhappy &= sales.fraud_type == FraudType.NONE
     unhappy[refunded] = False
     rows = np.flatnonzero(unhappy | np.isfinite(sales.reported))
     sales, ids = sales.take(rows), sales.purchase_id[rows]
 
-    complained = sales.time + delays(Luck(seed, "dispute delay"), ids, settings.delay)
+    complained = sales.time + delays(KeyedDraws(seed, "dispute delay"), ids, settings.delay)
     filed = np.where(unhappy[rows], complained, sales.reported) + settings.filing
     charged_back = (
         merchant_is_liable(sales)
@@ -51,11 +51,13 @@ def raise_disputes(sales: Rows, refunded: Array, settings: DisputeSettings, seed
         & (filed - sales.time <= settings.window)
     )
     by_thief = ~np.isin(sales.fraud_type, [FraudType.NONE, FraudType.FIRST_PARTY])
-    contested = Luck(seed, "contest").each(ids) < settings.contested
-    won = Luck(seed, "verdict").each(ids) < np.where(by_thief, settings.won_on_fraud, settings.won)
+    contested = KeyedDraws(seed, "contest").each(ids) < settings.contested
+    won = KeyedDraws(seed, "verdict").each(ids) < np.where(
+        by_thief, settings.won_on_fraud, settings.won
+    )
     outcome = np.select(
         [~charged_back, ~contested, ~won],
-        [Outcome.WRITTEN_OFF, Outcome.ACCEPTED, Outcome.LOST],
-        Outcome.WON,
+        [DisputeOutcome.WRITTEN_OFF, DisputeOutcome.ACCEPTED, DisputeOutcome.LOST],
+        DisputeOutcome.WON,
     )
     return Disputes(rows, filed, outcome, by_thief)

@@ -1,7 +1,6 @@
 """The POS's record of how each attempt ended."""
 
 from dataclasses import fields
-from operator import attrgetter
 
 from ...core.columns import Rows
 from ..engine.log import Log
@@ -12,7 +11,9 @@ from ..messages.responses import Response
 # Every field of a payment and of its trail becomes a column, but for the card's details.
 _PAYMENT = {field.name: field.type for field in fields(Payment) if field.name != "details"}
 _TRAIL = {field.name: field.type for field in fields(Trail)}
-_of_payment, _of_trail = attrgetter(*_PAYMENT), attrgetter(*_TRAIL)
+_FIELDS = [*(f"payment.{name}" for name in _PAYMENT), *(f"trail.{name}" for name in _TRAIL)]
+# Written out as `dataclasses` writes its methods, since `attrgetter` would slow a run by 3%.
+_packed = eval(f"lambda pack, payment, trail: pack({', '.join(_FIELDS)})")
 
 
 class Journal:
@@ -25,7 +26,7 @@ class Journal:
         if payment.card == ANONYMOUS:
             self.background.add(payment.time, trail.finished, payment.response or 0)
         else:
-            self._log.buffer += self._log.pack(*(_of_payment(payment) + _of_trail(trail)))
+            self._log.buffer += _packed(self._log.pack, payment, trail)
 
     @property
     def empty(self) -> bool:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.columns import Array, Columns, total_by
-from ...core.vocabulary import Brand, Term
+from ...core.vocabulary import Term
+from .parties import ACCOUNT_NAMES, NETWORKS, Account, Party, Role
 
 
 class Step(Term):
@@ -46,46 +47,29 @@ class Reason(Term):
     OPENING_BALANCE = 22
 
 
-# Every chart begins with these accounts.
-CARDHOLDERS, GATEWAY, PROCESSOR, ACQUIRER = range(4)
-
-
-def issuer_account(issuer: str) -> str:
-    """American Express is its own issuer, so both roles share one account."""
-    return "network:amex" if issuer == "amex" else f"issuer:{issuer.removeprefix('issuer-')}"
+# Every chart begins with these parties' accounts.
+_FIRST = [Party(role) for role in (Role.CARDHOLDER, Role.GATEWAY, Role.PROCESSOR, Role.ACQUIRER)]
+CARDHOLDERS, GATEWAY, PROCESSOR, ACQUIRER = range(len(_FIRST))
 
 
 class Chart:
-    """The accounts, numbered: the named ones, then two for each merchant, then one a card.
+    """The accounts, numbered: the firms', the rewards', two for each merchant and one a card."""
 
-    `merchant:7` is what its provider owes merchant 7, and `merchant:7:bank` what it has been paid.
-    `issuer:1:rewards` is what issuer 1 owes its cardholders in rewards. `cardholders` is their
-    money outside their cards: salaries come from it, and redeemed rewards go to it.
-    """
+    def __init__(self, issuers: list[Party], providers: list[Party], merchants: int) -> None:
+        """`providers` are the facilitators and the rewards partners."""
+        own = map(Account, [*_FIRST, *NETWORKS, *issuers, *providers])
+        self.accounts = list(dict.fromkeys([*own, *map(Account.rewards, issuers)]))
+        self.merchants, self.first_card = merchants, len(self.accounts) + 2 * merchants
+        self._numbers = {account: number for number, account in enumerate(self.accounts)}
+        # For each of `accounts` that is an issuer's own, that of the rewards which it owes.
+        owed = (self._numbers.get(Account.rewards(each.party), -1) for each in self.accounts)
+        self.rewards_owed = np.fromiter(owed, np.int16)
 
-    def __init__(self, names: Sequence[str], merchants: int) -> None:
-        self.names, self.merchants = list(names), merchants
-        self._numbers = {name: number for number, name in enumerate(self.names)}
-        self.first_card = len(self.names) + 2 * merchants
-
-    @classmethod
-    def of(cls, issuers: list[str], providers: list[str], merchants: int) -> "Chart":
-        """`providers` are the accounts of the facilitators and the rewards partners."""
-        issuers = [issuer_account(issuer) for issuer in issuers]
-        names = [
-            *("cardholders", "gateway", "processor", "acquirer"),
-            *(f"network:{brand.slug}" for brand in Brand),
-            *issuers,
-            *providers,
-            *(f"{issuer}:rewards" for issuer in issuers),
-        ]
-        return cls(list(dict.fromkeys(names)), merchants)
-
-    def numbers(self, names: Sequence[str]) -> Array:
-        return np.array([self._numbers[name] for name in names], np.int16)
+    def numbers(self, parties: Sequence[Party]) -> Array:
+        return np.array([self._numbers[Account(party)] for party in parties], np.int16)
 
     def merchant(self, merchant: Array) -> Array:
-        return len(self.names) + 2 * merchant.astype(np.int64)
+        return len(self.accounts) + 2 * merchant.astype(np.int64)
 
     def bank(self, merchant: Array) -> Array:
         return self.merchant(merchant) + 1
@@ -101,18 +85,11 @@ class Chart:
 
     def name(self, account: int) -> str:
         if account >= self.first_card:
-            return f"card:{account - self.first_card}"
-        if account >= len(self.names):
-            merchant, is_bank = divmod(account - len(self.names), 2)
-            return f"merchant:{merchant}{':bank' * is_bank}"
-        return self.names[account]
-
-
-def party_of(account: str) -> str:
-    """Whose money an account is. Cardholders count as one party, and so do merchants."""
-    if account.startswith("card:") or account.endswith(":rewards"):
-        return "cardholders"
-    return "merchants" if account.startswith("merchant:") else account
+            return ACCOUNT_NAMES["card"].format(account - self.first_card)
+        if account >= len(self.accounts):
+            merchant, is_bank = divmod(account - len(self.accounts), 2)
+            return ACCOUNT_NAMES["bank" if is_bank else "balance"].format(merchant)
+        return str(self.accounts[account])
 
 
 class Transfer(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.columns import Array, Rows
 from ...core.money import MILLION, divide_half_up
-from ...core.streams import Luck
+from ...core.streams import KeyedDraws
 from ...core.units import DAY
 from ...core.vocabulary import CARD_PRESENT, Category, Channel, FraudType
 from ...core.world import Purchases
@@ -53,7 +53,7 @@ class Lifecycle:
 
     def days_to_capture(self, sales: Rows) -> tuple[Array, Array]:
         """Days until the goods or the stay are delivered, and days by which capture is late."""
-        settings, draw = self.settings, Luck(self.seed, "delivery").each(sales.purchase_id)
+        settings, draw = self.settings, KeyedDraws(self.seed, "delivery").each(sales.purchase_id)
         ships_later = (sales.channel == Channel.ONLINE) & (draw < settings.shipped_next_day)
         nights = 1 + (draw * settings.hotel_nights).astype(np.int64)
         late = self._happens("late", sales.purchase_id, settings.captured_late)
@@ -65,13 +65,13 @@ class Lifecycle:
         wanted = self._happens("refund", sales.purchase_id, settings.refunds)
         rows = np.flatnonzero(wanted & (sales.fraud_type == FraudType.NONE))
         ids, sold_minor = sales.purchase_id[rows], sales.amount_minor[rows]
-        part = 0.1 + 0.8 * Luck(self.seed, "refunded part").each(ids)
+        part = 0.1 + 0.8 * KeyedDraws(self.seed, "refunded part").each(ids)
         share = np.where(self._happens("partial", ids, settings.partial_refunds), part, 1.0)
-        days = delays(Luck(self.seed, "refund delay"), ids, settings.refund_delay) // DAY
+        days = delays(KeyedDraws(self.seed, "refund delay"), ids, settings.refund_delay) // DAY
         return rows, np.maximum(_part(sold_minor, share), 1), np.maximum(days.astype(np.int64), 1)
 
     def _swing(self, purchase_id: Array) -> Array:
-        return 2 * Luck(self.seed, "final amount").each(purchase_id) - 1
+        return 2 * KeyedDraws(self.seed, "final amount").each(purchase_id) - 1
 
     def _tip(self, swing: Array) -> Array:
         """The spread narrows on both sides near a limit, so that the mean stays as it was set."""
@@ -79,12 +79,12 @@ class Lifecycle:
         return tip + swing * min(self.settings.tip_spread, tip, LARGEST_TIP - tip)
 
     def _happens(self, name: str, purchase_id: Array, chance: float) -> Array:
-        return Luck(self.seed, name).each(purchase_id) < chance
+        return KeyedDraws(self.seed, name).each(purchase_id) < chance
 
 
-def delays(luck: Luck, keys: Array, median: float) -> Array:
+def delays(draws: KeyedDraws, keys: Array, median: float) -> Array:
     """Lognormal delays by the Box-Muller method, cut at five times the median."""
-    normal = np.sqrt(-2 * np.log1p(-luck.each(keys))) * np.cos(2 * np.pi * luck.each(keys, 1))
+    normal = np.sqrt(-2 * np.log1p(-draws.each(keys))) * np.cos(2 * np.pi * draws.each(keys, 1))
     return median * np.minimum(np.exp(_DELAY_SIGMA * normal), 5)
 
 

@@ -10,7 +10,7 @@ from ...core.vocabulary import Term
 from .ledger import Reason
 
 
-class Kind(Term):
+class MovementKind(Term):
     SALE = 0
     REFUND = 1
     CHARGEBACK = 2
@@ -21,9 +21,14 @@ class Kind(Term):
 
 
 # The reasons under which each kind's amount, and its merchant's fee, are booked.
-AMOUNT_REASON = np.array([Reason.__members__.get(kind.name, Reason.SALE) for kind in Kind], np.int8)
-FEE_REASON = np.full(len(Kind), Reason.MERCHANT_FEE, np.int8)
-FEE_REASON[[Kind.CHARGEBACK, Kind.MONTHLY_FEE]] = Reason.DISPUTE_FEE, Reason.MONTHLY_FEE
+AMOUNT_REASON = np.array(
+    [Reason.__members__.get(kind.name, Reason.SALE) for kind in MovementKind], np.int8
+)
+FEE_REASON = np.full(len(MovementKind), Reason.MERCHANT_FEE, np.int8)
+FEE_REASON[[MovementKind.CHARGEBACK, MovementKind.MONTHLY_FEE]] = (
+    Reason.DISPUTE_FEE,
+    Reason.MONTHLY_FEE,
+)
 
 
 @dataclass

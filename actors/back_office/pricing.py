@@ -7,14 +7,15 @@ import numpy as np
 from ...core.columns import Array, Rows, total_by
 from ...core.money import MICRO_PER_CENT, MILLION, divide_half_up
 from ...core.units import MONTH
-from ...core.vocabulary import BRAND_OF, CARD_PRESENT, Brand
+from ...core.vocabulary import BRAND_OF, CARD_PRESENT
 from ...core.world import Population
 from ...fees.batches import Fees, Sales
 from ...fees.rewards import Portfolio, Rewards
 from ...fees.tariff import Tariff
-from .disputes import Outcome
-from .ledger import ACQUIRER, Chart, issuer_account
-from .movements import MONEY, Items, Kind, Movements
+from .disputes import DisputeOutcome
+from .ledger import ACQUIRER, Chart
+from .movements import MONEY, Items, MovementKind, Movements
+from .parties import NETWORKS, Party, Role
 from .settings import SettlementSettings
 
 _RECORDED = ("interchange_micro", "network_micro", "merchant_fee_minor", "rewards_micro")
@@ -29,24 +30,23 @@ class Pricing:
         self.portfolio: Portfolio = rewards.open(population)
 
         sellers = [
-            f"facilitator:{plan.facilitator}" if plan.facilitator else "acquirer"
+            Party(Role.FACILITATOR, plan.facilitator) if plan.facilitator else Party(Role.ACQUIRER)
             for plan in tariff.plans
         ]
         partners = [
-            f"partner:{programme.payee}" if programme.payee else "cardholders"
+            Party(Role.PARTNER, programme.payee) if programme.payee else Party(Role.CARDHOLDER)
             for programme in rewards.programmes
         ]
-        self.chart = chart = Chart.of(population.issuers, sellers + partners, len(self.merchants))
-        networks = chart.numbers([f"network:{brand.slug}" for brand in Brand])
-        issuers = chart.numbers([issuer_account(name) for name in population.issuers])
-        self.issuer_of = issuers[self.cards.issuer]
+        issuers = [*map(Party.issuer, population.issuers)]
+        self.chart = chart = Chart(issuers, sellers + partners, len(self.merchants))
+        self.issuer_of = chart.numbers(issuers)[self.cards.issuer]
         self.partner_of = chart.numbers(partners)[self.cards.programme]
-        self._network_of = networks[BRAND_OF[self.cards.product]]
+        self._network_of = chart.numbers(NETWORKS)[BRAND_OF[self.cards.product]]
         self._provider_of = chart.numbers(sellers)[self.merchants.plan]
         self._unbilled_fees_minor = np.zeros(len(self.merchants), np.int64)
         self._sells_in_person = np.zeros(len(self.merchants), bool)
 
-    def price(self, attempts: Rows, items: dict[Kind, Items]) -> Movements:
+    def price(self, attempts: Rows, items: dict[MovementKind, Items]) -> Movements:
         """A day's items as movements. Each attempt gains the fees of its sale or its decline."""
         none = np.empty(0, np.int64)
         attempts.rule, attempts.direct = (
@@ -58,14 +58,18 @@ class Pricing:
         movements = []
         for kind, each in items.items():
             movements.append(moved := self._move(kind, each, attempts))
-            if kind is Kind.CHARGEBACK:
-                won = attempts.dispute[each.row] == Outcome.WON
+            if kind is MovementKind.CHARGEBACK:
+                won = attempts.dispute[each.row] == DisputeOutcome.WON
                 plan = self.merchants.plan[moved.merchant]
                 moved.merchant_fee_minor += self.tariff.dispute_fees(plan, won)
-            elif kind is Kind.REFUND:
+            elif kind is MovementKind.REFUND:
                 self._charge(moved, self.tariff.price_refunds, each.row, attempts)
-            elif kind in (Kind.SALE, Kind.AUTHORIZATION):
-                price = self.tariff.price_sales if kind is Kind.SALE else self.tariff.price_declines
+            elif kind in (MovementKind.SALE, MovementKind.AUTHORIZATION):
+                price = (
+                    self.tariff.price_sales
+                    if kind is MovementKind.SALE
+                    else self.tariff.price_declines
+                )
                 fees = self._charge(moved, price, each.row, attempts)
                 attempts.rule[each.row], attempts.direct[each.row] = fees.rule, fees.direct
                 for name in _RECORDED:
@@ -113,7 +117,7 @@ class Pricing:
         money = {name: np.zeros_like(billed) for name in MONEY}
         return Movements(
             payment_id=nobody,
-            kind=np.full(len(billed), Kind.MONTHLY_FEE, np.int8),
+            kind=np.full(len(billed), MovementKind.MONTHLY_FEE, np.int8),
             day=np.full_like(billed, day),
             card=nobody,
             merchant=billed,
@@ -125,7 +129,7 @@ class Pricing:
             **money | {"merchant_fee_minor": fee_minor[billed]},
         )
 
-    def _move(self, kind: Kind, items: Items, attempts: Rows) -> Movements:
+    def _move(self, kind: MovementKind, items: Items, attempts: Rows) -> Movements:
         """Rewards follow whatever is charged or credited to the card."""
         card, merchant = attempts.card[items.row], attempts.merchant[items.row]
         rewards_micro, partner_micro = self.portfolio.earn(

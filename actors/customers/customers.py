@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.errors import InputError
-from ...core.streams import Luck
-from ...core.vocabulary import Authentication, Channel, Flaw, FraudType
+from ...core.streams import KeyedDraws
+from ...core.vocabulary import Authentication, BadDetails, Channel, FraudType
 from ...core.world import Population, Purchases
-from ...fraud.fraudsters import Fraudsters
+from ...fraud.attacks.fraudsters import Fraudsters
 from ..actor import Context
 from ..back_office.card_file import CardFile
 from ..back_office.lifecycle import Lifecycle
 from ..engine.clock import Timetable, later
-from ..messages.card_numbers import spoil
+from ..messages.card_numbers import with_error
 from ..messages.message import Request
 from ..messages.payment import ANONYMOUS, Payment
 from ..messages.responses import APPROVED, WRONG_DETAILS, Response
@@ -47,7 +47,7 @@ class Intent(NamedTuple):
         return self.fraud_type not in (FraudType.NONE, FraudType.FIRST_PARTY)
 
 
-_ORDINARY = Intent(0, Flaw.NONE, 0.0, 0.0, FraudType.NONE, -1, 0.0, False, False, False)
+_ORDINARY = Intent(0, BadDetails.NONE, 0.0, 0.0, FraudType.NONE, -1, 0.0, False, False, False)
 
 
 class Customers:
@@ -68,7 +68,7 @@ class Customers:
         self.fraudsters, self.victims = fraudsters, victims
         self.three_d_secure, self.lifecycle = three_d_secure, lifecycle
         self._choices, self._challenges, self._clicks, self._voids = (
-            Luck(context.seed, name)
+            KeyedDraws(context.seed, name)
             for name in ("customers", "challenges", "double clicks", "voids")
         )
         self._intents: dict[int, Intent] = {}
@@ -96,9 +96,9 @@ class Customers:
         if intent.charge_delay:
             payment.amount_minor = 0  # for now, only a check of the card
         details = self.cards.details_at(payment.card, intent.details_time)
-        payment.details = spoil(details, intent.flaw, payment.time)
+        payment.details = with_error(details, intent.flaw, payment.time)
         if payment.channel == Channel.RECURRING:  # the card was put on file some time ago
-            payment.details = self.pos.put_on_file(payment.details)
+            payment.details = self.pos.gateway.tokenize(payment.details)
         self._check_out(payment, intent.sent_twice)
 
     def _check_out(self, payment: Payment, twice: bool = False) -> None:
@@ -137,7 +137,7 @@ class Customers:
             charge = self._try_again(payment, intent.charge_delay)
             charge.amount_minor, charge.channel = intent.amount_minor, Channel.RECURRING
             charge.device, charge.distance_km, charge.after_sign_up = -1, np.nan, True
-            charge.details = self.pos.put_on_file(payment.details)
+            charge.details = self.pos.gateway.tokenize(payment.details)
             charge.authentication = Authentication.NONE  # the customer is not there
         elif response is Response.AUTHENTICATION_NEEDED:
             if self._happens(payment, self._passes_challenge(intent)):
@@ -208,7 +208,7 @@ class Customers:
         }
         rows = np.flatnonzero(
             ~genuine
-            | (purchases.flaw != Flaw.NONE)
+            | (purchases.flaw != BadDetails.NONE)
             | (purchases.details_time < purchases.time)
             | (purchases.charge_delay > 0)
             | columns["sent_twice"]

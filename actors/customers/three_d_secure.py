@@ -1,6 +1,6 @@
 """3-D Secure: before an online payment is authorized, the issuer checks who is paying."""
 
-from ...core.streams import Luck
+from ...core.streams import KeyedDraws
 from ...core.vocabulary import Authentication
 from ...core.world import Population
 from ..back_office.card_file import CardFile
@@ -19,11 +19,11 @@ class ThreeDSecure:
         population: Population,
     ) -> None:
         self._by_issuer, self._cards, self._population = by_issuer, cards, population
-        self._draws = Luck(seed, "3-D Secure")
+        self._draws = KeyedDraws(seed, "3-D Secure")
 
     def ask(self, payment: Payment) -> Authentication:
         """NONE if the number is no open account, CHALLENGED if the payer must show who they are."""
-        if not self._cards.is_open(payment.details.number):
+        if not self._cards.is_open(payment.details):
             return Authentication.NONE
         settings = self._by_issuer[self._population.cards.issuer[payment.card]]
         if (

@@ -9,6 +9,7 @@ from ...fraud.detector import Detector
 from ..back_office.card_file import CardFile
 from ..engine.clock import Agenda
 from ..engine.log import Log
+from ..messages.card_numbers import Details
 from ..messages.payment import Payment
 from ..messages.responses import Response
 
@@ -28,7 +29,8 @@ class Victims:
         if payment.response is Response.APPROVED and episode not in self.report_times:
             self.report_times[episode] = now + report_delay
             if report_delay < inf:
-                self.agenda.add(now + report_delay, self._report, payment, fraud_type, episode)
+                shown = self.cards.details_at(payment.card, payment.time)
+                self.agenda.add(now + report_delay, self._report, shown, fraud_type, episode)
         reported = self.report_times.get(episode, inf)
         if reported < now:
             self.detector.report(now, [payment.payment_id])
@@ -46,7 +48,7 @@ class Victims:
             truths = attempts.spread(frauds.payment_id - first, getattr(frauds, name), genuine)
             setattr(attempts, name, truths)
 
-    def _report(self, payment: Payment, fraud_type: int, episode: int) -> None:
+    def _report(self, shown: Details, fraud_type: int, episode: int) -> None:
         self.detector.report(self.env.now, self._unlabelled.pop(episode, []))
-        if fraud_type != FraudType.FIRST_PARTY:
-            self.cards.reissue(payment.details.number, self.env.now)
+        if fraud_type != FraudType.FIRST_PARTY and self.cards.is_open(shown):
+            self.cards.reissue(shown.account, self.env.now)

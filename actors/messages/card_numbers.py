@@ -1,9 +1,10 @@
 """Card numbers and the details printed beside them."""
 
-from typing import NamedTuple
+from sys import intern
+from typing import NamedTuple, Self
 
 from ...core.units import DAY
-from ...core.vocabulary import Brand, Flaw
+from ...core.vocabulary import BadDetails, Brand
 
 RANGE_DIGITS = 6
 # The prefixes of the brands' published test numbers, with each brand's length.
@@ -20,6 +21,15 @@ class Details(NamedTuple):
     number: str  # or the token that a merchant keeps in its place
     expires: float
     security_code: int | None  # merchants may not store it
+    # What anyone can read off the number's digits, and nobody off a token's.
+    range: str = ""  # which names the network and the issuer
+    account: int = -1  # the card that it was, or would be, issued for. A reissue keeps it
+    passes_luhn: bool = False
+
+    @classmethod
+    def of(cls, number: str, expires: float, security_code: int | None) -> Self:
+        first, account = intern(number[:RANGE_DIGITS]), int(number[RANGE_DIGITS + 1 : -1])
+        return cls(number, expires, security_code, first, account, passes_luhn(number))
 
 
 def passes_luhn(number: str) -> bool:
@@ -44,12 +54,7 @@ def card_range(brand: Brand, issuer: int) -> str:
 def issue(brand: Brand, issuer: int, card: int, expires: float) -> Details:
     serial = f"{card:0{_NUMBERING[brand][1] - RANGE_DIGITS - 1}d}"
     digits = card_range(brand, issuer) + serial
-    return Details(digits + check_digit(digits), expires, card * 389 % 1000)
-
-
-def account_of(number: str) -> int:
-    """The card that a number was, or would be, issued for. A reissue keeps these digits."""
-    return int(number[RANGE_DIGITS + 1 : -1])
+    return Details.of(digits + check_digit(digits), expires, card * 389 % 1000)
 
 
 def renumber(details: Details) -> Details:
@@ -60,17 +65,19 @@ def renumber(details: Details) -> Details:
     return details._replace(number=digits + check_digit(digits))
 
 
-def spoil(details: Details, flaw: int, now: float) -> Details:
+def with_error(details: Details, flaw: int, now: float) -> Details:
     """The details as someone presents them who has one thing wrong."""
     match flaw:
-        case Flaw.MISTYPED_NUMBER:
+        case BadDetails.MISTYPED_NUMBER:
             last = (int(details.number[-1]) + 1) % 10
-            return details._replace(number=f"{details.number[:-1]}{last}")
-        case Flaw.UNKNOWN_NUMBER:
+            return Details.of(
+                f"{details.number[:-1]}{last}", details.expires, details.security_code
+            )
+        case BadDetails.UNKNOWN_NUMBER:
             return renumber(details)
-        case Flaw.EXPIRED:
+        case BadDetails.EXPIRED:
             return details._replace(expires=now - 45 * DAY)
-        case Flaw.WRONG_CODE:
+        case BadDetails.WRONG_CODE:
             return details._replace(security_code=((details.security_code or 0) + 1) % 1000)
         case _:
             return details

@@ -6,7 +6,7 @@ from .message import Message, MessageType
 from .responses import Response
 
 
-class Happening(Term):
+class EventKind(Term):
     SENT = 0
     RECEIVED = 1
     LOST = 2
@@ -29,10 +29,10 @@ class EventLog(Log):
             message=MessageType,
             response=Response,  # -1 for a request
             copy=int,
-            happening=Happening,
+            happening=EventKind,
         )
 
-    def note(self, actor: int, message: Message, kind: Happening) -> None:
+    def note(self, actor: int, message: Message, kind: EventKind) -> None:
         request = message.request
         if not request.is_background:
             response = -1 if message.response is None else message.response

@@ -6,7 +6,7 @@ from math import nan
 from typing import NamedTuple
 
 from ...core.vocabulary import Authentication, Decision, Term
-from ..engine.node import Envelope, WayBack
+from ..engine.link import Envelope, WayBack
 from .card_numbers import Details
 from .responses import Response
 

@@ -7,13 +7,15 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Input, Output, State, callback, dcc, no_update, set_props
 
+from ...core import formats
 from ...core.errors import InputError
-from ...sim.report import formats
-from ...sim.results import REPORT
-from ...sim.scenario_files import load_scenario
-from ...sim.whatif import findings
-from ...sim.whatif.comparison_report import comparison_parts
-from ...sim.whatif.comparisons import COMPARISONS, Comparison
+from ...sim.report.tables import Column, Table
+from ...sim.report.whatif import findings
+from ...sim.report.whatif.comparison import comparison_parts
+from ...sim.scenario.files import load_scenario
+from ...sim.store.reader import REPORT
+from ...sim.studies import COMPARISONS
+from ...sim.whatif.comparisons import Comparison
 from ...sim.whatif.study import COMPARISON
 from .. import kit, progress, scenario_form
 from ..jobs import Job
@@ -164,11 +166,11 @@ def _earlier(visit: Visit) -> kit.Node:
         return [comparison.a.name, comparison.b.name, comparison.runs]
 
     columns = [
-        kit.Column("Comparison", link, numeric=False),
-        kit.Column("A"),
-        kit.Column("B"),
-        kit.Column("Pairs", formats.count),
+        Column("Comparison", link, numeric=False),
+        Column("A"),
+        Column("B"),
+        Column("Pairs", formats.count),
     ]
     rows = [(name, *describe(folder)) for name, folder in list(_saved().items())[:MOST_LISTED]]
     note = f"Saved in {COMPARISONS.absolute()}"
-    return kit.table("Earlier comparisons", columns, rows, note, nothing="There are none yet")
+    return Table("Earlier comparisons", columns, rows, note, nothing="There are none yet")

@@ -43,7 +43,7 @@ def layout(visit: Visit) -> kit.Node:
         trouble = kit.element(".trouble", kit.error(causes, "The lesson is shown unchanged"))
     story = play(lesson)
     controls = _controls(lesson, visit.query.get("amount") if trouble else None)
-    return exports.stage(story, controls, downloads(story, path.stem), back, trouble)
+    return exports.full_window(story, controls, downloads(story, path.stem), back, trouble)
 
 
 def downloads(story: Story, name: str) -> kit.Node:

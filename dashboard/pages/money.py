@@ -2,7 +2,8 @@
 
 from dash import Input, Output, callback
 
-from ...sim.report import money
+from ...actors.back_office.parties import Party, Role
+from ...sim.report.run import money
 from .. import kit
 from ..visit import QUERY, Visit
 
@@ -20,9 +21,9 @@ def layout(visit: Visit) -> kit.Node:
 
 def _profits(visit: Visit) -> kit.Node:
     run = visit.run
-    if not (parties := {party: money.party_label(party) for party in run.summary["parties"]}):
+    if not (parties := {party: Party.parse(party).label for party in run.summary["parties"]}):
         return None
-    first = next((party for party in parties if party.startswith("issuer")), next(iter(parties)))
+    first = max(parties, key=lambda party: Party.parse(party).role is Role.ISSUER)
     one_party = kit.stack(
         kit.choice("money-party", "Show the books of", parties, first),
         kit.slot("money-statement", money.statement(run, first)),

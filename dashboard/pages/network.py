@@ -2,9 +2,9 @@
 
 from dash import Input, Output, callback
 
-from ...sim.activity import main_actor
-from ...sim.report import network, reliability
-from ...sim.report.timeline import Timeline
+from ...sim.report.run import network, reliability
+from ...sim.report.run.timeline import Timeline
+from ...sim.store.activity import main_actor
 from .. import kit
 from ..visit import QUERY, Visit
 

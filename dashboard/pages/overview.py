@@ -1,8 +1,8 @@
 """The Overview page: a run at a glance."""
 
-from ...sim.report import assumptions, findings, overview, reliability
-from ...sim.report.timeline import Timeline
-from ...sim.results import REPORT
+from ...sim.report.run import assumptions, findings, overview, reliability
+from ...sim.report.run.timeline import Timeline
+from ...sim.store.reader import REPORT
 from .. import kit
 from ..visit import Visit
 

@@ -7,6 +7,7 @@ import dash_mantine_components as dmc
 from dash import ClientsideFunction, Input, Output, callback, clientside_callback
 
 from ...actors.messages.responses import Response
+from ...core import formats
 from ...core.errors import InputError
 from ...core.money import major
 from ...core.units import seconds_at
@@ -17,7 +18,7 @@ from ...sim.lessons.outcomes import outcome
 from ...sim.lessons.records import parse_id
 from ...sim.lessons.search import KINDS, ORDERS, Found, Search, search_payments
 from ...sim.lessons.story import Story, tell
-from ...sim.report import formats
+from ...sim.report.tables import Column, Table, csv_button
 from .. import kit
 from ..visit import QUERY, Visit
 from .learn import downloads
@@ -98,23 +99,23 @@ def _results(visit: Visit, query: dict[str, str]) -> kit.Node:
     if not found.total:
         return kit.card(None, kit.empty("No attempt matches", "Try fewer filters."))
     columns = [
-        kit.Column("Payment", partial(_opener, visit, query), numeric=False),
-        kit.Column("Time", lambda time: formats.moment(seconds_at(time)), numeric=False),
-        kit.Column("Card", str),
-        kit.Column("Merchant", str),
-        kit.Column("Category", formats.words),
-        kit.Column("Channel", formats.words),
-        kit.Column("Amount", formats.money),
-        kit.Column("Outcome", _outcome, numeric=False),
-        kit.Column("Fraud score", lambda score: formats.percent(score, 2)),
-        kit.Column("In truth", _truth, numeric=False),
+        Column("Payment", partial(_opener, visit, query), numeric=False),
+        Column("Time", lambda time: formats.moment(seconds_at(time)), numeric=False),
+        Column("Card", str),
+        Column("Merchant", str),
+        Column("Category", formats.words),
+        Column("Channel", formats.words),
+        Column("Amount", formats.money),
+        Column("Outcome", _outcome, numeric=False),
+        Column("Fraud score", lambda score: formats.percent(score, 2)),
+        Column("In truth", _truth, numeric=False),
     ]
     rows = [_cells(row, row) for row in found.rows]
     saved = [[*_cells(row, row["response_code"]), outcome(row)] for row in found.rows]
     header = ["Answer" if column.title == "Outcome" else column.title for column in columns]
-    csv = kit.csv_button(f"Attempts, page {found.page}", [*header, "Outcome"], saved)
+    csv = csv_button(f"Attempts, page {found.page}", [*header, "Outcome"], saved)
     title = formats.counted(found.total, "attempt")
-    return kit.card(title, kit.bare_table(columns, rows), action=_pager(visit, query, found, csv))
+    return kit.card(title, Table(None, columns, rows), action=_pager(visit, query, found, csv))
 
 
 def _opener(visit: Visit, query: dict[str, str], payment_id: int) -> kit.Node:
@@ -172,7 +173,7 @@ def _one_payment(visit: Visit, query: dict[str, str]) -> kit.Node:
         if attempt.payment is not payment
     ]
     files = downloads(story, f"payment-{payment_id}")
-    stage = exports.stage(story, others[:MOST_LINKS], files, links, back)
+    stage = exports.full_window(story, others[:MOST_LINKS], files, links, back)
     return [stage, _attempts(visit, query, story, payment_id), _details(story)]
 
 
@@ -180,16 +181,16 @@ def _attempts(visit: Visit, query: dict[str, str], story: Story, opened_id: int)
     if len(story.attempts) == 1:
         return None
     columns = [
-        kit.Column("Payment", partial(_opener, visit, query), numeric=False),
-        kit.Column("Card"),
-        kit.Column("Answer", _answer, numeric=False),
-        kit.Column("Outcome"),
+        Column("Payment", partial(_opener, visit, query), numeric=False),
+        Column("Card"),
+        Column("Answer", _answer, numeric=False),
+        Column("Outcome"),
     ]
     rows = [
         [a.payment.payment_id, card_label(a), a.response.code, outcome(a.payment.cells)]
         for a in story.attempts
     ]
-    table = kit.bare_table(columns, rows, highlight=[row[0] for row in rows].index(opened_id))
+    table = Table(None, columns, rows, highlight=[row[0] for row in rows].index(opened_id))
     return kit.card("Attempts at this purchase", table)
 
 
@@ -197,7 +198,7 @@ def _details(story: Story) -> kit.Node:
     timing, score, fees = (
         kit.card(
             detail.title,
-            kit.bare_table([*map(kit.Column, detail.header)], detail.rows) if detail.rows else None,
+            Table(None, [*map(Column, detail.header)], detail.rows) if detail.rows else None,
             note=detail.note,
         )
         for detail in story.details

@@ -7,16 +7,18 @@ from pathlib import Path
 import dash_mantine_components as dmc
 from dash import Input, Output, callback
 
+from ...core import formats
 from ...core.errors import InputError, suggest
 from ...fees.rate_files import rate_book
 from ...fees.settings import FeeSettings, RewardsSettings
 from ...sim.economics.overview import Economics, economics
 from ...sim.economics.repricing import Repricer
-from ...sim.report import charts, colours, formats
-from ...sim.report import economics as report
+from ...sim.report import charts, colours
 from ...sim.report.charts import MONEY, Series
-from ...sim.report.sheets import Sheet, signed
-from ...sim.results import SUMMARY, Run
+from ...sim.report.fees import economics as report
+from ...sim.report.tables import signed
+from ...sim.store.reader import SUMMARY
+from ...sim.store.run import Run
 from .. import kit
 from ..visit import QUERY, Visit
 
@@ -110,25 +112,25 @@ def _body(visit: Visit, regulation: str, percent: float, when: str) -> kit.Node:
         kit.answer(report.follow_the_money(result)),
         _headlines(result),
         _gains(result),
-        kit.grid(_fee_chart(result), _table(report.averages(result))),
-        _table(report.per_hundred(result)),
+        kit.grid(_fee_chart(result), report.averages(result)),
+        report.per_hundred(result),
         kit.section(
             "What a card makes for its issuer",
             kit.notice(caveat, tone="warning")
             if (caveat := report.yearly_caveat(result))
             else None,
             _profit_chart(result),
-            _table(report.profit(result.profit_by_programme, "card product")),
+            report.profit(result.profit_by_programme, "card product"),
             kit.folded(
                 "By credit score, and when a card breaks even",
-                _table(report.profit(result.profit_by_score, "credit score")),
-                _table(report.break_even(result)),
+                report.profit(result.profit_by_score, "credit score"),
+                report.break_even(result),
             ),
         ),
         kit.section(
             "Who pays",
-            kit.grid(_income_chart(result), _table(report.beside_boston_fed(result))),
-            _table(report.by_income(result)),
+            kit.grid(_income_chart(result), report.beside_boston_fed(result)),
+            report.by_income(result),
             note=report.who_pays_method(result),
         ),
     )
@@ -163,9 +165,9 @@ def _fee_chart(result: Economics) -> kit.Node:
 
 
 def _gains(result: Economics) -> kit.Node:
-    if not (sheet := report.gains(result)).rows:
+    if not (table := report.gains(result)).rows:
         return None
-    names, immediate, adjusted = zip(*sheet.rows, strict=True)
+    names, immediate, adjusted = zip(*table.rows, strict=True)
     stages = [
         Series("At once", immediate, colours.MUTED),
         Series(report.ADJUSTED, adjusted, colours.ACCENT),
@@ -174,7 +176,7 @@ def _gains(result: Economics) -> kit.Node:
     figure["layout"] |= {"barmode": "group", "bargap": 0.2, "height": 360}
     figure["layout"]["xaxis"]["nticks"] = 3  # more would overlap in half a page
     return kit.grid(
-        kit.chart("Who gains and who loses", figure, "Against today's US rules."), _table(sheet)
+        kit.chart("Who gains and who loses", figure, "Against today's US rules."), table
     )
 
 
@@ -203,7 +205,3 @@ def _income_chart(result: Economics) -> kit.Node:
     tones = [colours.GAIN if band.gain >= 0 else colours.LOSS for band in bands]
     figure = charts.bars([band.name for band in bands], [band.gain for band in bands], _GAIN, tones)
     return kit.chart("Yearly gain or loss a person, by income", figure)
-
-
-def _table(sheet: Sheet) -> kit.Node:
-    return kit.table(sheet.title, sheet.columns, sheet.rows, sheet.note, nothing=sheet.nothing)

@@ -7,12 +7,14 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ALL, Input, Output, State, callback, ctx, dcc, no_update, set_props
 
+from ...core import formats
 from ...core.errors import InputError
 from ...core.units import seconds_at
-from ...sim.report import formats
-from ...sim.report.findings import verdict
-from ...sim.results import SUMMARY, Run
-from ...sim.scenario_files import load_scenario, scenario_text
+from ...sim.report.run.findings import verdict
+from ...sim.report.tables import Column, Table
+from ...sim.scenario.files import load_scenario, scenario_text
+from ...sim.store.reader import SUMMARY
+from ...sim.store.run import Run
 from .. import kit, progress, scenario_form
 from ..news import PULSE
 from ..visit import QUERY, Visit, address
@@ -112,15 +114,15 @@ def list_again(_: object, search: str) -> tuple[kit.Node, Any]:
 def _earlier_runs(visit: Visit) -> kit.Node:
     runs = workspace().runs()
     columns = [
-        kit.Column("Run", lambda name: kit.link(name, address("/", run=name)), numeric=False),
-        kit.Column("Made"),
-        kit.Column("Attempts", formats.count),
-        kit.Column("Approved", formats.percent),
-        kit.Column("Merchant fees", formats.round_money),
-        kit.Column("Fraud losses", formats.round_money),
-        kit.Column("Audit", verdict),
+        Column("Run", lambda name: kit.link(name, address("/", run=name)), numeric=False),
+        Column("Made"),
+        Column("Attempts", formats.count),
+        Column("Approved", formats.percent),
+        Column("Merchant fees", formats.round_money),
+        Column("Fraud losses", formats.round_money),
+        Column("Audit", verdict),
     ]
-    return kit.table(
+    return Table(
         "Earlier runs",
         columns,
         [(name, *_figures(folder)) for name, folder in runs.items()],

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ...core import formats
 from ...core.columns import Array
 from ...core.errors import InputError, suggest
 from ...core.money import format_money, major
 from ...core.settings import slug
-from ..plans import Kind, Plan
+from ..plans import Plan, PlanKind
 from ..rules import Status
 from ..takings import UNKNOWN
 from ..tariff import Tariff
@@ -53,7 +54,9 @@ class PlanCost:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PlanComparison:
+    """Every plan's cost on one trade."""
+
     trade: Trade
     tariff: Tariff
     costs: list[PlanCost]  # cheapest first, then the plans that are not available
@@ -106,7 +109,8 @@ class Comparison:
         if not (best := self.cheapest):
             currency = self.trade.currency
             return f"No plan on file is priced in {currency}, so add your own quotes to compare."
-        cost = f"{self.money(best.monthly)} a month ({best.effective_rate:.2%} of sales)"
+        rate = formats.percent(best.effective_rate, 2)
+        cost = f"{self.money(best.monthly)} a month ({rate} of sales)"
         if not self.yardstick or (saving := self.yearly_saving) is None:
             return f"{best.plan.label} would cost about {cost}."
         if saving <= 0:
@@ -184,7 +188,7 @@ def compare_plans(
     *,
     current: str | None = None,
     tariff: Tariff | None = None,
-) -> Comparison:
+) -> PlanComparison:
     """Price a trade under the user's quotes and every plan on file in its currency.
 
     A quote is a `Plan`, a plan's keys, or text such as "2.5% + $0.10; monthly_fee=$15".
@@ -210,7 +214,7 @@ def compare_plans(
     }
     in_use_cost = next((cost for cost in costs if cost.plan is in_use), None)
     online_winner = _cheapest_online(tariff, [plan for _, plan in rivals], trade, as_it_is)
-    return Comparison(trade, tariff, costs, in_use_cost, winners, online_winner)
+    return PlanComparison(trade, tariff, costs, in_use_cost, winners, online_winner)
 
 
 def _cheapest_online(
@@ -255,7 +259,7 @@ def _cost(plan: Plan, bill: Bill, trade: Trade) -> PlanCost:
         low=monthly + money(shifts.min()),
         high=monthly + money(shifts.max()),
         lines=lines,
-        tiers=price_shares(plan, trade) if plan.kind == Kind.TIERED else {},
+        tiers=price_shares(plan, trade) if plan.kind == PlanKind.TIERED else {},
         period_fees_on_sales=money(bill.lines[SALES_LINE][0, 0] * trade.months),
         available=_available(plan, trade),
     )

@@ -11,7 +11,7 @@ from ...core.columns import Array
 from ...core.money import format_money, minor_digits
 from ..plans import Plan
 from .bills import Versions, monthly_bills
-from .comparison import Comparison
+from .comparison import PlanComparison
 
 VOLUMES_MINOR = (1_000_00, 1_000_000_00)
 TICKETS_MINOR = (2_00, 1_000_00)
@@ -89,7 +89,7 @@ class Curve:
         return Decimal(f"{Decimal(f'{point:.2g}'):f}")
 
 
-def volume_curve(comparison: Comparison) -> Curve:
+def volume_curve(comparison: PlanComparison) -> Curve:
     """More or fewer sales of the same sizes."""
     trade = comparison.trade
     volumes = _points(VOLUMES_MINOR, trade.volume_minor)
@@ -100,7 +100,7 @@ def volume_curve(comparison: Comparison) -> Curve:
     return _curve(comparison, versions, volumes, trade.volume_minor)
 
 
-def ticket_curve(comparison: Comparison) -> Curve:
+def ticket_curve(comparison: PlanComparison) -> Curve:
     """The same monthly volume in larger or smaller sales."""
     trade = comparison.trade
     tickets = _points(TICKETS_MINOR, trade.ticket_minor)
@@ -113,7 +113,7 @@ def _points(usual: tuple[int, int], now: float) -> Array:
     return np.unique([*spread, now])
 
 
-def _price_steps(comparison: Comparison) -> Array:
+def _price_steps(comparison: PlanComparison) -> Array:
     """The volumes just past which some price changes."""
     plans = [cost.plan for cost in comparison.costs if cost.available]
     boxes = [entry.box for entry in comparison.tariff.book.interchange]
@@ -124,7 +124,7 @@ def _price_steps(comparison: Comparison) -> Array:
     return np.array([*steps, *(plan.minor(plan.amex_direct_over) for plan in plans)], float)
 
 
-def _curve(comparison: Comparison, versions: Versions, priced: Array, now: float) -> Curve:
+def _curve(comparison: PlanComparison, versions: Versions, priced: Array, now: float) -> Curve:
     trade, takings = comparison.trade, comparison.trade.takings
     thin = replace(takings, sales=takings.sales.thinned(), refunds=takings.refunds.thinned(20))
     plans = [c.plan for c in comparison.costs if c.available or c is comparison.current]

@@ -25,6 +25,8 @@ MONTHS_LIMITS = (0.01, 1_200)
 
 @dataclass(frozen=True)
 class Trade:
+    """The sales that plans are compared on: a typical business's, or a merchant's own."""
+
     takings: Takings
     months: float  # that the takings cover
     category: Category

@@ -1,7 +1,7 @@
 """A victim's shopping accounts, entered with a stolen password and used with the saved card."""
 
 from ...core.units import DAY, MINUTE
-from ...core.vocabulary import Flaw, FraudType
+from ...core.vocabulary import BadDetails, FraudType
 from ...core.world import Purchases
 from .attack import Amount, Attack, Attempts, Gap, NoticedAfter, Targets, Weight
 from .episodes import Episodes
@@ -23,5 +23,5 @@ class AccountTakeover(Attack):
         purchases = episodes.buy(card, episodes.targets(card, self.categories))
         episodes.spend(purchases, self.amount_minor, episodes.careless())
         episodes.use_own_devices(purchases, cards_a_device=1)
-        purchases.flaw[:] = Flaw.NONE  # nothing is typed
+        purchases.flaw[:] = BadDetails.NONE  # nothing is typed
         return purchases

@@ -13,7 +13,7 @@ from ...core.units import DAY, Cents, Duration, Number, Share, at_most
 from ...core.vocabulary import Category, FraudType
 from ...core.world import Purchases
 from .episodes import Episodes
-from .market import SHORT_IDS, Traffic
+from .market import SHORT_IDS, GenuineTraffic
 
 LONGEST_EPISODE = 7 * DAY
 LATEST_REPORT = 120 * DAY  # the networks' time limit for a dispute
@@ -97,7 +97,7 @@ class Attack(Settings):
     def plan(
         self,
         rng: np.random.Generator,
-        traffic: Traffic,
+        traffic: GenuineTraffic,
         period: tuple[float, float],
         quota: float,
         difficulty: float,

@@ -8,15 +8,17 @@ from math import floor
 from ...core.streams import stream
 from ...core.units import DAY, WEEK, resolve
 from ...core.world import Purchases
-from ..attack_settings import AttackSettings, Tactics
 from .attack import LONGEST_EPISODE, Attack
-from .market import Traffic
+from .market import GenuineTraffic
+from .settings import AttackSettings, Tactics
 
 BACKGROUND = -1  # in place of a wave's number
 
 
 class Campaign:
-    def __init__(self, seed: int, traffic: Traffic, settings: AttackSettings, start: float) -> None:
+    def __init__(
+        self, seed: int, traffic: GenuineTraffic, settings: AttackSettings, start: float
+    ) -> None:
         self._seed, self._traffic, self._settings, self._start = seed, traffic, settings, start
         self._eras = settings.eras(start)
         # A day's attempts come from episodes begun in two weeks at most, or three of a wave.

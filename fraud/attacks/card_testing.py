@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ...core.columns import Array
 from ...core.units import DAY, MINUTE, Count, Duration, Share, at_most
-from ...core.vocabulary import Category, Flaw, FraudType
+from ...core.vocabulary import BadDetails, Category, FraudType
 from ...core.world import Purchases
 from .attack import Amount, Attack, Attempts, Categories, Gap, NeverNoticed, Targets, Weight
 from .episodes import Episodes
@@ -75,8 +75,10 @@ class CardTesting(Attack):
         purchases.device[test] = np.where(one_bot, device[burst], device)
         purchases.distance_km[test[one_bot]] = far_km(rng.random(len(test)))[burst[one_bot]]
         dead = (np.bincount(episodes.episode) == 1) & (rng.random(len(test)) < self.bad_details)
-        flaw = rng.choice([Flaw.UNKNOWN_NUMBER, Flaw.EXPIRED, Flaw.WRONG_CODE], len(test))
-        purchases.flaw[test] = np.where(dead, flaw, Flaw.NONE)
+        flaw = rng.choice(
+            [BadDetails.UNKNOWN_NUMBER, BadDetails.EXPIRED, BadDetails.WRONG_CODE], len(test)
+        )
+        purchases.flaw[test] = np.where(dead, flaw, BadDetails.NONE)
         return purchases
 
     def _bursts(self, episodes: Episodes) -> Array:

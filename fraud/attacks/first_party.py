@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.units import DAY
-from ...core.vocabulary import Flaw, FraudType
+from ...core.vocabulary import BadDetails, FraudType
 from ...core.world import Purchases
 from .attack import Attack, Gap, NeverNoticed, NoticedAfter, Weight
 from .episodes import Episodes
@@ -29,5 +29,5 @@ class FirstParty(Attack):
         # People dispute the purchases that hurt: the dearer of two.
         other = episodes.buy(card, purchases.merchant)
         purchases.amount_minor[:] = np.maximum(purchases.amount_minor, other.amount_minor)
-        purchases.flaw[:] = Flaw.NONE  # only a purchase that went through can be disputed
+        purchases.flaw[:] = BadDetails.NONE  # only a purchase that went through can be disputed
         return purchases

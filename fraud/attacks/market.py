@@ -14,9 +14,9 @@ SHORT_IDS = 2**48  # for devices and episodes: few enough digits to survive a sp
 FARTHEST_KM = 20_000
 
 
-def far_km(luck: Array) -> Array:
+def far_km(uniform: Array) -> Array:
     """Distances to internet addresses far from home: a VPN's, or a fraudster's (assumed)."""
-    return (1_200 * (luck / (1 - luck)) ** 0.45).clip(max=FARTHEST_KM)
+    return (1_200 * (uniform / (1 - uniform)) ** 0.45).clip(max=FARTHEST_KM)
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Market(Protocol):
         ...
 
 
-class Traffic(Protocol):
+class GenuineTraffic(Protocol):
     @property
     def in_person(self) -> Market: ...
 

@@ -11,7 +11,7 @@ from ...core.columns import Array
 from ...core.errors import InputError
 from ...core.tables import Table
 from ...core.tables.cells import Cells
-from ..features import ATTEMPT
+from ..features.catalogue import ATTEMPT
 from . import moments, values
 from .columns import find_columns
 

@@ -19,7 +19,7 @@ _IDS = "card", "cardholder", "merchant", "device"
 
 
 @dataclass
-class Found:
+class FoundColumns:
     cells: dict[str, Cells]  # of every column that was read, by name
     roles: dict[str, Cells] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # of columns that were passed over
@@ -34,7 +34,7 @@ class Found:
         return sample if sample.missing.all() else sample.take(~sample.missing)
 
 
-def find_columns(table: Table, given: Mapping[str, str], also: Iterable[str]) -> Found:
+def find_columns(table: Table, given: Mapping[str, str], also: Iterable[str]) -> FoundColumns:
     """`given` names a role's column, or with "" leaves the role out. `also` are read too."""
     given = {slug(role): name.strip() for role, name in given.items()}
     for role in given.keys() - ROLES.keys():
@@ -48,7 +48,7 @@ def find_columns(table: Table, given: Mapping[str, str], also: Iterable[str]) ->
     # With no name to go by, every column must be looked at.
     is_lost = not (proposed["label"] and any(proposed[role] for role in _TIMES))
     names = [name for names in proposed.values() for name in names]
-    found = Found(table.read([*names, *also, *(free if is_lost else [])]))
+    found = FoundColumns(table.read([*names, *also, *(free if is_lost else [])]))
     if not len(next(iter(found.cells.values()))):
         raise InputError("has no rows below its header.", source=table.source)
     misfits = {}
@@ -86,7 +86,9 @@ def _proposed(table: Table, role: str, free: list[str]) -> list[str]:
     return [name for name in dict.fromkeys(_usual(table, role) + others) if name in free]
 
 
-def _choose(found: Found, table: Table, role: str, names: list[str], is_given: bool) -> str | None:
+def _choose(
+    found: FoundColumns, table: Table, role: str, names: list[str], is_given: bool
+) -> str | None:
     """Gives the role to the first column that fits. Returns why a likely one did not."""
     usual, misfits, fitting = _usual(table, role), [], []
     for name in names:
@@ -128,14 +130,14 @@ def _option(role: str, name: str) -> str:
     return f"--column {role}={name}" if name.isidentifier() else f'--column "{role}={name}"'
 
 
-def _dates(found: Found) -> list[Cells]:
+def _dates(found: FoundColumns) -> list[Cells]:
     """Any number could pass for a date, so only those that are spelled as dates count."""
     survey = found.survey
     names = (name for name in survey.columns if name not in survey.figures)
     return [found.cells[name] for name in names if survey.holds_dates(name)]
 
 
-def _find_times_by_value(found: Found) -> None:
+def _find_times_by_value(found: FoundColumns) -> None:
     """The only column of dates, and the only one of times of day, whatever they are called."""
     dates = _dates(found)
     clocks = [cells for cells in found.cells.values() if found.sample(cells).holds(CLOCK).all()]
@@ -145,7 +147,7 @@ def _find_times_by_value(found: Found) -> None:
             found.roles["time"] = clocks[0]
 
 
-def _insist(found: Found, table: Table, misfits: dict[str, str]) -> None:
+def _insist(found: FoundColumns, table: Table, misfits: dict[str, str]) -> None:
     """Stops where a role that matters has no column."""
     has = found.roles.keys()
     lacks = {
@@ -169,7 +171,7 @@ def _insist(found: Found, table: Table, misfits: dict[str, str]) -> None:
         )
 
 
-def _hint(found: Found, role: str) -> str:
+def _hint(found: FoundColumns, role: str) -> str:
     """Values alone cannot tell a label from any other yes or no, so they only suggest it."""
     if role == "time":
         likely = _dates(found)

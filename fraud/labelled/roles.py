@@ -65,73 +65,75 @@ def _of_ids(kinds: str = "", what: str = "") -> Misfit:
 
 
 @dataclass(frozen=True)
-class Role:
+class ColumnRole:
     names: str  # that it usually goes by, the likeliest first
     words: str = "^$"  # a pattern for other names, as spaced lower-case words
     misfit: Misfit = lambda cells: None
 
 
 ROLES = {
-    "label": Role(
+    "label": ColumnRole(
         "is fraud, fraud, tx fraud, label, fraudulent, fraud flag, class, target",
         r"fraud|charge ?back|\bcbk?\b|\blabel\b|laundering|disputed?\b",
         _of_labels,
     ),
-    "time": Role(
+    "time": ColumnRole(
         "timestamp, datetime, tx datetime, transaction time, transaction datetime, "
         "trans date trans time, trans time, transaction dt, time, created at, created, unix time",
         rf"^({_PAYMENT}|local |creat\w+ )?(start )?(date (and )?)?(time ?stamp|date ?time|time|ts"
         r"|hora|heure|uhrzeit)( utc| local| of day)?$|^(created|authori[sz]ed|paid|occurred) at",
         _of_times,
     ),
-    "date": Role(
+    "date": ColumnRole(
         "transaction date, date, tx date, trans date",
         rf"^({_PAYMENT}|creat\w+ ?)(date|dt|day)$|^(dia|data|fecha|datum)$",
         _of_dates,
     ),
-    "year": Role("year", rf"^{_PAYMENT}year$", _of_numbers),
-    "month": Role("month", rf"^{_PAYMENT}month$"),
-    "day": Role("day, day of month", rf"^{_PAYMENT}day$", _of_numbers),
-    "day-of-year": Role("day of year, doy", misfit=_of_numbers),
-    "hour": Role("hour, hour of day", rf"^{_PAYMENT}hour$", _of_numbers),
-    "minute": Role("minute, minute of hour", rf"^{_PAYMENT}minute$", _of_numbers),
-    "second": Role("second", rf"^{_PAYMENT}second$", _of_numbers),
-    "step": Role("step"),
-    "card": Role(
+    "year": ColumnRole("year", rf"^{_PAYMENT}year$", _of_numbers),
+    "month": ColumnRole("month", rf"^{_PAYMENT}month$"),
+    "day": ColumnRole("day, day of month", rf"^{_PAYMENT}day$", _of_numbers),
+    "day-of-year": ColumnRole("day of year, doy", misfit=_of_numbers),
+    "hour": ColumnRole("hour, hour of day", rf"^{_PAYMENT}hour$", _of_numbers),
+    "minute": ColumnRole("minute, minute of hour", rf"^{_PAYMENT}minute$", _of_numbers),
+    "second": ColumnRole("second", rf"^{_PAYMENT}second$", _of_numbers),
+    "step": ColumnRole("step"),
+    "card": ColumnRole(
         "card id, card number, cc num, pan, card, card 1",
         rf"^((credit|masked|hashed) )?(card|cc|pan){_ID}\b|^(cartao|tarjeta|carte|karte)$",
         _of_ids(_CARD_KINDS, "brands or kinds of card"),
     ),
-    "cardholder": Role(
+    "cardholder": ColumnRole(
         "customer id, cardholder id, payer id, account id, user id, customer, cardholder, payer, "
         "account, user, name orig",
         rf"^(customer|cust|client|card ?holder|user|account|acct|sender|buyer|entity)"
         rf"({_ID}| account)$",
         _of_ids(),
     ),
-    "merchant": Role(
+    "merchant": ColumnRole(
         "merchant id, terminal id, payee id, store id, merchant, merchant name, terminal, payee, "
         "store, name dest",
         rf"^(merchant|merch|seller|shop|vendor|retailer|receiver|recipient)"
         rf"({_ID}| account| name)?$",
         _of_ids(),
     ),
-    "amount": Role(
+    "amount": ColumnRole(
         "amount, amount minor, amount cents, tx amount, transaction amount, transaction amt, amt",
         rf"^({_PAYMENT}|total |[a-z]{{3}} )?(amount|amt)\b|^({_PAYMENT})?(value|price|total)$"
         r"|^(valor|monto|importe|montant|betrag)$",
         _of_numbers,
     ),
-    "channel": Role(
+    "channel": ColumnRole(
         "channel, entry mode",
         rf"\b(channel|entry|chip|interaction)\b|^{_PAYMENT}(type|mode)$",
         _of_channels,
     ),
-    "category": Role("category, merchant category, mcc, product cd", r"\b(category|mcc)\b"),
-    "device": Role(
+    "category": ColumnRole("category, merchant category, mcc, product cd", r"\b(category|mcc)\b"),
+    "device": ColumnRole(
         "device id, device", rf"^device{_ID}$", _of_ids(_DEVICE_KINDS, "kinds of device")
     ),
-    "distance": Role("distance km, distance, dist 1", r"^dist(ance)? (from )?home", _of_numbers),
+    "distance": ColumnRole(
+        "distance km, distance, dist 1", r"^dist(ance)? (from )?home", _of_numbers
+    ),
 }
 # Names that hold a role's words but mean something else: another event, or a guess at the label.
 NOT_THE_PAYMENT = (

@@ -5,7 +5,8 @@ It knows the books by their words alone, and reads them a piece at a time.
 
 from pathlib import Path
 
-from ..results import SUMMARY, Run
+from ..store.reader import SUMMARY
+from ..store.run import Run
 from .attempts import check_attempts, check_holds
 from .faults import CHECKS, Audit
 from .ledger import LedgerCheck

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.columns import Array
-from ..results import Run
+from ..store.run import Run
 from .faults import Audit, Fault
-from .rows import Rows, read
+from .rows import AuditRows, read
 
 
 @dataclass
-class Attempts:
+class AuditedAttempts:
     """What the other checks need to know, by payment id."""
 
     cleared_minor: Array
@@ -20,9 +20,11 @@ class Attempts:
     sold_minor: Array  # by merchant
 
 
-def check_attempts(run: Run, audit: Audit, size: int, merchants: int) -> Attempts:
+def check_attempts(run: Run, audit: Audit, size: int, merchants: int) -> AuditedAttempts:
     flags = np.zeros((2, size), bool)
-    attempts = Attempts(np.zeros(size, np.int64), flags[0], flags[1], np.zeros(merchants, np.int64))
+    attempts = AuditedAttempts(
+        np.zeros(size, np.int64), flags[0], flags[1], np.zeros(merchants, np.int64)
+    )
     count, unmatched, purchases = 0, 0, [np.empty(0, np.int64)]
     latest = 0
     for rows in read(
@@ -49,7 +51,7 @@ def check_attempts(run: Run, audit: Audit, size: int, merchants: int) -> Attempt
     return attempts
 
 
-def check_holds(run: Run, audit: Audit, attempts: Attempts) -> None:
+def check_holds(run: Run, audit: Audit, attempts: AuditedAttempts) -> None:
     holds = np.zeros(len(attempts.approved), np.int8)
     own_approval = attempts.approved & ~attempts.stand_in
     for rows in read(run, "holds", "payment_id", "left_minor", "closed", "end"):
@@ -65,7 +67,7 @@ def check_holds(run: Run, audit: Audit, attempts: Attempts) -> None:
     audit.find(Fault.HOLD_MISSING, own_approval & (holds == 0))
 
 
-def _check_outcomes(rows: Rows, audit: Audit) -> None:
+def _check_outcomes(rows: AuditRows, audit: Audit) -> None:
     ids, approved, cleared_minor = rows["payment_id"], rows["approved"], rows["cleared_minor"]
     contradicted = rows.among("response_code", "00", "85") != approved
     audit.find(Fault.UNCLEAR_OUTCOME, contradicted | rows.among("response_code", ""), ids)
@@ -75,7 +77,7 @@ def _check_outcomes(rows: Rows, audit: Audit) -> None:
     audit.find(Fault.CLEARED_ABOVE, cleared_minor > leeway * rows["amount_minor"], ids)
 
 
-def _remember(rows: Rows, attempts: Attempts, audit: Audit) -> None:
+def _remember(rows: AuditRows, attempts: AuditedAttempts, audit: Audit) -> None:
     real = audit.known(Fault.OUT_OF_SEQUENCE, rows["payment_id"], len(attempts.approved))
     real &= audit.known(Fault.NO_SUCH_MERCHANT, rows["merchant_id"], len(attempts.sold_minor))
     ids, cleared_minor = rows["payment_id"][real], rows["cleared_minor"][real]

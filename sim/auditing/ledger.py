@@ -7,16 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.columns import Array
-from ..results import Run
-from .attempts import Attempts
+from ..store.run import Run
+from .attempts import AuditedAttempts
 from .faults import Audit, Fault
-from .rows import Rows, read
+from .rows import AuditRows, read
 
 _RETURNS = ("refund", "chargeback", "representment", "write-off")
 
 
 class LedgerCheck:
-    def __init__(self, run: Run, audit: Audit, attempts: Attempts, cards: int) -> None:
+    def __init__(self, run: Run, audit: Audit, attempts: AuditedAttempts, cards: int) -> None:
         self.run, self.audit, self.attempts = run, audit, attempts
         self.card_minor = np.zeros(cards, np.int64)
         self.owed_minor, self.paid_minor = np.zeros((2, len(attempts.sold_minor)), np.int64)
@@ -42,13 +42,13 @@ class LedgerCheck:
         self._check_cards()
         self._check_merchants()
 
-    def _read_entries(self, rows: Rows) -> None:
+    def _read_entries(self, rows: AuditRows) -> None:
         entry = np.concatenate([self._open_entry, rows["entry_id"]])
         running = np.concatenate([self._open_minor, rows["amount_minor"]]).cumsum()
         self.audit.find(Fault.UNBALANCED, (entry[1:] != entry[:-1]) & (running[:-1] != 0), entry)
         self._open_entry, self._open_minor = entry[-1:], running[-1:]
 
-    def _read_card_lines(self, rows: Rows, on_card: Array) -> None:
+    def _read_card_lines(self, rows: AuditRows, on_card: Array) -> None:
         ids, amount_minor = rows["payment_id"], rows["amount_minor"]
         sales = np.flatnonzero(on_card & rows.among("reason", "sale"))
         sales = sales[self.audit.known(Fault.NO_SUCH_PAYMENT, ids[sales], len(self.charges))]
@@ -58,7 +58,7 @@ class LedgerCheck:
         for line in np.flatnonzero(on_card & rows.among("reason", *_RETURNS)):
             self.returned_minor[int(ids[line])] += int(amount_minor[line])
 
-    def _read_go_betweens(self, rows: Rows, between: Array) -> None:
+    def _read_go_betweens(self, rows: AuditRows, between: Array) -> None:
         """Whoever stands between card and merchant must pass on all that it takes in.
 
         Only a representment may stop with the issuer, which then bears the fraud.
@@ -111,7 +111,7 @@ def _ids(names: pa.Array, pattern: str) -> pa.Array:
     return pc.call_function("extract_regex", [names], pc.ExtractRegexOptions(f"^{pattern}$"))
 
 
-def _add_up(rows: Rows, pattern: str, balances_minor: Array) -> Array:
+def _add_up(rows: AuditRows, pattern: str, balances_minor: Array) -> Array:
     """Add the lines of accounts with such names to their balances, and say which lines they are."""
     account, names = rows.words("account")
     owner = _ids(names, pattern).flatten()[0].cast(pa.int64()).fill_null(-1).to_numpy()[account]

@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 
 from ...core.columns import Array
-from ..results import Run
+from ..store.run import Run
 
 
-class Rows:
+class AuditRows:
     def __init__(self, table: pa.Table) -> None:
         self._table = table
 
@@ -27,5 +27,5 @@ class Rows:
         return np.array([text in wanted for text in texts.to_pylist()])[positions]
 
 
-def read(run: Run, table: str, *columns: str) -> Iterator[Rows]:
-    return map(Rows, run.batches(table, columns))
+def read(run: Run, table: str, *columns: str) -> Iterator[AuditRows]:
+    return map(AuditRows, run.batches(table, columns))

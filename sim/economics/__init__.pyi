@@ -1,4 +1,3 @@
-from .disputes import dispute_standings as dispute_standings
 from .flat_plans import margins as margins
 from .flat_plans import payment_margins as payment_margins
 from .merchant_statements import statements as statements

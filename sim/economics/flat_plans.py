@@ -14,10 +14,10 @@ from ...core.money import MILLION, divide_half_up
 from ...core.vocabulary import CARD_PRESENT, Card, Category
 from ...fees.batches import Fees, Sales
 from ...fees.groups import members
-from ...fees.matching import Table
+from ...fees.matching import RuleTable
 from ...fees.shares import shares_micro
 from ...fees.tariff import Tariff
-from ..results import Run
+from ..store.run import Run
 from .sales import dollars, read_sales
 
 _CARDS = {
@@ -142,7 +142,7 @@ def _margin(name: str, sales: Sales, fees: Fees) -> Margin:
 def _amex_choices(tariff: Tariff, sales: Sales, fees: Fees) -> list[AmexChoice]:
     """A row for each of Amex's own prices, in person and remotely."""
     entries = tariff.book.amex_direct
-    rule, exact = Table(entries).price(vars(sales))
+    rule, exact = RuleTable(entries).price(vars(sales))
     columns = sales.amount_minor, fees.merchant_fee_minor, divide_half_up(exact, MILLION)
     present, margin_micro, choices = CARD_PRESENT[sales.channel], shares_micro(fees).providers, []
     for (position, entry), place in product(enumerate(entries), ("in person", "remote")):

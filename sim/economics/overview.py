@@ -13,9 +13,9 @@ from ...core.vocabulary import FUNDING_OF, Card, Funding
 from ...fees.groups import members
 from ...fees.settings import FeeSettings, RewardsSettings
 from ...fees.shares import Shares
-from ..results import Run
-from ..scenario import Scenario
-from .fee_totals import four_party, ratio
+from ..scenario.schema import Scenario
+from ..store.run import Run
+from ..store.totals.fees import four_party, ratio
 from .profit import BreakEven, Profit
 from .repricing import Repricer
 from .sales import dollars
@@ -24,7 +24,7 @@ from .transfers import BOSTON_FED, Transfers, transfers
 
 
 @dataclass(frozen=True)
-class Split:
+class FeeSplit:
     """Where merchants' fees go: to providers, networks and issuers, who pass some of theirs on."""
 
     spending: Decimal
@@ -69,8 +69,8 @@ class Economics:
     adjusted: bool  # flat prices and rewards have followed the change from today's rules
     sample_one_in: int  # of the payments that were priced again; 1 is all of them
     assumptions: dict[str, float]  # the settings behind `transfers` and the adjusted figures
-    totals: Split
-    per_hundred: dict[str, Split]  # by kind of card
+    totals: FeeSplit
+    per_hundred: dict[str, FeeSplit]  # by kind of card
     averages: dict[str, float | None]  # with Amex left out
     downgrade_cost: Decimal
     profit_by_programme: list[Profit]
@@ -126,8 +126,8 @@ def economics(
         adjusted=adjusted,
         sample_one_in=repricer.one_in,
         assumptions=_assumptions(fees, rewards),
-        totals=Split.of(lambda name: repricer.total(segments, name)),
-        per_hundred={k: Split.per_hundred(g) for k, g in kinds.items() if g.spending.sum() > 0},
+        totals=FeeSplit.of(lambda name: repricer.total(segments, name)),
+        per_hundred={k: FeeSplit.per_hundred(g) for k, g in kinds.items() if g.spending.sum() > 0},
         averages=_averages(segments),
         downgrade_cost=repricer.downgrade_cost(fees),
         profit_by_programme=[Profit.of(p.label, g, redeemed, years) for p, g in products if len(g)],

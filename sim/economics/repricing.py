@@ -11,13 +11,13 @@ from ...fees.rewards import Rewards
 from ...fees.rules import Event
 from ...fees.settings import FeeSettings, RewardsSettings
 from ...fees.tariff import Tariff
-from ..results import Run
+from ..store.run import Run
 from .sales import SAMPLE_SIZE, dollars, downgrade_cost_micro, read_sales
 from .segments import Segments, read_cardbase
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Repriced:
     """One set of payments, three ways."""
 
     today: Segments  # under today's US rules, with no shift and the usual earn rates
@@ -63,7 +63,7 @@ class Repricer:
     def downgrade_cost(self, fees: FeeSettings) -> Decimal:
         return dollars(self._price(fees).downgrade_cost)
 
-    def outcome(self, fees: FeeSettings, rewards: RewardsSettings) -> Outcome:
+    def outcome(self, fees: FeeSettings, rewards: RewardsSettings) -> Repriced:
         today = self._under(fees.as_today(), MILLION)
         immediate = self._under(fees, rewards.earn_scale_ppm)
         borne = self._price(fees).all_in_costs - self._price(fees.as_today()).all_in_costs
@@ -79,7 +79,7 @@ class Repricer:
             rewards=adjust(immediate.rewards),
             steady_rewards=adjust(immediate.steady_rewards),
         )
-        return Outcome(today, immediate, adjusted)
+        return Repriced(today, immediate, adjusted)
 
     def total(self, segments: Segments, column: str) -> Decimal:
         """The ledger rounds fees each day, so a total that it has moves from the ledger's."""

@@ -5,16 +5,12 @@ from decimal import Decimal
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
-from ...core.columns import Array
+from ...core.columns import Array, Rows, positions
 from ...core.money import major
-from ...core.units import EPOCH
-from ...core.vocabulary import Card, Category, Channel
 from ...fees.batches import Sales
 from ...fees.tariff import Tariff
-from ..results import Run
-from .columns import positions
+from ..store.run import Run
 
 # Few enough to price again between two moves of a slider.
 SAMPLE_SIZE = 350_000
@@ -45,32 +41,25 @@ def read_sales(
 ) -> RunSales:
     """Every sale, or of a run with more than `most` payments, those at even steps through it."""
     one_in = max(1, -(-run.summary["payments"] // most)) if most else 1
-    pieces = [run.arrow("payments", _COLUMNS, [("payment_id", "<", 0)])]  # so that there is one
-    for batch in run.batches("payments", _COLUMNS):
-        wanted = (batch["cleared_minor"].to_numpy() > 0) & (
-            batch["payment_id"].to_numpy() % one_in == 0
-        )
-        if merchant_id is not None:
-            wanted &= batch["merchant_id"].to_numpy() == merchant_id
-        pieces.append(batch.filter(pa.array(wanted)))
-    rows = pa.concat_tables(pieces)
-    merchants = run.arrow("merchants", ["plan", "monthly_volume_minor"])
 
-    def whole(column: str) -> Array:
-        return rows[column].to_numpy().astype(np.int64)
+    def is_wanted(rows: Rows) -> Array:
+        sampled = (rows.cleared_minor > 0) & (rows.payment_id % one_in == 0)
+        return sampled if merchant_id is None else sampled & (rows.merchant_id == merchant_id)
 
+    rows = Rows.concat([each.take(is_wanted(each)) for each in run.pieces("payments", *_COLUMNS)])
+    merchants = run.read("merchants", "plan", "monthly_volume_minor")
     sales = Sales.of(
-        whole("cleared_minor"),
-        card=positions(rows["card"], Card.slugs()),
-        category=positions(rows["category"], Category.slugs()),
-        channel=positions(rows["channel"], Channel.slugs()),
-        time=(rows["time"].to_numpy() - np.datetime64(EPOCH)) / np.timedelta64(1, "s"),
-        days_to_clear=whole("days_to_clear"),
-        address_checked=rows["address_checked"].to_numpy(),
-        monthly_volume_minor=merchants["monthly_volume_minor"].to_numpy()[whole("merchant_id")],
-        plan=positions(merchants["plan"], list(tariff.book.plans))[whole("merchant_id")],
+        rows.cleared_minor,
+        card=rows.card,
+        category=rows.category,
+        channel=rows.channel,
+        time=rows.time,
+        days_to_clear=rows.days_to_clear,
+        address_checked=rows.address_checked,
+        monthly_volume_minor=merchants.monthly_volume_minor[rows.merchant_id],
+        plan=positions(merchants.plan, list(tariff.book.plans))[rows.merchant_id],
     )
-    return RunSales(sales, whole("payment_id"), whole("card_id"), whole("refunded_minor"), one_in)
+    return RunSales(sales, rows.payment_id, rows.card_id, rows.refunded_minor, one_in)
 
 
 def downgrade_cost_micro(tariff: Tariff, sales: Sales) -> Array:

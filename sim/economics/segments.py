@@ -6,25 +6,22 @@ These are reports and not books, so they are floats, in dollars over the run's p
 from dataclasses import dataclass, fields
 
 import numpy as np
-import pyarrow as pa
 
-from ...actors.back_office.ledger import issuer_account
-from ...actors.back_office.movements import Kind
-from ...core.columns import Array, Columns
+from ...actors.back_office.movements import MovementKind
+from ...actors.back_office.parties import AMEX
+from ...core.columns import Array, Columns, Rows, positions
 from ...core.money import MILLION
 from ...core.units import DAY, YEAR
-from ...core.vocabulary import Card, Category
+from ...core.vocabulary import Category
 from ...fees.rewards import Earnings, Rewards
 from ...fees.settings import RewardsSettings
 from ...fees.shares import Shares
-from ..results import Run
-from ..scenario import Scenario
+from ..scenario.schema import Scenario
+from ..store.run import Run
+from ..store.totals.fraud_losses import Bearer, bearer, cleared_fraud
 from ..world.rhythm import Rhythm
 from ..world.spending import IN_PERSON_HOURS, REMOTE_HOURS
 from .bonus_caps import BonusTally, CappedBonus
-from .columns import positions
-from .disputes import cleared_fraud
-from .fraud_losses import Bearer, bearer
 
 # The Boston Fed's bands of yearly income, in dollars: each runs up to the next.
 INCOME_BANDS = [0, 20_000, 50_000, 75_000, 100_000, 120_000, 150_000]
@@ -86,26 +83,26 @@ def shopping_years(scenario: Scenario) -> float:
 
 
 def read_cardbase(run: Run, rewards: Rewards) -> Cardbase:
-    holder = ["cardholder_id", "credit_score", "income_minor"]
-    cards = run.arrow("cards", ["card", "programme", "limit_minor", *holder])
-    product = positions(cards["card"], Card.slugs())
-    programme = positions(cards["programme"], [p.name for p in rewards.programmes])
-    score = cards["credit_score"].to_numpy()
-    income_band = np.searchsorted(INCOME_BANDS[1:], cards["income_minor"].to_numpy() / 100, "right")
+    cards = run.read(
+        "cards", "card", "programme", "limit_minor", "cardholder_id", "credit_score", "income_minor"
+    )
+    product, score = cards.card, cards.credit_score
+    programme = positions(cards.programme, [p.name for p in rewards.programmes])
+    income_band = np.searchsorted(INCOME_BANDS[1:], cards.income_minor / 100, "right")
     keys = np.stack([product, programme, rewards.band_of(score), income_band])
     _, example, segment = np.unique(
         np.ravel_multi_index(tuple(keys), keys.max(axis=1) + 1), True, True
     )
 
-    yearly = rewards.yearly(product, programme, score, cards["limit_minor"].to_numpy())
+    yearly = rewards.yearly(product, programme, score, cards.limit_minor)
     years, usual = shopping_years(run.scenario), Rewards(RewardsSettings(), run.scenario.fees)
     a_run, tally = years / 100, BonusTally(usual, programme)
     totals = _movement_totals(run, segment, Earnings(usual, programme), tally)
     steady, bonuses = tally.steady(years)
     capped = np.isin(programme[example], list(bonuses))
-    card, fraud_type, dispute, lost_minor = cleared_fraud(run)
-    borne = bearer(fraud_type, dispute) == Bearer.ISSUER
-    lost = np.bincount(card[borne], lost_minor[borne] / 100, len(segment))
+    frauds = cleared_fraud(run)
+    borne = frauds.take(bearer(frauds.fraud_type, frauds.dispute) == Bearer.ISSUER)
+    lost = np.bincount(borne.card_id, borne.cleared_minor / 100, len(segment))
     totals |= {
         "steady_rewards": np.where(capped, np.bincount(segment, steady), totals["usual_rewards"]),
         "fraud_losses": np.bincount(segment, lost),
@@ -116,7 +113,7 @@ def read_cardbase(run: Run, rewards: Rewards) -> Cardbase:
         "credit_losses": np.bincount(segment, yearly.credit_loss_minor) * a_run,
         "partner_fees": np.bincount(segment, yearly.partner_fee_minor) * a_run,
     }
-    first_cards = np.unique(cards["cardholder_id"].to_numpy(), return_index=True)[1]
+    first_cards = np.unique(cards.cardholder_id, return_index=True)[1]
     people = np.bincount(income_band[first_cards], minlength=len(INCOME_BANDS))
     return Cardbase(Segments(*keys[:, example], **totals), segment, people, bonuses)
 
@@ -125,22 +122,19 @@ def _movement_totals(
     run: Run, segment: Array, usual: Earnings, bonuses: BonusTally
 ) -> dict[str, Array]:
     size, scale_ppm = int(segment.max()) + 1, run.scenario.rewards.earn_scale_ppm
-    category = positions(run.arrow("merchants", ["category"])["category"], Category.slugs())
+    category = run.read("merchants", "category").category
     totals: dict[str, Array] = {}
     monthly_fees = 0.0
-    nothing = run.arrow("movements", _MOVED, [("card_id", "<", -1)])  # so that no column is missing
-    for batch in (nothing, *run.batches("movements", _MOVED)):
-        on_card = batch["card_id"].to_numpy() >= 0
-        monthly_fees += batch["merchant_fee_minor"].to_numpy()[~on_card].sum() / 100
-        moved = batch.filter(pa.array(on_card))
-        card, columns = moved["card_id"].to_numpy(), _dollars(moved)
-        where, charged = category[moved["merchant_id"].to_numpy()], moved["card_minor"].to_numpy()
+    for piece in run.pieces("movements", *_MOVED):
+        monthly_fees += piece.merchant_fee_minor[piece.card_id < 0].sum() / 100
+        moved = piece.take(piece.card_id >= 0)
+        card, columns = moved.card_id, _dollars(moved)
+        where, charged = category[moved.merchant_id], moved.card_minor
         bonuses.add(card, where, charged / 100)
         if scale_ppm:
             columns["usual_rewards"] = columns["rewards"] * MILLION / scale_ppm
         else:  # the run earned nothing, so there is nothing to scale
-            time = moved["cleared"].to_numpy().astype("datetime64[s]").astype(float)
-            columns["usual_rewards"] = usual.earn(card, where, charged, time)[0] / MILLION
+            columns["usual_rewards"] = usual.earn(card, where, charged, moved.cleared)[0] / MILLION
         for name, values in columns.items():
             totals[name] = totals.get(name, 0.0) + np.bincount(segment[card], values, size)
     weight = totals["sales"] if totals["sales"].any() else np.ones(size)
@@ -148,15 +142,15 @@ def _movement_totals(
     return totals
 
 
-def _dollars(moved: pa.Table) -> dict[str, Array]:
+def _dollars(moved: Rows) -> dict[str, Array]:
     def dollars(name: str) -> Array:
-        return moved[name].to_numpy() / (100 if name.endswith("_minor") else MILLION)
+        return getattr(moved, name) / (100 if name.endswith("_minor") else MILLION)
 
-    kind, amount = positions(moved["kind"], Kind.slugs()), dollars("amount_minor")
-    direct = positions(moved["provider"], [issuer_account("amex")]) == 0
+    kind, amount = moved.kind, dollars("amount_minor")
+    direct = moved.provider == str(AMEX)
     return {
-        "sales": amount * (kind == Kind.SALE),
-        "spending": amount * ((kind == Kind.SALE) | (kind == Kind.REFUND)),
+        "sales": amount * (kind == MovementKind.SALE),
+        "spending": amount * ((kind == MovementKind.SALE) | (kind == MovementKind.REFUND)),
         "merchant_fees": dollars("merchant_fee_minor"),
         "interchange": dollars("interchange_micro"),
         "direct_fees": dollars("merchant_fee_minor") * direct,

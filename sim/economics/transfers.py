@@ -35,7 +35,7 @@ class Way(Term):
 
 
 @dataclass(frozen=True)
-class Transfer:
+class CrossSubsidy:
     """For one person in a year. A loss is below zero."""
 
     name: str
@@ -47,9 +47,9 @@ class Transfer:
 
 @dataclass(frozen=True)
 class Transfers:
-    by_income: list[Transfer]
+    by_income: list[CrossSubsidy]
     # For a person of average spending who always pays in that way.
-    by_way: list[Transfer]
+    by_way: list[CrossSubsidy]
     cash_and_debit: Decimal | None
     credit: Decimal | None
 
@@ -77,13 +77,13 @@ def transfers(
     in_prices = spent * caused.sum() / spent.sum()
     gain = settings.price_pass_through * (caused - in_prices) + rewards
 
-    def transfer(name: str, cells: Array, persons: float) -> Transfer:
+    def transfer(name: str, cells: Array, persons: float) -> CrossSubsidy:
         spending, earned, gained = (table * cells / persons for table in (spent, rewards, gain))
         by_way = dict(zip(Way.slugs(), map(dollars, gained.sum(axis=0)), strict=True))
         spending, earned, gained = (dollars(table.sum()) for table in (spending, earned, gained))
-        return Transfer(name, spending, earned, gained, by_way)
+        return CrossSubsidy(name, spending, earned, gained, by_way)
 
-    def paying(*ways: Way) -> Transfer | None:
+    def paying(*ways: Way) -> CrossSubsidy | None:
         cells = np.isin(np.arange(len(Way)), ways)
         persons = people.sum() * spent[:, cells].sum() / spent.sum()
         return transfer(ways[0].label, cells, persons) if persons > 0 else None

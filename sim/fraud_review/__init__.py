@@ -3,24 +3,27 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+import numpy as np
+
+from ...core.vocabulary import Category
 from ...fraud.common_points import CommonPoints
-from ..results import Run
+from ..store.run import Run
 from .attempts import read_attempts
 from .costs import CutOff, cut_offs, in_force
-from .drift import Period, periods
-from .outcomes import Attack, Verdicts, attacks, common_points, examples, verdicts
-from .standings import Band, Standing, bands, leaderboard
+from .drift import DriftPeriod, periods
+from .outcomes import AttackResult, Verdicts, attacks, common_points, examples, verdicts
+from .standings import Band, ModelStanding, bands, leaderboard
 
 
 @dataclass
 class FraudReview:
     verdicts: Verdicts
-    attacks: list[Attack]
+    attacks: list[AttackResult]
     in_force: CutOff  # the run's own policy
     cut_offs: list[CutOff]  # rising
-    leaderboard: list[Standing]  # best first
+    leaderboard: list[ModelStanding]  # best first
     bands: list[Band]
-    periods: list[Period]
+    periods: list[DriftPeriod]
     common_points: dict[str, CommonPoints]  # by attack, and for "all" third-party fraud
     categories: list[str]  # of each merchant
     examples: dict[str, int]  # payments worth explaining, by what each is
@@ -31,6 +34,7 @@ class FraudReview:
 
 
 def review_fraud(run: Run) -> FraudReview:
+    """How a run's defence did: its verdicts, its costs, and its models side by side."""
     attempts = read_attempts(run)
     frauds = attempts.take(attempts.is_fraud)
     with ThreadPoolExecutor(1) as aside:  # NumPy lets the two longest parts use a second core
@@ -44,7 +48,9 @@ def review_fraud(run: Run) -> FraudReview:
             cut_offs=cut_offs(scored, run.scenario.fraud),
             bands=bands(scored),
             periods=periods(scored, run.scenario.start_time, run.scenario.duration),
-            categories=run.arrow("merchants", ["category"])["category"].cast("string").to_pylist(),
+            categories=np.take(
+                Category.slugs(), run.read("merchants", "category").category
+            ).tolist(),
             examples=examples(scored),
             common_points=points.result(),
             leaderboard=standings.result(),

@@ -1,13 +1,12 @@
 """The few columns of a run's payments that the review of fraud needs."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ...core.columns import Array, Columns
-from ...core.vocabulary import Decision, FraudType, Term
-from ..results import Run
+from ...core.columns import Array, Columns, Rows
+from ...core.vocabulary import Decision, FraudType
+from ..store.run import Run
 
 _COLUMNS = (
     "payment_id time card_id merchant_id amount_minor approved fraud_score decision fraud_type"
@@ -40,7 +39,7 @@ class Scored(Columns):
 
 
 @dataclass
-class Attempts(Scored):
+class ReviewedAttempts(Scored):
     card: Array
     merchant: Array
 
@@ -49,40 +48,33 @@ class Attempts(Scored):
         return kept.take(self.decision >= 0)
 
 
-def read_attempts(run: Run) -> Attempts:
+def read_attempts(run: Run) -> ReviewedAttempts:
     parts, challenges, sequels = [], {}, set()
-    for table in run.batches("payments", _COLUMNS.split()):
-        parts.append(part := _attempts(table))
-        purchase, attempt = table["purchase_id"].to_numpy(), table["attempt"].to_numpy()
-        rows = part.decision == int(Decision.CHALLENGE)
-        keys = zip(purchase[rows].tolist(), attempt[rows].tolist(), strict=True)
-        challenges |= zip(part.payment_id[rows].tolist(), keys, strict=True)
+    for piece in run.pieces("payments", *_COLUMNS.split()):
+        parts.append(_narrowed(piece))
+        asked = piece.take(piece.decision == int(Decision.CHALLENGE))
+        keys = zip(asked.purchase_id.tolist(), asked.attempt.tolist(), strict=True)
+        challenges |= zip(asked.payment_id.tolist(), keys, strict=True)
         # Whoever passes a challenge tries again, authenticated, and is not scored a second time.
-        rows = table["authenticated"].to_numpy() & (part.decision < 0)
-        sequels.update(zip(purchase[rows].tolist(), (attempt[rows] - 1).tolist(), strict=True))
-    attempts = Attempts.concat(parts)
+        again = piece.take(piece.authenticated & (piece.decision < 0))
+        sequels.update(zip(again.purchase_id.tolist(), (again.attempt - 1).tolist(), strict=True))
+    attempts = ReviewedAttempts.concat(parts)
     passed = [payment_id for payment_id, key in challenges.items() if key in sequels]
     attempts.passed_challenge = np.isin(attempts.payment_id, passed)
     return attempts
 
 
-def _attempts(table: Any) -> Attempts:
+def _narrowed(rows: Rows) -> ReviewedAttempts:
     """In narrow types, as most of a large review's time goes on moving these columns."""
-    return Attempts(
-        payment_id=table["payment_id"].to_numpy().astype(np.int32),
-        time=(table["time"].to_numpy().view(np.int64) // 1_000_000).astype(np.uint32),
-        amount_minor=table["amount_minor"].to_numpy(),
-        score=table["fraud_score"].to_numpy().astype(np.float32),
-        decision=_terms(table["decision"], Decision),
-        fraud_type=_terms(table["fraud_type"], FraudType),
-        card=table["card_id"].to_numpy().astype(np.int32),
-        merchant=table["merchant_id"].to_numpy().astype(np.int32),
-        approved=table["approved"].to_numpy(),
-        passed_challenge=np.zeros(len(table), bool),
+    return ReviewedAttempts(
+        payment_id=rows.payment_id.astype(np.int32),
+        time=rows.time.astype(np.uint32),
+        amount_minor=rows.amount_minor,
+        score=rows.fraud_score.astype(np.float32),
+        decision=rows.decision,
+        fraud_type=rows.fraud_type,
+        card=rows.card_id.astype(np.int32),
+        merchant=rows.merchant_id.astype(np.int32),
+        approved=rows.approved,
+        passed_challenge=np.zeros(len(rows), bool),
     )
-
-
-def _terms(column: Any, kind: type[Term]) -> Array:
-    words = column.combine_chunks()
-    numbers = np.array([*map(kind.parse, words.dictionary.to_pylist()), -1], np.int8)
-    return numbers[words.indices.fill_null(-1).to_numpy()]

@@ -7,8 +7,9 @@ import numpy as np
 
 from ...core.columns import Array, total_by
 from ...core.vocabulary import Decision
-from ...fraud.defence_settings import DefenceSettings
+from ...fraud.costs import FraudCost
 from ...fraud.metrics import Confusion
+from ...fraud.settings import DefenceSettings
 from .attempts import Scored
 
 # Round scores from 0.01% to 95%, about evenly spread over the log-odds.
@@ -38,10 +39,8 @@ class CutOff:
         costs: DefenceSettings,
         challenges: int = 0,
     ) -> Self:
-        missed = value.fn + costs.missed_fraud_cost_minor * count.fn
-        wronged = costs.false_decline_share * value.fp + costs.false_decline_cost_minor * count.fp
-        asked = costs.challenge_cost_minor * challenges
-        return cls(threshold, count, value, missed, round(wronged), asked)
+        cost = FraudCost.of(costs, (count.fn, value.fn), (count.fp, value.fp), challenges)
+        return cls(threshold, count, value, *map(round, cost))
 
     @property
     def cost_minor(self) -> int:

@@ -16,7 +16,7 @@ _LENGTHS = [MINUTE, 10 * MINUTE, HOUR, 4 * HOUR, *(DAY * n for n in (1, 3, 7, 14
 
 
 @dataclass
-class Period:
+class DriftPeriod:
     start: float
     count: Confusion
     average_precision: float | None
@@ -25,7 +25,7 @@ class Period:
     drift: float  # the part of that index which chance cannot explain
 
 
-def periods(scored: Scored, start: float, duration: float) -> list[Period]:
+def periods(scored: Scored, start: float, duration: float) -> list[DriftPeriod]:
     length = next(length for length in _LENGTHS if duration / length <= MOST_PERIODS)
     starts = start + length * np.arange(ceil(duration / length))
     # Rows are in order of id, which is the order in which attempts began.
@@ -35,7 +35,7 @@ def periods(scored: Scored, start: float, duration: float) -> list[Period]:
     # Scores follow the clock, so only whole days can be compared.
     is_whole_days = np.minimum(length, start + duration - starts) % DAY == 0
     return [
-        Period(
+        DriftPeriod(
             float(begins),
             Confusion.of(part.is_fraud, part.is_flagged),
             Ranking.of(part.is_fraud, part.score).average_precision,

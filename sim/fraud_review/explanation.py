@@ -7,9 +7,9 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.vocabulary import Decision, FraudType
-from ...fraud.defence_settings import Model
-from ...fraud.features import FEATURES, POSITIONS, REASONS
-from ..results import Run
+from ...fraud.features.catalogue import FEATURES, POSITIONS, REASONS
+from ...fraud.settings import Model
+from ..store.run import Run
 
 _COLUMNS = (
     "payment_id purchase_id attempt card_id amount_minor category channel fraud_score decision"
@@ -40,7 +40,7 @@ class Answer:
 
 
 @dataclass
-class Reason:
+class ScoreReason:
     label: str
     value: str
     share: float  # of all that moved the score: positive raised it, negative lowered it
@@ -58,13 +58,14 @@ class Explanation:
     fraud_type: FraudType
     score: float | None  # None if the payment was not scored
     decision: Decision | None
-    reasons: list[Reason]  # the strongest first
+    reasons: list[ScoreReason]  # the strongest first
     challengers: dict[str, float]  # their scores, by label
     unscored: Unscored | None
     answers: list[Answer]  # to this attempt, and then to each later one at the same purchase
 
 
 def explain_score(run: Run, payment_id: int) -> Explanation:
+    """One attempt's score, the reasons for it, and what became of the attempt."""
     payment = _row(run, "payments", payment_id, _COLUMNS.split()) if 0 <= payment_id < 2**63 else {}
     if not payment:
         last = run.summary["payments"] - 1
@@ -118,10 +119,10 @@ def _row(
     return rows[0] if rows else {}
 
 
-def _reasons(scores: dict[str, Any], names: list[str]) -> list[Reason]:
+def _reasons(scores: dict[str, Any], names: list[str]) -> list[ScoreReason]:
     reasons = []
     for column in (f"reason_{rank + 1}" for rank in range(REASONS)):
         if abs(share := scores.get(f"{column}_share", 0)) >= 0.005:
             _, unit, label = FEATURES[POSITIONS[names[scores[column]]]]
-            reasons.append(Reason(label, unit.spell(scores[f"{column}_value"]), share))
+            reasons.append(ScoreReason(label, unit.spell(scores[f"{column}_value"]), share))
     return reasons

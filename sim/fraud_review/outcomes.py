@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.vocabulary import Decision, FraudType
-from ...fraud.common_points import CommonPoints, Visits
+from ...fraud.common_points import CardVisits, CommonPoints
 from ...fraud.metrics import Confusion
-from .attempts import Attempts, Scored
+from .attempts import ReviewedAttempts, Scored
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Verdicts:
 
 
 @dataclass
-class Attack:
+class AttackResult:
     kind: FraudType
     attempts: int
     challenged: int
@@ -41,13 +41,13 @@ def verdicts(scored: Scored) -> Verdicts:
     )
 
 
-def attacks(frauds: Attempts) -> list[Attack]:
+def attacks(frauds: ReviewedAttempts) -> list[AttackResult]:
     found = []
     for kind in map(FraudType, np.unique(frauds.fraud_type)):
         attempts = frauds.take(frauds.fraud_type == kind)
         scored = attempts.scored()
         found.append(
-            Attack(
+            AttackResult(
                 kind,
                 attempts=len(attempts),
                 challenged=int((scored.decision == Decision.CHALLENGE).sum()),
@@ -61,9 +61,9 @@ def attacks(frauds: Attempts) -> list[Attack]:
     return found
 
 
-def common_points(attempts: Attempts, frauds: Attempts) -> dict[str, CommonPoints]:
+def common_points(attempts: ReviewedAttempts, frauds: ReviewedAttempts) -> dict[str, CommonPoints]:
     genuine = np.flatnonzero(attempts.approved & ~attempts.is_fraud)
-    visits = Visits(attempts.time[genuine], attempts.card[genuine], attempts.merchant[genuine])
+    visits = CardVisits(attempts.time[genuine], attempts.card[genuine], attempts.merchant[genuine])
     frauds = frauds.take(frauds.fraud_type != FraudType.FIRST_PARTY)
     groups = {"all": frauds} | {
         FraudType(kind).slug: frauds.take(frauds.fraud_type == kind)

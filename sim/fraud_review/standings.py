@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.parquet as pq
 
 from ...core.columns import Array
 from ...fraud.metrics import Ranking, share
-from ..results import Run
-from .attempts import Attempts, Scored
+from ..store.run import Run
+from .attempts import ReviewedAttempts, Scored
 
 ALERT_SHARE = 0.005  # the same workload for every model on the leaderboard
 BAND_EDGES = [0, 0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 0.7, 1]
@@ -16,7 +15,7 @@ CURVE_POINTS = 120
 
 
 @dataclass
-class Standing:
+class ModelStanding:
     name: str
     label: str
     is_live: bool
@@ -40,17 +39,15 @@ class Band:
     fraud_share: float
 
 
-def leaderboard(run: Run, attempts: Attempts, scored: Scored) -> list[Standing]:
+def leaderboard(run: Run, attempts: ReviewedAttempts, scored: Scored) -> list[ModelStanding]:
     labels, live = {m["name"]: m["label"] for m in run.models["models"]}, run.models["live"]
     challengers = [name for name in labels if name != live]
     rankings = {live: Ranking.of(scored.is_fraud, scored.score)}
-    with run.open("scores") as file:
-        has_scores = pq.read_metadata(file).num_rows > 0  # an empty file names no challengers
-    if challengers and has_scores:
-        table = run.arrow("scores", ["payment_id", *challengers])
+    if challengers and next(run.pieces("scores", "payment_id")):  # an empty file names none
+        scores = vars(run.read("scores", "payment_id", *challengers))
         frauds = attempts.payment_id[attempts.is_fraud]
-        is_fraud = np.isin(table["payment_id"].to_numpy(), frauds, kind="table")
-        rankings |= {name: Ranking.of(is_fraud, table[name].to_numpy()) for name in challengers}
+        is_fraud = np.isin(scores["payment_id"], frauds, kind="table")
+        rankings |= {name: Ranking.of(is_fraud, scores[name]) for name in challengers}
     standings = [
         _standing(name, labels[name], name == live, ranking)
         for name, ranking in rankings.items()
@@ -59,11 +56,11 @@ def leaderboard(run: Run, attempts: Attempts, scored: Scored) -> list[Standing]:
     return sorted(standings, key=lambda standing: -(standing.average_precision or 0))
 
 
-def _standing(name: str, label: str, is_live: bool, ranking: Ranking) -> Standing:
+def _standing(name: str, label: str, is_live: bool, ranking: Ranking) -> ModelStanding:
     flagged, frauds, genuine = ranking.tp + ranking.fp, int(ranking.tp[-1]), int(ranking.fp[-1])
     caught = np.interp(ALERT_SHARE * flagged[-1], np.append(0, flagged), np.append(0, ranking.tp))
     drawn = ranking.take(np.unique(np.linspace(0, len(ranking) - 1, CURVE_POINTS).astype(int)))
-    return Standing(
+    return ModelStanding(
         name,
         label,
         is_live,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...actors.messages.responses import WRONG_DETAILS
 from ...core.units import moment_at
-from ..scenario import Scenario
+from ..scenario.schema import Scenario
 from .narration import CIRCUMSTANCES
 from .outcomes import by_thief, dispute_bearer
 from .pricing import sale_quote

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ...actors.messages.message import HOPS
 from ...actors.messages.responses import Response
+from ...core import formats
 from ...core.vocabulary import Decision
 from ...fees.working import exact_money
 from ..fraud_review.explanation import explain_score
-from ..report import formats
-from ..results import Run
+from ..store.run import Run
 from .figures import rule_label
 from .pricing import sale_quote
 from .records import Attempt
@@ -98,7 +98,7 @@ def _score(run: Run, attempt: Attempt) -> Detail:
         [
             reason.label,
             reason.value,
-            f"{abs(reason.share):.0%} {'up' if reason.share > 0 else 'down'}",
+            f"{formats.percent(abs(reason.share), 0)} {'up' if reason.share > 0 else 'down'}",
         ]
         for reason in explained.reasons
     ]

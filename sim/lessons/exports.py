@@ -5,15 +5,15 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ...actors.messages import iso8583 as iso
 from ...core.money import major
 from ...core.units import moment_at
 from ..report import colours, document
 from ..report.elements import Node, element
-from . import iso
 from .balances import changes, pockets, signed
 from .figures import dollars
 from .narration import GLOSSARY
-from .story import Party, Step, Story
+from .story import Participant, Story, StoryStep
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -47,6 +47,7 @@ def to_json(story: Story) -> dict[str, Any]:
 
 
 def to_mermaid(story: Story) -> str:
+    """A sequence diagram, as text."""
     everyone = ",".join(dict.fromkeys([story.parties[0].role, story.parties[-1].role]))
     lines = [f"participant {party.role} as {_mermaid_text(party.name)}" for party in story.parties]
     for before, step in zip([None, *story.steps], story.steps, strict=False):
@@ -62,10 +63,10 @@ def to_mermaid(story: Story) -> str:
 def to_page(story: Story) -> str:
     """One HTML file that needs no network and no fourparty."""
     style, script = ((ASSETS / f"player.{kind}").read_text("utf-8") for kind in ("css", "js"))
-    return document.page(story.title, stage(story), style=style, script=script)
+    return document.page(story.title, full_window(story), style=style, script=script)
 
 
-def stage(story: Story, *controls: Node) -> Node:
+def full_window(story: Story, *controls: Node) -> Node:
     """The player under its title, filling the window."""
     heading = element("div", element("h1", story.title, tabIndex="-1"), story.description)
     return element(".stage", element("header", heading, controls), player(story))
@@ -84,7 +85,7 @@ def player(story: Story) -> Node:
     return element(".player", data_story=json.dumps(data, separators=(",", ":")))
 
 
-def _party(story: Story, party: Party) -> dict[str, str]:
+def _party(story: Story, party: Participant) -> dict[str, str]:
     return {
         "role": party.role,
         "name": party.name,
@@ -114,20 +115,20 @@ def _step(story: Story, number: int) -> dict[str, Any]:
     }
 
 
-def _when(step: Step) -> str:
+def _when(step: StoryStep) -> str:
     moment = moment_at(step.time)
     exact = f":{moment:%S.%f}"[:-3] if moment.second or moment.microsecond else ""
     return f"{moment:%A} {moment.day} {moment:%B, %H:%M}{exact}"
 
 
-def _tag(step: Step) -> str:
+def _tag(step: StoryStep) -> str:
     """What an arrow carries: money, or a type of message."""
     if step.moved_minor:
         return dollars(step.moved_minor) if step.is_one_way else ""
     return step.message["t"] if step.message else ""
 
 
-def _mermaid_arrows(step: Step) -> list[str]:
+def _mermaid_arrows(step: StoryStep) -> list[str]:
     tag = _tag(step)
     label = _mermaid_text(step.title if tag in step.title else f"{step.title} ({tag})")
     shaft = "-x" if step.lost else "->>" if step.moved_minor else "-->>"

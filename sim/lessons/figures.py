@@ -6,34 +6,27 @@ from decimal import Decimal
 
 from ...actors.back_office.accounts import hold_validity
 from ...actors.back_office.books import cents
-from ...actors.settings import actor_label
+from ...actors.back_office.parties import Party
+from ...core import formats
 from ...core.money import format_money, major
 from ...core.units import DAY, HOUR
 from ...core.vocabulary import Category, Channel
 from ...fees.rewards import Rewards
 from ...fees.tariff import Tariff
-from ...fees.working import Step, exact_money
-from ..report import formats
-from ..scenario import Scenario
-from .beats import Beat
-from .money import party_of
+from ...fees.working import WorkingStep, exact_money
+from ..scenario.schema import Scenario
+from .events import StoryEvent
+from .money import role_of
 from .pricing import sale_quote
 from .records import Attempt
 
 Figures = dict[str, str]
 
 _FEES = ("interchange", "network", "processor", "gateway", "sponsor")
-_BRAND_NAMES = {"paypal": "PayPal"}
 
 
 def dollars(amount_minor: int) -> str:
     return format_money(major(amount_minor))
-
-
-def account_name(account: str) -> str:
-    """Of a firm: `network:visa` is "Visa"."""
-    name = account.partition(":")[2]
-    return _BRAND_NAMES.get(name, actor_label(name))
 
 
 def card_label(attempt: Attempt) -> str:
@@ -49,17 +42,19 @@ def attempt_figures(attempt: Attempt, scenario: Scenario) -> Figures:
     return _names(attempt, scenario) | _answers(attempt, scenario) | _money(attempt, scenario)
 
 
-def step_figures(beat: Beat, attempt: Attempt) -> Figures:
+def step_figures(event: StoryEvent, attempt: Attempt) -> Figures:
     """A merchant that wins a dispute is paid a second time, so a payout has its own wait."""
-    wait = {"paid_after": _wait(beat.time - attempt.payment.time)} if beat.kind == "payout" else {}
-    return {"moved": dollars(beat.moved_minor), **wait}
+    wait = (
+        {"paid_after": _wait(event.time - attempt.payment.time)} if event.kind == "payout" else {}
+    )
+    return {"moved": dollars(event.moved_minor), **wait}
 
 
 def total_figures(attempts: list[Attempt]) -> Figures:
     """What each party gained by the end, and for two of them the same as a loss."""
     totals_minor = Counter[str]()
     for line in (line for attempt in attempts for line in attempt.lines):
-        totals_minor[party_of(line.account)] += line.amount_minor
+        totals_minor[role_of(line.account)] += line.amount_minor
     if attempts[-1].is_closed_loop:
         totals_minor["issuer"] = totals_minor["network"]
     roles = ("cardholder", "merchant", "acquirer", "facilitator", "network", "issuer", "partner")
@@ -78,7 +73,9 @@ def _names(attempt: Attempt, scenario: Scenario) -> Figures:
     return {
         "card": card_label(attempt),
         "network": attempt.product.brand.label,
-        "provider": "the acquirer" if party_of(provider) == "acquirer" else account_name(provider),
+        "provider": "the acquirer"
+        if role_of(provider) == "acquirer"
+        else Party.parse(provider).brand,
         "plan": plan.label,
         "programme": programmes[attempt.card.programme],
     }
@@ -105,7 +102,7 @@ def _answers(attempt: Attempt, scenario: Scenario) -> Figures:
     }
 
 
-def _working(rules: list[Step]) -> str:
+def _working(rules: list[WorkingStep]) -> str:
     """The first rule's arithmetic, and then what each cap or shift made of it."""
     later = (
         f", then {exact_money(sum((r.amount for r in rules[:count]), Decimal()))} ({rule.rule})"

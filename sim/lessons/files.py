@@ -5,8 +5,7 @@ from pathlib import Path
 
 from ...core.errors import InputError
 from ...core.settings import read_toml, slug
-from ..scenario import Scenario
-from ..scenario_files import (
+from ..scenario.files import (
     BUILT_IN,
     Overrides,
     find_scenario,
@@ -15,6 +14,7 @@ from ..scenario_files import (
     parse_overrides,
     read_layers,
 )
+from ..scenario.schema import Scenario
 from .settings import Lesson
 
 LESSONS = BUILT_IN / "lessons"

@@ -1,17 +1,17 @@
-"""The beats of an attempt's messages, read from its hop times, its events and its hold."""
+"""The events of an attempt's messages, read from its hop times, its events and its hold."""
 
 from collections.abc import Iterator
 from zlib import crc32
 
-from ...actors.messages.card_numbers import RANGE_DIGITS, issue, spoil
+from ...actors.back_office.card_file import CARD_LIFE
+from ...actors.messages.card_numbers import RANGE_DIGITS, issue, with_error
+from ...actors.messages.iso8583 import Fields, IsoAuthorization, repeat_of, reply_to
 from ...actors.messages.responses import GOOD, SYSTEM_FAILURES, Response
-from ...core.units import DAY, moment_at
-from ...core.vocabulary import Category, Channel, Flaw
-from .beats import Beat, along, between, neighbour
-from .iso import Authorization, Fields, repeat_of, reply_to
+from ...core.units import moment_at
+from ...core.vocabulary import BadDetails, Category, Channel
+from .events import StoryEvent, along, between, neighbour
 from .records import CHAIN, Attempt, Row
 
-_CARD_LIFE = 3 * 365 * DAY
 # The step for each result of 3-D Secure at the checkout, and whom the issuer deals with in it.
 _CHECKOUT_STEPS = {
     "frictionless": ("frictionless", "merchant"),
@@ -27,7 +27,7 @@ class Messages:
         self.attempt, self.previous, self.payment = attempt, previous, attempt.payment
         self.iso = _authorization(attempt, merchant_name)
 
-    def beats(self) -> list[Beat]:
+    def events(self) -> list[StoryEvent]:
         return [
             *self._request(),
             *self._hold(),
@@ -37,15 +37,15 @@ class Messages:
             *self._follow_up("reversal"),
         ]
 
-    def _request(self) -> Iterator[Beat]:
+    def _request(self) -> Iterator[StoryEvent]:
         attempt, start, request = self.attempt, self.payment.time, self.iso.request()
         opening, reached = self._opening(), attempt.reached
         payer = [] if opening in ("charge-on-file", "retry") else ["cardholder"]
         authentication = [*self._authentication()]
         if self.previous and not authentication:
-            yield Beat(opening, start, along(*payer, *reached), request)
+            yield StoryEvent(opening, start, along(*payer, *reached), request)
             return
-        yield Beat(opening, start, along(*payer, "merchant"))
+        yield StoryEvent(opening, start, along(*payer, "merchant"))
         yield from authentication
         for party in reached[1:]:
             is_own = party == "issuer" and attempt.is_closed_loop
@@ -53,16 +53,16 @@ class Messages:
             if party == "network" and self.payment.via_backup:
                 kind = "to-network-by-backup"
             arrows = along(neighbour(party, -1), party)
-            yield Beat(kind, self._arrival(party), arrows, request)
+            yield StoryEvent(kind, self._arrival(party), arrows, request)
 
-    def _authentication(self) -> Iterator[Beat]:
+    def _authentication(self) -> Iterator[StoryEvent]:
         """A later attempt on the same card carries the earlier result."""
         payment, result = self.payment, self.payment.authentication
         before = self.previous and self.previous.payment
         is_carried = before and (before.card_id, before.authentication) == (payment.card_id, result)
         if result in _CHECKOUT_STEPS and not is_carried:
             kind, party = _CHECKOUT_STEPS[result]
-            yield Beat(kind, payment.time, along(party, "issuer"))
+            yield StoryEvent(kind, payment.time, along(party, "issuer"))
 
     def _opening(self) -> str:
         payment, previous = self.payment, self.previous
@@ -78,44 +78,46 @@ class Messages:
             return "sign-up"
         return "present-card" if payment.card_present else "give-details"
 
-    def _hold(self) -> Iterator[Beat]:
+    def _hold(self) -> Iterator[StoryEvent]:
         if (hold := self.attempt.hold) is None:
             return
         if not hold.advised:
             time = max(hold.placed, self._arrival("issuer"))
-            yield Beat("hold", time, along("issuer"), held_minor=hold.amount_minor)
+            yield StoryEvent("hold", time, along("issuer"), held_minor=hold.amount_minor)
         if hold.end == "expired":
             arrows = along("issuer")
-            yield Beat("hold-expired", hold.closed, arrows, held_minor=-hold.amount_minor)
+            yield StoryEvent("hold-expired", hold.closed, arrows, held_minor=-hold.amount_minor)
 
-    def _troubles(self) -> Iterator[Beat]:
+    def _troubles(self) -> Iterator[StoryEvent]:
         for event in self.attempt.events:
             if event.happening == "failed-over":
-                yield Beat("failover", event.time, along(event.role))
-            elif event.message == "authorization" and (beat := self._trouble(event)):
-                yield beat
+                yield StoryEvent("failover", event.time, along(event.role))
+            elif event.message == "authorization" and (trouble := self._trouble(event)):
+                yield trouble
 
-    def _trouble(self, event: Row) -> Beat | None:
+    def _trouble(self, event: Row) -> StoryEvent | None:
         time, party, furthest = event.time, event.role, self.attempt.reached[-1]
         code = event.response_code
         message = self.iso.answer(Response.from_code(code)) if code else self.iso.request()
         match event.happening:
             case "duplicate":
-                return Beat("duplicate", time, along("merchant", party), message)
+                return StoryEvent("duplicate", time, along("merchant", party), message)
             case "lost" if code:
                 arrows = between(self._answerer(party), neighbour(party, -1))
-                return Beat("answer-lost", time, arrows, message, lost=True)
+                return StoryEvent("answer-lost", time, arrows, message, lost=True)
             case "lost":
                 arrows = along(furthest, neighbour(furthest, 1))
-                return Beat("request-lost", time, arrows, message, lost=True)
+                return StoryEvent("request-lost", time, arrows, message, lost=True)
             case "refused":
-                return Beat("refused", time, along(neighbour(party, -1), party), message)
+                return StoryEvent("refused", time, along(neighbour(party, -1), party), message)
             case "late":
-                return Beat("answer-late", time, between(self._answerer(party), party), message)
+                return StoryEvent(
+                    "answer-late", time, between(self._answerer(party), party), message
+                )
             case "timed-out":
-                return Beat(f"{party}-timeout", time, along(party))
+                return StoryEvent(f"{party}-timeout", time, along(party))
             case "stood-in":
-                return Beat("stand-in", time, along(party))
+                return StoryEvent("stand-in", time, along(party))
         return None
 
     def _answerer(self, seen_by: str) -> str:
@@ -125,7 +127,7 @@ class Messages:
             return "issuer" if seen_by in ("issuer", "network") else "network"
         return max(self.attempt.reached[-1], seen_by, key=CHAIN.index)
 
-    def _answer(self) -> Iterator[Beat]:
+    def _answer(self) -> Iterator[StoryEvent]:
         attempt, response = self.attempt, self.attempt.response
         if response is not Response.NO_ANSWER:
             if response is Response.SYSTEM_OVERLOADED:
@@ -137,23 +139,23 @@ class Messages:
             kind = "answer-yes" if response in GOOD else "answer-no"
             arrows = between(decider, "merchant")
             has_code = response is not Response.NOT_AUTHENTICATED
-            yield Beat(
+            yield StoryEvent(
                 kind, attempt.finished, arrows, self.iso.answer(response) if has_code else None
             )
         if not self.payment.retried and self.payment.channel != Channel.RECURRING.slug:
             kind = "handover" if response is Response.APPROVED else "no-sale"
-            yield Beat(kind, attempt.finished, along("merchant", "cardholder"))
+            yield StoryEvent(kind, attempt.finished, along("merchant", "cardholder"))
 
-    def _decision(self, decider: str) -> Iterator[Beat]:
-        """An approval needs no beat of its own, since a hold or a stand-in tells of it."""
+    def _decision(self, decider: str) -> Iterator[StoryEvent]:
+        """An approval needs no event of its own, since a hold or a stand-in tells of it."""
         if (response := self.attempt.response) is not Response.APPROVED:
             kind = response.slug
             if decider == "gateway" and response is not Response.NOT_AUTHENTICATED:
                 kind = "check-digit-passed" if response in GOOD else "check-digit-failed"
             waits = [event.time for event in self._happenings("timed-out", "refused")]
-            yield Beat(kind, max([self._arrival(decider), *waits]), along(decider))
+            yield StoryEvent(kind, max([self._arrival(decider), *waits]), along(decider))
 
-    def _follow_up(self, name: str) -> Iterator[Beat]:
+    def _follow_up(self, name: str) -> Iterator[StoryEvent]:
         """A reversal or an advice, with all its repeats folded into one."""
         attempt = self.attempt
         if not (sent := attempt.happenings(name, "sent")):
@@ -164,7 +166,7 @@ class Messages:
             yield from self._copies(name, copies, outcome)
 
         held_minor = attempt.payment.amount_minor * (outcome.happening == "applied")
-        yield Beat(
+        yield StoryEvent(
             f"{name}-{outcome.happening}",
             outcome.time,
             along("issuer"),
@@ -173,23 +175,23 @@ class Messages:
         acknowledged = next(e for e in attempt.happenings(name, "received") if e.response_code)
         message = reply_to(self._message(name, sent[0]))
         arrows = between("issuer", acknowledged.role)
-        yield Beat(f"{name}-acknowledged", acknowledged.time, arrows, message)
+        yield StoryEvent(f"{name}-acknowledged", acknowledged.time, arrows, message)
 
-    def _copies(self, name: str, copies: list[Row], outcome: Row) -> Iterator[Beat]:
+    def _copies(self, name: str, copies: list[Row], outcome: Row) -> Iterator[StoryEvent]:
         first, whole_way = copies[0], between(copies[0].role, "issuer")
         message = self._message(name, first)
         repeats = [copy for copy in copies[1:] if copy.copy <= outcome.copy]
         is_void = name == "reversal" and self.payment.fate == "voided" and first.role == "merchant"
         if not repeats:
-            yield Beat("void" if is_void else name, first.time, whole_way, message)
+            yield StoryEvent("void" if is_void else name, first.time, whole_way, message)
             return
         if is_void:
-            yield Beat("void", first.time, along("merchant"))
+            yield StoryEvent("void", first.time, along("merchant"))
         passed = [e.role for e in self.attempt.happenings(name, "received") if not e.copy]
         arrows = between(first.role, neighbour(max([first.role, *passed], key=CHAIN.index), 1))
         # The sender learns of the loss only when its wait runs out.
-        yield Beat(f"{name}-lost", repeats[0].time, arrows, message, lost=True)
-        yield Beat(f"{name}-repeated", repeats[-1].time, whole_way, repeat_of(message))
+        yield StoryEvent(f"{name}-lost", repeats[0].time, arrows, message, lost=True)
+        yield StoryEvent(f"{name}-repeated", repeats[-1].time, whole_way, repeat_of(message))
 
     def _message(self, name: str, sent: Row) -> Fields:
         if name == "advice":
@@ -203,12 +205,12 @@ class Messages:
         return self.attempt.happenings("authorization", *happenings)
 
 
-def _authorization(attempt: Attempt, merchant_name: str) -> Authorization:
+def _authorization(attempt: Attempt, merchant_name: str) -> IsoAuthorization:
     """A run keeps no card numbers, so the card's first one is issued again here."""
     payment, issuer = attempt.payment, int(attempt.card.number[RANGE_DIGITS - 2 : RANGE_DIGITS])
-    details = issue(attempt.product.brand, issuer, payment.card_id, payment.time + _CARD_LIFE)
-    details = spoil(details, _flaw(attempt), payment.time)
-    return Authorization(
+    details = issue(attempt.product.brand, issuer, payment.card_id, payment.time + CARD_LIFE)
+    details = with_error(details, _flaw(attempt), payment.time)
+    return IsoAuthorization(
         number=details.number,
         expires=moment_at(details.expires),
         amount_minor=payment.amount_minor,
@@ -225,7 +227,11 @@ def _authorization(attempt: Attempt, merchant_name: str) -> Authorization:
     )
 
 
-def _flaw(attempt: Attempt) -> Flaw:
+def _flaw(attempt: Attempt) -> BadDetails:
     if attempt.response is Response.INVALID_NUMBER:
-        return Flaw.MISTYPED_NUMBER if attempt.reached[-1] == "gateway" else Flaw.UNKNOWN_NUMBER
-    return Flaw.EXPIRED if attempt.response is Response.EXPIRED_CARD else Flaw.NONE
+        return (
+            BadDetails.MISTYPED_NUMBER
+            if attempt.reached[-1] == "gateway"
+            else BadDetails.UNKNOWN_NUMBER
+        )
+    return BadDetails.EXPIRED if attempt.response is Response.EXPIRED_CARD else BadDetails.NONE

@@ -1,10 +1,11 @@
-"""The beats that follow an attempt: capture, clearing, settlement, refunds and disputes."""
+"""The events that follow an attempt: capture, clearing, settlement, refunds and disputes."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ...actors.back_office.parties import Account
 from ...actors.back_office.settings import DisputeSettings
-from .beats import Arrow, Beat, along
+from .events import Arrow, StoryEvent, along
 from .narration import KINDS
 from .outcomes import by_thief
 from .records import Attempt, Row
@@ -29,42 +30,39 @@ _PARTS_OF_A_SALE = {
 }
 
 
-def party_of(account: str) -> str:
-    """The role whose money an account is."""
-    if account.startswith("card") or account.endswith(":rewards"):
-        return "cardholder"
-    return account.partition(":")[0]
+def role_of(account: str) -> str:
+    return Account.parse(account).party.role.slug
 
 
-def money_beats(attempt: Attempt, disputes: DisputeSettings) -> list[Beat]:
+def money_events(attempt: Attempt, disputes: DisputeSettings) -> list[StoryEvent]:
     """Much happens at the same cut-off, and is told in the order of the narration."""
-    beats = [*_paperwork(attempt, disputes), *_bookings(attempt)]
-    for beat in beats:  # an attempt that begins just before the cut-off is waited for
-        beat.time = max(beat.time, attempt.finished)
-    return sorted(beats, key=lambda beat: list(KINDS).index(beat.kind))
+    events = [*_paperwork(attempt, disputes), *_bookings(attempt)]
+    for event in events:  # an attempt that begins just before the cut-off is waited for
+        event.time = max(event.time, attempt.finished)
+    return sorted(events, key=lambda event: list(KINDS).index(event.kind))
 
 
-def _paperwork(attempt: Attempt, disputes: DisputeSettings) -> Iterator[Beat]:
+def _paperwork(attempt: Attempt, disputes: DisputeSettings) -> Iterator[StoryEvent]:
     """What is sent before any money moves."""
     payment = attempt.payment
     for movement in attempt.movements:
-        time, provider = movement.cleared, party_of(movement.provider)
+        time, provider = movement.cleared, role_of(movement.provider)
         member = "acquirer" if provider == "facilitator" else provider
         chain = ["merchant", provider, member, "network", "issuer"]
         if movement.kind in ("chargeback", "write-off"):
             kind = "fraud-report" if by_thief(payment.cells) else "complaint"
-            yield Beat(kind, time, along("cardholder", "issuer"))
+            yield StoryEvent(kind, time, along("cardholder", "issuer"))
         match movement.kind:
             case "sale":
-                yield Beat(_capture(payment), time, along(*chain[:2]))
+                yield StoryEvent(_capture(payment), time, along(*chain[:2]))
                 if not payment.direct:
-                    yield Beat("clearing", time, along(*chain[1:]))
+                    yield StoryEvent("clearing", time, along(*chain[1:]))
             case "refund" | "representment":
-                yield Beat(movement.kind, time, along(*chain))
+                yield StoryEvent(movement.kind, time, along(*chain))
             case "chargeback":
-                yield Beat("chargeback", time, along(*reversed(chain)))
+                yield StoryEvent("chargeback", time, along(*reversed(chain)))
                 if payment.dispute == "lost":
-                    yield Beat("contest-lost", time + disputes.decision, along(*chain))
+                    yield StoryEvent("contest-lost", time + disputes.decision, along(*chain))
 
 
 def _capture(payment: Row) -> str:
@@ -73,7 +71,7 @@ def _capture(payment: Row) -> str:
     return "capture-with-tip" if payment.category == "restaurant" else "capture-final-amount"
 
 
-def _bookings(attempt: Attempt) -> Iterator[Beat]:
+def _bookings(attempt: Attempt) -> Iterator[StoryEvent]:
     groups: defaultdict[tuple[str, float], list[Row]] = defaultdict(list)
     for line in attempt.lines:
         reasons = {o.reason for o in attempt.lines if (o.time, o.step) == (line.time, line.step)}
@@ -82,11 +80,11 @@ def _bookings(attempt: Attempt) -> Iterator[Beat]:
         groups["merchant-fee-direct" if is_direct else kind, line.time].append(line)
     for (kind, time), lines in groups.items():
         shown = [line for line in lines if line.reason in _UNDOINGS] or lines
-        beat = Beat(kind, time, _arrows(attempt, shown), lines=lines)
-        beat.moved_minor = sum(line.amount_minor for line in shown if line.amount_minor > 0)
+        event = StoryEvent(kind, time, _arrows(attempt, shown), lines=lines)
+        event.moved_minor = sum(line.amount_minor for line in shown if line.amount_minor > 0)
         if kind == "posting" and attempt.hold and attempt.hold.end == "posted":
-            beat.held_minor = -attempt.hold.amount_minor
-        yield beat
+            event.held_minor = -attempt.hold.amount_minor
+        yield event
 
 
 def _kind(line: Row, reasons: set[str]) -> str:
@@ -102,7 +100,7 @@ def _kind(line: Row, reasons: set[str]) -> str:
 
 
 def _arrows(attempt: Attempt, lines: list[Row]) -> list[Arrow]:
-    provider = party_of(attempt.movements[0].provider)
+    provider = role_of(attempt.movements[0].provider)
     if lines[0].step == "payout":
         return along(provider, "merchant")
     arrows = [
@@ -111,7 +109,7 @@ def _arrows(attempt: Attempt, lines: list[Row]) -> list[Arrow]:
         for payee in lines
         if payer.amount_minor < 0 < payee.amount_minor
         and (payer.step, payer.reason) == (payee.step, payee.reason)
-        for arrow in _route(party_of(payer.account), party_of(payee.account), provider)
+        for arrow in _route(role_of(payer.account), role_of(payee.account), provider)
     ]
     return list(dict.fromkeys(arrows))
 

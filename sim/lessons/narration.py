@@ -18,14 +18,14 @@ _BLANK = re.compile(r"\$?\{([^{}]*)\}%?")  # a figure brings its own unit
 _IF = re.compile(r"\s*\{\s*if\s([^{}]*)\}\s*", re.IGNORECASE)
 
 
-class Script(NamedTuple):
+class StepWords(NamedTuple):
     stage: str
     title: str
     text: str
 
 
 KINDS = {
-    kind: Script(stage, *words)
+    kind: StepWords(stage, *words)
     for stage, kinds in _WORDS["steps"].items()
     for kind, words in kinds.items()
 }
@@ -43,10 +43,10 @@ def all_hold(conditions: Iterable[str], facts: Set[str]) -> bool:
     return all(map(holds, conditions))
 
 
-def usual_script(kind: str, facts: Set[str]) -> Script:
+def usual_words(kind: str, facts: Set[str]) -> StepWords:
     for conditions, kinds in _WORDS["instead"].items():
         if kind in kinds and all_hold(_conditions(conditions), facts):
-            return Script(KINDS[kind].stage, *kinds[kind])
+            return StepWords(KINDS[kind].stage, *kinds[kind])
     return KINDS[kind]
 
 

@@ -14,8 +14,8 @@ from ...fees.groups import members
 from ...fees.rewards import Rewards
 from ...fees.tariff import Tariff
 from ..defence import build_detector
-from ..results import Run
 from ..simulation import simulate
+from ..store.run import Run
 from .settings import Lesson, LessonCard
 from .story import Story, tell
 
@@ -25,17 +25,18 @@ _ISSUERS = ["issuer-1", Brand.DISCOVER.slug, Brand.AMEX.slug]
 
 
 def play(lesson: Lesson) -> Story:
+    """Run a lesson through the actors, and tell its story."""
     with TemporaryDirectory() as folder:
         return tell(run_lesson(lesson, Path(folder)), 0, lesson)
 
 
 def run_lesson(lesson: Lesson, folder: Path) -> Run:
-    cast: Any = LessonCast(lesson)  # rules ask a world for nothing but its population
+    traffic: Any = LessonTraffic(lesson)  # rules ask a world for nothing but its population
     scenario = lesson.scenario
-    return simulate(scenario, cast, build_detector(scenario, cast), folder)
+    return simulate(scenario, traffic, build_detector(scenario, traffic), folder)
 
 
-class LessonCast:
+class LessonTraffic:
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
         holder = {"home_x_km": 0.0, "home_y_km": 0.0, "income_minor": 0, "credit_score": 800}

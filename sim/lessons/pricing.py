@@ -4,7 +4,7 @@ from ...core.money import major
 from ...core.units import moment_at
 from ...fees.quotes import Quote, quote
 from ...fees.tariff import Tariff
-from ..scenario import Scenario
+from ..scenario.schema import Scenario
 from .records import Attempt
 
 

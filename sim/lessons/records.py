@@ -6,13 +6,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ...actors.back_office.ledger import issuer_account
+from ...actors.back_office.parties import AMEX, Party
 from ...actors.messages.responses import Response
 from ...core.errors import InputError
 from ...core.units import parse_count, seconds_at
 from ...core.vocabulary import Card
-from ..rebooking import ledger_of
-from ..results import Contents, Run
+from ..store.reader import Contents
+from ..store.run import Run
+from .rebooking import ledger_of
 
 # The parties that an authorization passes through, in order.
 CHAIN = ["merchant", "gateway", "processor", "network", "issuer"]
@@ -52,7 +53,7 @@ class Attempt:
     @property
     def is_closed_loop(self) -> bool:
         """The network is also the issuer, so the two are one party."""
-        return issuer_account(self.card.issuer).startswith("network:")
+        return Party.issuer(self.card.issuer) == AMEX
 
     @property
     def finished(self) -> float:
@@ -117,7 +118,7 @@ def read_purchase(run: Run, payment_id: int) -> list[Attempt]:
 
 
 def _lines(run: Run, payment: Row) -> list[Row]:
-    lines = ledger_of(run, payment.payment_id).to_dict("records")
+    lines = ledger_of(run, payment.payment_id).to_pylist()
     return [Row(run.path("movements"), line) for line in lines]
 
 

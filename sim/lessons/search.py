@@ -12,12 +12,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BeforeValidator, Field
 
+from ...actors.back_office.clearing import Disposition
+from ...actors.back_office.disputes import DisputeOutcome
 from ...actors.messages.responses import Response
 from ...core.columns import Array
 from ...core.settings import Settings, one_of
 from ...core.units import DAY, Cents, Count, Moment, seconds_at
 from ...core.vocabulary import Category, Channel, Decision
-from ..results import Run
+from ..store.run import Run
+from ..store.tables import PAYMENTS
 from .outcomes import OUTCOME_COLUMNS
 from .records import parse_id
 
@@ -36,42 +39,35 @@ class Piece:
     file: "PaymentFile"
     number: int
 
-    def __getitem__(self, name: str) -> pa.Array:
+    def __getitem__(self, name: str) -> pa.ChunkedArray:
         return _read(self, name)
 
     def row(self, position: int) -> dict[str, Any]:
         return {name: self[name][position].as_py() for name in LISTED}
 
-    def numbers(self, name: str) -> Array:
-        """Times are in microseconds, and a missing score is NaN."""
-        values = self[name].to_numpy(zero_copy_only=False)
-        return values.view(np.int64) if name == "time" else values
-
-    def among(self, name: str, *words: str) -> Array:
-        column: Any = self[name]
-        wanted = np.array([word in words for word in column.dictionary.to_pylist()] + [False])
-        return wanted[column.indices.fill_null(-1).to_numpy()]
+    def __getattr__(self, name: str) -> Array:
+        """A column as the simulation has it."""
+        return PAYMENTS.columns[name].type.read(self[name])
 
 
 Test = Callable[[Piece], Array]
 
-_STOPPED = (Decision.CHALLENGE.slug, Decision.DECLINE.slug)
 # Kinds of payment worth opening, each with its label and its test.
 KINDS: dict[str, tuple[str, Test]] = {
-    "approved": ("Approved", lambda rows: rows.numbers("approved")),
-    "declined": ("Not approved", lambda rows: ~rows.numbers("approved")),
-    "retried": ("Tried again", lambda rows: rows.numbers("retried")),
-    "stand-in": ("Stand-in approvals", lambda r: r.numbers("stand_in") & r.numbers("approved")),
-    "voided": ("Cancelled", lambda rows: rows.among("fate", "voided")),
-    "never-captured": ("Never captured", lambda rows: rows.among("fate", "never-captured")),
-    "refunded": ("Refunded", lambda rows: rows.numbers("refunded_minor") > 0),
-    "disputed": ("Disputed", lambda rows: ~rows.among("dispute", "none")),
-    "fraud": ("Fraud", lambda rows: rows.numbers("is_fraud")),
-    "flagged": ("Flagged as fraud", lambda rows: rows.among("decision", *_STOPPED)),
-    "missed": ("Fraud that cleared", lambda r: r.numbers("is_fraud") & r.among("fate", "cleared")),
+    "approved": ("Approved", lambda rows: rows.approved),
+    "declined": ("Not approved", lambda rows: ~rows.approved),
+    "retried": ("Tried again", lambda rows: rows.retried),
+    "stand-in": ("Stand-in approvals", lambda r: r.stand_in & r.approved),
+    "voided": ("Cancelled", lambda rows: rows.fate == Disposition.VOIDED),
+    "never-captured": ("Never captured", lambda rows: rows.fate == Disposition.NEVER_CAPTURED),
+    "refunded": ("Refunded", lambda rows: rows.refunded_minor > 0),
+    "disputed": ("Disputed", lambda rows: rows.dispute != DisputeOutcome.NONE),
+    "fraud": ("Fraud", lambda rows: rows.is_fraud),
+    "flagged": ("Flagged as fraud", lambda rows: rows.decision > Decision.APPROVE),
+    "missed": ("Fraud that cleared", lambda r: r.is_fraud & (r.fate == Disposition.CLEARED)),
     "false-alarm": (
         "Genuine, but flagged",
-        lambda rows: ~rows.numbers("is_fraud") & rows.among("decision", *_STOPPED),
+        lambda rows: ~rows.is_fraud & (rows.decision > Decision.APPROVE),
     ),
 }
 # Each order with its label and the column whose largest values come first.
@@ -101,20 +97,20 @@ class Search(Settings):
 
     def tests(self) -> list[Test]:
         def within(name: str, low: float, high: float) -> Test:
-            return lambda rows: (rows.numbers(name) >= low) & (rows.numbers(name) <= high)
+            return lambda rows: (getattr(rows, name) >= low) & (getattr(rows, name) <= high)
 
-        def worded(name: str, word: str) -> Test:
-            return lambda rows: rows.among(name, word)
-
-        ids = {"payment_id": self.payment, "card_id": self.card, "merchant_id": self.merchant}
-        tests = [within(name, value, value) for name, value in ids.items() if value is not None]
-        terms = {"category": self.category, "channel": self.channel}
-        tests += [worded(name, term.slug) for name, term in terms.items() if term is not None]
-        if self.response is not None:
-            tests.append(worded("response_code", self.response.code))
+        exact = {
+            "payment_id": self.payment,
+            "card_id": self.card,
+            "merchant_id": self.merchant,
+            "category": self.category,
+            "channel": self.channel,
+            "response_code": self.response,
+        }
+        tests = [within(name, value, value) for name, value in exact.items() if value is not None]
         if self.day:
             midnight = seconds_at(self.day) // DAY * DAY
-            tests.append(within("time", midnight * 1e6, (midnight + DAY) * 1e6 - 1))
+            tests.append(within("time", midnight, midnight + DAY - 1e-6))
         if self.least is not None or self.most is not None:
             most = np.inf if self.most is None else self.most
             tests.append(within("amount_minor", self.least or 0, most))
@@ -141,7 +137,7 @@ def search_payments(run: Run, search: Search) -> Found:
             matches &= test(piece)
         rows = np.flatnonzero(matches)
         if column and len(rows):
-            falling = np.fmin(-piece.numbers(column)[rows], np.inf)  # a missing value comes last
+            falling = np.fmin(-getattr(piece, column)[rows], np.inf)  # a missing value comes last
             kept = _least(falling, depth)
             keys.append(falling[kept])
         else:
@@ -194,7 +190,7 @@ class PaymentFile:
 
 
 @lru_cache(_CACHED_PIECES)
-def _read(piece: Piece, name: str) -> pa.Array:
+def _read(piece: Piece, name: str) -> pa.ChunkedArray:
     with piece.file.run.open("payments") as file:
         reader = pq.ParquetFile(file, metadata=piece.file.metadata)
-        return reader.read_row_group(piece.number, [name], use_threads=False)[0].combine_chunks()
+        return reader.read_row_group(piece.number, [name], use_threads=False)[0]

@@ -7,11 +7,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from ...core.errors import suggest
 from ...core.settings import Settings, slug
 from ...core.units import DAY, Cents, Count, Duration, Number, at_most
-from ...core.vocabulary import Card, Category, Channel, Flaw, FraudType
+from ...core.vocabulary import BadDetails, Card, Category, Channel, FraudType
 from ...fees.rewards import Rewards
-from ...fraud.attack_settings import AttackSettings
-from ..scenario import Scenario
-from ..world_settings import PopulationSettings, TrafficSettings
+from ...fraud.attacks.settings import AttackSettings
+from ..scenario.schema import Scenario
+from ..scenario.world import PopulationSettings, TrafficSettings
 from .narration import check_condition, check_kind, check_narration, check_template
 
 LARGEST_AMOUNT_MINOR = 100_000_000
@@ -41,7 +41,7 @@ Conditions = Annotated[
     BeforeValidator(lambda one: one if type(one) is list else [one]),
 ]
 Title = Annotated[str, Field(max_length=160), AfterValidator(check_narration)]
-Words = Annotated[str, Field(max_length=680), AfterValidator(check_narration)]
+Template = Annotated[str, Field(max_length=680), AfterValidator(check_narration)]
 Text = Annotated[str, Field(max_length=600), AfterValidator(check_template)]
 Delay = Annotated[Duration, at_most(365 * DAY)]
 
@@ -75,7 +75,7 @@ class LessonPurchase(Settings):
     """How the card is presented."""
     distance_km: Annotated[Number, Field(ge=0, le=20_000)] = 2.0
     """How far the payer is from the cardholder's home."""
-    flaw: Flaw = Flaw.NONE
+    flaw: BadDetails = BadDetails.NONE
     """What is wrong with the card's details."""
     charge_after: Delay = 0.0
     """Above 0, the card is only checked and put on file now, and charged this much later."""
@@ -88,11 +88,11 @@ class LessonPurchase(Settings):
 class Narration(Settings):
     title: Title = ""
     """The step's heading. Unset, it keeps the usual one."""
-    text: Words = ""
+    text: Template = ""
     """What happens and why. Unset, it keeps the usual words."""
 
 
-class Question(Settings):
+class LessonQuestion(Settings):
     ask: Annotated[Text, Field(min_length=1)]
     """The question."""
     answer: Annotated[Text, Field(min_length=1)]
@@ -102,6 +102,8 @@ class Question(Settings):
 
 
 class Lesson(Scenario):
+    """A scenario with one purchase, and the words that go with it."""
+
     title: Annotated[str, Field(max_length=80)] = ""
     """Its heading. Unset, it is the name."""
     position: Count = 100
@@ -116,7 +118,7 @@ class Lesson(Scenario):
     """What is bought, at the scenario's start."""
     narration: dict[Kind, Narration] = {}
     """Words of your own for some kinds of step, each a [narration.KIND] table."""
-    questions: list[Question] = Field([], max_length=10)
+    questions: list[LessonQuestion] = Field([], max_length=10)
     """What the class is asked at the end, each a [[questions]] table."""
 
     @property

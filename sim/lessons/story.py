@@ -4,30 +4,30 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...actors.back_office.parties import Party
+from ...actors.messages.iso8583 import Fields
 from ...actors.messages.responses import Response
+from ...core import formats
 from ...core.units import HOUR, moment_at
-from ..report import formats
-from ..results import Run
-from ..scenario import Scenario
-from .beats import Arrow, Beat, along
+from ..scenario.schema import Scenario
+from ..store.run import Run
 from .circumstances import circumstances
 from .details import Detail, details
+from .events import Arrow, StoryEvent, along
 from .figures import (
     Figures,
-    account_name,
     attempt_figures,
     card_label,
     dollars,
     step_figures,
     total_figures,
 )
-from .iso import Fields
 from .messages import Messages
-from .money import money_beats, party_of
-from .narration import USUAL_QUESTIONS, all_hold, fill, if_true, usual_script
+from .money import money_events, role_of
+from .narration import USUAL_QUESTIONS, all_hold, fill, if_true, usual_words
 from .outcomes import dispute_bearer, outcome
 from .records import Attempt, read_purchase
-from .settings import Lesson, Narration, Question
+from .settings import Lesson, LessonQuestion, Narration
 
 ROLES = [
     *("cardholder", "merchant", "gateway", "processor", "facilitator"),
@@ -36,14 +36,14 @@ ROLES = [
 
 
 @dataclass(frozen=True)
-class Party:
+class Participant:
     role: str
     name: str
     accounts: list[str]
 
 
 @dataclass(frozen=True)
-class Step:
+class StoryStep:
     payment_id: int  # the attempt that it belongs to
     kind: str
     stage: str
@@ -78,10 +78,12 @@ class Step:
 
 @dataclass(frozen=True)
 class Story:
+    """A purchase as steps, each with its words, its message and the balances."""
+
     title: str
     description: str
-    parties: list[Party]
-    steps: list[Step]
+    parties: list[Participant]
+    steps: list[StoryStep]
     questions: list[tuple[str, str]]  # with their answers
     details: list[Detail]
     attempts: list[Attempt]
@@ -89,19 +91,19 @@ class Story:
     def name_of(self, role: str) -> str:
         return next(party.name for party in self.parties if party.role == role)
 
-    def attempt_label(self, step: Step) -> str | None:
+    def attempt_label(self, step: StoryStep) -> str | None:
         """Tells the attempts apart, where there are several."""
         ids = [attempt.payment.payment_id for attempt in self.attempts]
         if len(ids) == 1 or step.is_ending:
             return None
         return f"Attempt {ids.index(step.payment_id) + 1}, payment {step.payment_id}"
 
-    def total_minor(self, party: Party) -> int:
+    def total_minor(self, party: Participant) -> int:
         return sum(self.steps[-1].balances_minor[account] for account in party.accounts)
 
 
-class Scene(NamedTuple):
-    beat: Beat
+class EventInContext(NamedTuple):
+    event: StoryEvent
     attempt: Attempt
     figures: Figures
     facts: set[str]  # the attempt's circumstances and kinds of step
@@ -114,12 +116,12 @@ def tell(run: Run, payment_id: int, lesson: Lesson | None = None) -> Story:
     """
     attempts = read_purchase(run, payment_id)
     merchant = lesson.merchant.name if lesson else f"Merchant {attempts[0].payment.merchant_id}"
-    scenes = _scenes(attempts, run.scenario, merchant)
-    steps = _steps(scenes, lesson.narration if lesson else {})
+    told = _in_context(attempts, run.scenario, merchant)
+    steps = _steps(told, lesson.narration if lesson else {})
     parties = _parties(steps, attempts, merchant)
     if lesson:
-        title, description = lesson.title or lesson.name, _lesson_description(lesson, scenes)
-        questions = _asked(lesson.questions, scenes) or _asked(_usual_questions(), scenes)
+        title, description = lesson.title or lesson.name, _lesson_description(lesson, told)
+        questions = _asked(lesson.questions, told) or _asked(_usual_questions(), told)
         return Story(
             title, description, parties, steps, questions, details(run, attempts), attempts
         )
@@ -149,18 +151,20 @@ def _sequel(opened: Attempt, last: Attempt) -> str:
     return f"Payment {first_id} charged nothing; the last try was {last_id}, on {card}."
 
 
-def _scenes(attempts: list[Attempt], scenario: Scenario, merchant: str) -> list[Scene]:
-    shared, scenes = total_figures(attempts) | {"merchant": merchant}, list[Scene]()
+def _in_context(attempts: list[Attempt], scenario: Scenario, merchant: str) -> list[EventInContext]:
+    shared, told = total_figures(attempts) | {"merchant": merchant}, list[EventInContext]()
     for previous, attempt in zip([None, *attempts], attempts, strict=False):
         figures = shared | attempt_figures(attempt, scenario)
-        beats = Messages(attempt, previous, merchant).beats()
-        beats += money_beats(attempt, scenario.disputes)
-        facts = circumstances(attempt, scenario) | {beat.kind for beat in beats}
-        scenes += [Scene(b, attempt, figures | step_figures(b, attempt), facts) for b in beats]
-    last = scenes[-1]
-    scenes.sort(key=lambda scene: round(scene.beat.time, 5))
-    ending = Beat(_ending(last.attempt), scenes[-1].beat.time, along("cardholder"))
-    return [*scenes, last._replace(beat=ending)]
+        events = Messages(attempt, previous, merchant).events()
+        events += money_events(attempt, scenario.disputes)
+        facts = circumstances(attempt, scenario) | {event.kind for event in events}
+        told += [
+            EventInContext(b, attempt, figures | step_figures(b, attempt), facts) for b in events
+        ]
+    last = told[-1]
+    told.sort(key=lambda each: round(each.event.time, 5))
+    ending = StoryEvent(_ending(last.attempt), told[-1].event.time, along("cardholder"))
+    return [*told, last._replace(event=ending)]
 
 
 def _ending(attempt: Attempt) -> str:
@@ -175,28 +179,28 @@ def _ending(attempt: Attempt) -> str:
     return "end-uncaptured" if attempt.response is Response.APPROVED else "end-unpaid"
 
 
-def _steps(scenes: list[Scene], own: dict[str, Narration]) -> list[Step]:
-    accounts = [line.account for beat, *_ in scenes for line in beat.lines]
-    balances_minor = dict.fromkeys([f"card:{scenes[0].attempt.payment.card_id}", *accounts], 0)
+def _steps(told: list[EventInContext], own: dict[str, Narration]) -> list[StoryStep]:
+    accounts = [line.account for event, *_ in told for line in event.lines]
+    balances_minor = dict.fromkeys([f"card:{told[0].attempt.payment.card_id}", *accounts], 0)
     held_minor, steps = 0, []
-    for beat, attempt, figures, facts in scenes:
-        held_minor += beat.held_minor
-        for line in beat.lines:
+    for event, attempt, figures, facts in told:
+        held_minor += event.held_minor
+        for line in event.lines:
             balances_minor[line.account] += line.amount_minor
-        usual, words = usual_script(beat.kind, facts), own.get(beat.kind, Narration())
+        usual, words = usual_words(event.kind, facts), own.get(event.kind, Narration())
         steps.append(
-            Step(
+            StoryStep(
                 payment_id=attempt.payment.payment_id,
-                kind=beat.kind,
+                kind=event.kind,
                 stage=usual.stage,
-                time=beat.time,
-                clock=_clock(beat.time, attempt.payment.time),
+                time=event.time,
+                clock=_clock(event.time, attempt.payment.time),
                 title=fill(if_true(words.title, facts) or usual.title, figures),
                 text=fill(if_true(words.text, facts) or usual.text, figures),
-                arrows=_in_one_firm(beat.arrows) if attempt.is_closed_loop else beat.arrows,
-                lost=beat.lost,
-                message=beat.message,
-                moved_minor=beat.moved_minor,
+                arrows=_in_one_firm(event.arrows) if attempt.is_closed_loop else event.arrows,
+                lost=event.lost,
+                message=event.message,
+                moved_minor=event.moved_minor,
                 balances_minor=dict(balances_minor),
                 held_minor=held_minor,
             )
@@ -219,41 +223,41 @@ def _clock(time: float, began: float) -> str:
     return f"{moment_at(time):%d %b %H:%M}".lstrip("0")
 
 
-def _parties(steps: list[Step], attempts: list[Attempt], merchant: str) -> list[Party]:
+def _parties(steps: list[StoryStep], attempts: list[Attempt], merchant: str) -> list[Participant]:
     accounts = {
-        role: [account for account in steps[-1].balances_minor if party_of(account) == role]
+        role: [account for account in steps[-1].balances_minor if role_of(account) == role]
         for role in ROLES
     }
     seen = {role for step in steps for arrow in step.arrows for role in arrow}
     names = {
         "merchant": merchant,
         "network": " / ".join(dict.fromkeys(a.product.brand.label for a in attempts)),
-        **{r: account_name(accounts[r][0]) for r in ("facilitator", "partner") if accounts[r]},
+        **{r: Party.parse(accounts[r][0]).brand for r in ("facilitator", "partner") if accounts[r]},
     }
     return [
-        Party(role, names.get(role, role.capitalize()), accounts[role])
+        Participant(role, names.get(role, role.capitalize()), accounts[role])
         for role in ROLES
         if role in seen or accounts[role]
     ]
 
 
-def _lesson_description(lesson: Lesson, scenes: list[Scene]) -> str:
+def _lesson_description(lesson: Lesson, told: list[EventInContext]) -> str:
     """Changed so far that its first question no longer applies, it says what does happen."""
     description, first = " ".join(lesson.description.split()), lesson.questions[:1]
-    if first and not _asked(first, scenes):
-        return f"{description} As set here: {about(scenes[-1].attempt)}".strip()
+    if first and not _asked(first, told):
+        return f"{description} As set here: {about(told[-1].attempt)}".strip()
     return description
 
 
-def _usual_questions() -> list[Question]:
-    return [Question.check(question) for question in USUAL_QUESTIONS]
+def _usual_questions() -> list[LessonQuestion]:
+    return [LessonQuestion.check(question) for question in USUAL_QUESTIONS]
 
 
-def _asked(questions: list[Question], scenes: list[Scene]) -> list[tuple[str, str]]:
+def _asked(questions: list[LessonQuestion], told: list[EventInContext]) -> list[tuple[str, str]]:
     """Those that apply. Each is about the attempt with its first step, or else the last attempt."""
-    scene_of, asked = {scene.beat.kind: scene for scene in scenes}, []
+    by_kind, asked = {each.event.kind: each for each in told}, []
     for question in questions:
-        scene = next((scene_of[kind] for kind in question.when if kind in scene_of), scenes[-1])
-        if all_hold(question.when, scene.facts | scene_of.keys()):
-            asked.append((fill(question.ask, scene.figures), fill(question.answer, scene.figures)))
+        each = next((by_kind[kind] for kind in question.when if kind in by_kind), told[-1])
+        if all_hold(question.when, each.facts | by_kind.keys()):
+            asked.append((fill(question.ask, each.figures), fill(question.answer, each.figures)))
     return asked

@@ -1,1 +1,1 @@
-from .run_report import write_report as write_report
+from .run.page import write_report as write_report

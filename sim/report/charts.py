@@ -13,8 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from ...core import formats
 from ...core.money import SYMBOLS
-from . import colours, formats
+from . import colours
 
 HEIGHT = 280
 

@@ -29,6 +29,16 @@ class Element:
         return {"namespace": "dash_html_components", "type": self.tag.title(), "props": props}
 
 
+class Part:
+    """Something that stands on a page as whatever it draws."""
+
+    def draw(self) -> Node:
+        raise NotImplementedError
+
+    def to_plotly_json(self) -> dict[str, Any]:
+        return self.draw().to_plotly_json()
+
+
 def element(selector: str, *children: Node, **attributes: Any) -> Node:
     """`element("p.note.small", "Text", aria_live="polite")`. Text is always shown as typed."""
     tag, *classes = selector.split(".")
@@ -47,5 +57,7 @@ def _flatten(nodes: Iterable[Node]) -> Iterator[Node]:
     for node in nodes:
         if isinstance(node, list | tuple | Iterator):
             yield from _flatten(node)
+        elif isinstance(node, Part):
+            yield node.draw()
         elif node is not None and node != "":
             yield node

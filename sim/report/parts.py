@@ -1,12 +1,9 @@
 """The parts that pages and reports are made of. Their look is in assets/theme.css."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import Any, Literal
 
-from ...core.tables import write_csv
-from . import formats
 from .charts import HEIGHT, Figure
 from .elements import Node, element
 
@@ -104,66 +101,6 @@ def chart(title: str, figure: Figure | None, note: Node = None, *, nothing: str 
     if figure is None:
         return card(title, empty(nothing or "Nothing to show"))
     return card(title, plot(figure, title), note=note)
-
-
-@dataclass(frozen=True)
-class Column:
-    """`spell` formats a cell for the page, as text or as a part. The CSV has the plain value."""
-
-    title: str
-    spell: Any = formats.text
-    numeric: bool | None = None  # aligned right; unset, any column that is not text
-
-    @property
-    def alignment(self) -> str:
-        is_text = self.spell in (formats.text, formats.words)
-        return "numeric" if (not is_text if self.numeric is None else self.numeric) else ""
-
-
-def table(
-    title: str,
-    columns: Sequence[Column],
-    rows: Iterable[Sequence[Any]],
-    note: Node = None,
-    *,
-    nothing: str = "",
-    total: bool = False,
-    highlight: int | None = None,
-) -> Node:
-    """A card with a table and its download. With `total`, the last row is set off as a sum."""
-    rows = list(rows)
-    if not rows:
-        return card(title, empty(nothing or "Nothing to show"))
-    body = bare_table(columns, rows, total=total, highlight=highlight)
-    return card(title, body, note=note, action=csv_button(title, [c.title for c in columns], rows))
-
-
-def bare_table(
-    columns: Sequence[Column],
-    rows: Iterable[Sequence[Any]],
-    *,
-    total: bool = False,
-    highlight: int | None = None,
-) -> Node:
-    def cell(column: Column, value: Any) -> Node:
-        content = column.spell(value)
-        is_long = isinstance(value, str) and len(value) > 22
-        return element(f"td.{column.alignment}.{'long' * is_long}", content)
-
-    def line(number: int, values: Sequence[Any]) -> Node:
-        cells = [cell(column, value) for column, value in zip(columns, values, strict=True)]
-        return element("tr.highlight" if number == highlight else "tr", cells)
-
-    head = element("tr", [element(f"th.{c.alignment}", c.title, scope="col") for c in columns])
-    body = element("tbody", [line(number, values) for number, values in enumerate(rows)])
-    whole = element("table.with-total" if total else "table", element("thead", head), body)
-    return element(".scroller", whole, tabIndex="0")
-
-
-def csv_button(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Node:
-    cells = ([None if formats.is_missing(cell) else cell for cell in row] for row in rows)
-    text = write_csv(header, cells).decode("utf-8")
-    return download("CSV", formats.file_name(title, "csv"), text, f"Download {title} as CSV")
 
 
 def download(label: str, file_name: str, text: str, description: str | None = None) -> Node:

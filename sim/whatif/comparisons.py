@@ -7,30 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
-from ..differences import Data, Difference, differences
-from ..folder import new_run_folder
-from ..migrations import FORMAT_VERSION
-from ..migrations.whatif import upgrade_comparison
-from ..results import REPORT
-from ..scenario_files import Overrides, parse_overrides, scenario_data
-from ..versions import installed, made_with
-from .entrants import Plan, Source, enter, plan_runs
+from ..migrations.studies import upgrade_comparison
+from ..scenario.differences import Data, Difference, differences
+from ..scenario.files import scenario_data
+from ..scenario.schema import FORMAT_VERSION
+from ..store.versions import installed, made_with
+from .arms import ArmRuns
 from .estimates import estimate_change, values_of
 from .intervals import Estimate, Verdict
 from .measures import MEASURES, Measure, Row, read_row
 from .study import (
     COMPARISON,
-    Progress,
     RunsFailed,
     Study,
-    check_seed,
-    check_size,
     fingerprint,
-    open_study,
 )
-from .workers import Workers
-
-COMPARISONS = Path("comparisons")
 
 
 @dataclass(frozen=True)
@@ -83,6 +74,8 @@ class Change:
 
 @dataclass(frozen=True)
 class Comparison:
+    """Two sides, and how B differs from A."""
+
     a: Side
     b: Side
     folder: Path
@@ -122,6 +115,8 @@ class Comparison:
 
     @cached_property
     def changes(self) -> dict[str, Change]:
+        """By measure: its mean on each side, the change with its interval, and a verdict."""
+
         def change(measure: Measure) -> Change:
             a, b = self.a.values(measure), self.b.values(measure)
             estimate = estimate_change(measure, self.a.runs, self.b.runs, self.differences)
@@ -132,14 +127,10 @@ class Comparison:
         return {key: change(measure) for key, measure in MEASURES.items()}
 
     def as_json(self) -> dict[str, Any]:
-        from .findings import cautions, comparison_findings, conclusion
-
         return {
             "format_version": FORMAT_VERSION,
             "runs": self.runs,
             "audit_passed": self.audit_passed,
-            "findings": [conclusion(self), *comparison_findings(self)],
-            "cautions": cautions(self),
             "settings": [difference._asdict() for difference in self.differences],
             "measures": {key: change.as_json() for key, change in self.changes.items()},
             "a": asdict(self.a),
@@ -147,51 +138,8 @@ class Comparison:
         }
 
 
-def compare(
-    a: Source,
-    b: Source | None = None,
-    *,
-    changes: Overrides = (),
-    runs: int = 1,
-    seed: int | None = None,
-    overrides: Overrides = (),
-    out: str | Path | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    progress: Progress = lambda doing, done: None,
-) -> Comparison:
-    """How `b` differs from `a` over `runs` seeds, saved in `out` or under `comparisons`.
-
-    `overrides` change both sides, and `changes` only `b`, which is `a` again if left out.
-    """
-    from .comparison_report import comparison_page
-
-    pool = Workers(workers, scheduler)
-    check_size(2, runs)
-    both = dict(parse_overrides(overrides))
-    check_seed(seed, both)
-    entrants = enter(a, b, both, dict(parse_overrides(changes)))
-    plans = plan_runs(entrants, runs, seed)
-    needed = [scenario for plan in plans if not plan.is_saved for scenario in plan.scenarios]
-    name = entrants[1].name if b is None else " vs ".join(entrant.name for entrant in entrants)
-    folder = new_run_folder(name, COMPARISONS) if out is None else Path(out).expanduser()
-    with open_study(folder, "comparison") as study:
-        study.complete(sorted(needed, key=lambda scenario: scenario.seed), pool, progress)
-        first, second = (_side(plan, study) for plan in plans)
-        comparison = Comparison(first, second, folder)
-        rows = [
-            {"side": letter, "name": side.name, **row}
-            for letter, side in (("A", first), ("B", second))
-            for row in side.runs
-        ]
-        study.save_results(list(rows[0]), rows)
-        study.save(REPORT, comparison_page(comparison))
-        study.save(COMPARISON, json.dumps(comparison.as_json(), indent=1, default=str))
-    return comparison
-
-
-def _side(plan: Plan, study: Study) -> Side:
-    name, saved, scenarios = plan.entrant.name, plan.entrant.saved, plan.scenarios
+def side_of(plan: ArmRuns, study: Study) -> Side:
+    name, saved, scenarios = plan.arm.name, plan.arm.saved, plan.scenarios
     data = scenario_data(scenarios[0])
     if saved and plan.is_saved:
         summary = saved.summary

@@ -7,7 +7,7 @@ runs that met no such episode agree closely with each other, and are all wrong.
 from collections.abc import Sequence
 from typing import Any
 
-from ..differences import Difference
+from ..scenario.differences import Difference
 from .intervals import Estimate
 from .measures import COUNT, FEES, PROFITS, Measure, Row
 

@@ -7,12 +7,14 @@ from functools import reduce
 from operator import getitem
 from typing import Any, Literal
 
+from ...actors.back_office.parties import AMEX, Party, Role
 from ...actors.messages.responses import Response
+from ...core import formats
 from ...core.errors import InputError, suggest
-from ...core.money import major
 from ...core.settings import slug
-from ..report import charts, formats
-from ..scenario import Scenario
+from ...fraud.costs import FraudCost
+from ..scenario.schema import Scenario
+from ..store.totals.fees import profits
 
 Summary = dict[str, Any]
 # One run, by the names in COLUMNS. Money is a Decimal.
@@ -24,7 +26,6 @@ CENT = Decimal("0.01")
 @dataclass(frozen=True)
 class Unit:
     name: str
-    axis: charts.Axis
     spell: formats.Format
     spell_size: formats.Format  # of a change
 
@@ -49,10 +50,10 @@ def _spell_points(fraction: float) -> str:
     return f"{formats.number(100 * fraction, 2)} pts"
 
 
-MONEY = Unit("dollars", charts.MONEY, formats.round_money, formats.round_money)
-COUNT = Unit("count", charts.NUMBER, _spell_count, _spell_count)
-SHARE = Unit("fraction", charts.PERCENT, lambda share: formats.percent(share, 2), _spell_points)
-TIME = Unit("milliseconds", charts.MILLISECONDS, formats.milliseconds, formats.milliseconds)
+MONEY = Unit("dollars", formats.round_money, formats.round_money)
+COUNT = Unit("count", _spell_count, _spell_count)
+SHARE = Unit("fraction", lambda share: formats.percent(share, 2), _spell_points)
+TIME = Unit("milliseconds", formats.milliseconds, formats.milliseconds)
 
 
 @dataclass(frozen=True)
@@ -81,26 +82,14 @@ def _fraud_cost(summary: Summary, scenario: Scenario) -> Decimal:
     refusals = (Response.SUSPECTED_FRAUD.code, Response.AUTHENTICATION_NEEDED.code)
     lost = sum(Decimal(r["lost_amount"]) for r in summary["responses"] if r["code"] in refusals)
     turned_away = fraud["false_declines"] + fraud["abandoned_challenges"]
-    return (
-        Decimal(fraud["losses"]["total"])
-        + major(fraud["approved"] * prices.missed_fraud_cost_minor)
-        + major(fraud["challenged"] * prices.challenge_cost_minor)
-        + major(turned_away * prices.false_decline_cost_minor)
-        + lost * Decimal(str(prices.false_decline_share))
-    )
+    missed = fraud["approved"], float(100 * Decimal(fraud["losses"]["total"]))
+    cost = FraudCost.of(prices, missed, (turned_away, float(100 * lost)), fraud["challenged"])
+    return Decimal(f"{sum(cost):.4f}") / 100
 
 
-def _profit(kind: str, label: str) -> Measure:
-    def total(summary: Summary, _: Scenario) -> Decimal:
-        profits = (
-            Decimal(statement["profit"])
-            for party, statement in summary["parties"].items()
-            # Amex is a network and an issuer in one, so it would distort either group.
-            if kind == ("amex" if party == "network:amex" else party.partition(":")[0])
-        )
-        return sum(profits, Decimal())
-
-    return Measure(f"{kind.removesuffix('s')}_profit", label, MONEY, total)
+def _profit(party: Party, label: str) -> Measure:
+    key = f"{party.name or party.role.slug}_profit"
+    return Measure(key, label, MONEY, lambda summary, _: profits(summary["parties"])[party])
 
 
 PAYMENTS = [
@@ -143,16 +132,16 @@ FEES = [
     Measure("rewards", "Rewards", MONEY, "fees.rewards"),
 ]
 PROFITS = [
-    _profit("cardholders", "Cardholders' balance"),
-    _profit("merchants", "Merchants' takings"),
-    _profit("facilitator", "Facilitators' profit"),
-    _profit("acquirer", "Acquirer's profit"),
-    _profit("gateway", "Gateway's profit"),
-    _profit("processor", "Processor's profit"),
-    _profit("network", "Networks' profit"),
-    _profit("issuer", "Issuers' profit"),
-    _profit("amex", "Amex's profit"),
-    _profit("partner", "Reward partners' profit"),
+    _profit(Party(Role.CARDHOLDER), "Cardholders' balance"),
+    _profit(Party(Role.MERCHANT), "Merchants' takings"),
+    _profit(Party(Role.FACILITATOR), "Facilitators' profit"),
+    _profit(Party(Role.ACQUIRER), "Acquirer's profit"),
+    _profit(Party(Role.GATEWAY), "Gateway's profit"),
+    _profit(Party(Role.PROCESSOR), "Processor's profit"),
+    _profit(Party(Role.NETWORK), "Networks' profit"),
+    _profit(Party(Role.ISSUER), "Issuers' profit"),
+    _profit(AMEX, "Amex's profit"),
+    _profit(Party(Role.PARTNER), "Reward partners' profit"),
 ]
 FRAUD = [
     Measure("fraud_cost", "Total cost of fraud", MONEY, _fraud_cost, "lowest"),
@@ -166,37 +155,7 @@ FRAUD = [
 ]
 
 
-@dataclass(frozen=True)
-class Group:
-    title: str
-    measures: list[Measure]
-    note: str
-
-
-GROUPS = [
-    Group(
-        "Payments",
-        PAYMENTS,
-        "A system failure is a timeout or an actor out of service. A stand-in approval is one that"
-        " the network gave because the issuer did not answer."
-        " Changes in rates are in percentage points (pts).",
-    ),
-    Group("Fees", FEES, "Interchange is the part of the merchant's fee that goes to the issuer."),
-    Group(
-        "Each party",
-        PROFITS,
-        "Money in less money out, so the parties sum to zero. Cardholders' balance counts what"
-        " they spent, and merchants' takings are before the cost of their goods.",
-    ),
-    Group(
-        "Fraud",
-        FRAUD,
-        "A flag is a challenge or a decline by the network's fraud check. The total cost adds to"
-        " the losses the assumed costs of each missed fraud, and of each challenge and genuine"
-        " customer turned away by that check. Merchants' own 3-D Secure shows in lost sales.",
-    ),
-]
-MEASURES = {measure.key: measure for group in GROUPS for measure in group.measures}
+MEASURES = {measure.key: measure for measure in PAYMENTS + FEES + PROFITS + FRAUD}
 # After the measures come the counts behind three of the rates, and why a model learned nothing.
 COLUMNS = ["seed", "audit_passed", *MEASURES, "all_attempts", "scored_frauds", "flags", "untrained"]
 

@@ -21,15 +21,15 @@ from ...core.errors import InputError
 from ...core.files import write_whole
 from ...core.settings import slug
 from ...core.tables import write_csv
-from ..differences import Data
-from ..folder import new_run_folder
-from ..migrations.whatif import UNMARKED_STUDY
-from ..results import REPORT
-from ..scenario import Scenario
-from ..scenario_files import scenario_data
-from ..versions import installed, made_with
+from ..migrations.studies import UNMARKED_STUDY
+from ..scenario.differences import Data
+from ..scenario.files import scenario_data
+from ..scenario.schema import Scenario
+from ..store.folder import new_run_folder
+from ..store.reader import REPORT
+from ..store.versions import installed, made_with
 from .measures import Row, Summary, read_row
-from .workers import Outcome, Workers
+from .workers import RunResult, Workers
 
 Kind = Literal["sweep", "comparison"]
 Progress = Callable[[str, float], None]
@@ -103,7 +103,7 @@ class Study:
             done = len(self.rows) + len(self.problems)
             progress(f"{done:,} of {len(wanted):,} runs done", done / len(wanted))
 
-        def receive(outcome: Outcome) -> None:
+        def receive(outcome: RunResult) -> None:
             if outcome.summary is None:
                 self.problems[outcome.key] = outcome.problem
             else:

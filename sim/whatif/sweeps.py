@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -11,16 +10,14 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.settings import slug
-from ..differences import Data, differences, flatten
-from ..results import REPORT
-from ..scenario import Scenario
-from ..scenario_files import Overrides, load_scenario, parse_overrides, scenario_data
+from ..scenario.differences import Data, differences, flatten
+from ..scenario.files import Overrides, load_scenario, parse_overrides, scenario_data
+from ..scenario.schema import Scenario
 from .estimates import estimate_change, estimate_level
 from .intervals import Estimate
-from .measures import COLUMNS, MEASURES, Measure, Row, find_measures
-from .study import Progress, Study, check_seed, check_size, fingerprint, open_study, replicate
+from .measures import MEASURES, Measure, Row, find_measures
+from .study import Study, check_seed, check_size, fingerprint, replicate
 from .values import Variations, parse_variations
-from .workers import Workers
 
 MOST_PROBLEMS = 10
 # What a sweep leads with when no measure is asked for: the first few of these that it moves.
@@ -49,6 +46,8 @@ class Point:
 
 @dataclass(frozen=True)
 class Sweep:
+    """A grid of settings, and the runs at each of its points."""
+
     points: list[Point]
     study: Study
     asked_for: list[Measure]
@@ -138,8 +137,6 @@ class Sweep:
         return estimate_change(measure, *rows, differences(a.data, b.data))
 
     def as_json(self) -> dict[str, Any]:
-        from .findings import sweep_findings
-
         def ends(point: Point, measure: Measure) -> dict[str, Any]:
             estimate = vars(self.estimate(point, measure))
             return {end: measure.unit.plain(estimate[end]) for end in ("mean", "low", "high")}
@@ -153,7 +150,6 @@ class Sweep:
             "finished": len(self.rows),
             "reused": self.study.reused,
             "problems": self.problems,
-            "findings": sweep_findings(self),
             "points": [{"settings": p.settings, "measures": figures(p)} for p in self.points],
         }
 
@@ -164,40 +160,6 @@ class Sweep:
         means = [self.estimate(point, measure).mean for point in self.points]
         known = [mean for mean in means if mean is not None]
         return (max(known) - min(known)) / max(map(abs, known)) if any(known) else 0
-
-
-def sweep(
-    scenario: str | Path | Scenario,
-    vary: Variations,
-    out: str | Path,
-    *,
-    runs: int = 1,
-    seed: int | None = None,
-    overrides: Overrides = (),
-    measures: Iterable[str] = (),
-    workers: int | None = None,
-    scheduler: str | None = None,
-    progress: Progress = lambda doing, done: None,
-) -> Sweep:
-    """Run every combination of `vary`, as in `{"issuer.servers": [8, 16]}`, under `runs` seeds.
-
-    Runs that `out` already holds are not made again. One that fails is named in the result's
-    `problems` and stops no other. `measures` are those that the findings lead with.
-    """
-    from .sweep_report import sweep_page
-
-    pool, asked_for = Workers(workers, scheduler), find_measures(measures)
-    points = plan_points(scenario, vary, runs, seed, overrides)
-    with open_study(Path(out).expanduser(), "sweep") as study:
-        result = Sweep(points, study, asked_for)
-        try:
-            study.complete([each for point in points for each in point.scenarios], pool, progress)
-        finally:
-            if study.rows:  # until then, an earlier sweep's table and report are worth more
-                columns = ["run", *result.varied, *COLUMNS]
-                study.save_results(list(dict.fromkeys(columns)), result.rows)
-                study.save(REPORT, sweep_page(result))
-    return result
 
 
 def plan_points(

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.settings import slug
-from ..scenario_files import parse_value
+from ..scenario.files import parse_value
 
 # "key=a,b,c" as on the command line, or a mapping of dotted keys to lists.
 Variations = Iterable[str] | Mapping[str, Any]

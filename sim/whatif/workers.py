@@ -17,9 +17,9 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
-from ..differences import Data
-from ..scenario import Scenario
-from ..versions import installed, made_with
+from ..scenario.differences import Data
+from ..scenario.schema import Scenario
+from ..store.versions import installed, made_with
 
 CONNECT_SECONDS = 10
 _USE_LESS = "Use fewer --workers, or lower population.cardholders."
@@ -28,14 +28,14 @@ _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THR
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunResult:
     key: str
     summary: dict[str, Any] | None = None
     problem: str = ""
 
 
 Tasks = Mapping[str, Data]
-Receiver = Callable[[Outcome], None]
+Receiver = Callable[[RunResult], None]
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,10 @@ class Workers:
             _run_here(tasks, receive, self.count)
 
 
-def attempt(key: str, data: Data, expected: str, scratch: str | None = None) -> Outcome:
+def attempt(key: str, data: Data, expected: str, scratch: str | None = None) -> RunResult:
     """One run, in a worker. Whatever goes wrong with it must not stop the others."""
     if (found := made_with(installed())) != expected:
-        return Outcome(key, problem=f"Its worker has {found}. Install {expected} there.")
+        return RunResult(key, problem=f"Its worker has {found}. Install {expected} there.")
     try:
         from ..defence import build_detector
         from ..simulation import simulate
@@ -72,9 +72,9 @@ def attempt(key: str, data: Data, expected: str, scratch: str | None = None) -> 
         world = World(scenario)
         detector = build_detector(scenario, world, None)
         with tempfile.TemporaryDirectory(prefix="fourparty-", dir=scratch) as folder:
-            return Outcome(key, simulate(scenario, world, detector, Path(folder)).summary)
+            return RunResult(key, simulate(scenario, world, detector, Path(folder)).summary)
     except Exception as error:
-        return Outcome(key, problem=_explain(error))
+        return RunResult(key, problem=_explain(error))
 
 
 def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
@@ -105,7 +105,7 @@ def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
             for key in list(waiting)[:count]:
                 if not survives([key], scratch):
                     del waiting[key]
-                    receive(Outcome(key, problem=_KILLED))
+                    receive(RunResult(key, problem=_KILLED))
 
 
 @contextmanager
@@ -164,11 +164,11 @@ def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
             try:
                 outcome = future.result()
             except KilledWorker:
-                outcome = Outcome(keys[future], problem=_KILLED)
+                outcome = RunResult(keys[future], problem=_KILLED)
             except CancelledError:
-                outcome = Outcome(keys[future], problem="The scheduler stopped, or dropped it.")
+                outcome = RunResult(keys[future], problem="The scheduler stopped, or dropped it.")
             except Exception as error:
-                outcome = Outcome(keys[future], problem=_explain(error))
+                outcome = RunResult(keys[future], problem=_explain(error))
             receive(outcome)
 
 

@@ -15,10 +15,10 @@ from ...core.world import Cardholders, Cards, Merchants, Population, Purchases
 from ...fees.rewards import Rewards
 from ...fees.tariff import Tariff
 from ...fraud.attacks.campaign import Campaign
-from ..scenario import Scenario
+from ..scenario.schema import Scenario
 from ..stages import WORLD
+from .economy import MONTH_DAYS, Economy
 from .funds import draw_funds
-from .society import MONTH_DAYS, Society
 from .traffic import Traffic
 
 
@@ -26,8 +26,8 @@ class World:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario = WORLD.settings(scenario)
         seed, start = scenario.seed, scenario.start_time
-        self._society = Society(seed, scenario.population, scenario.traffic)
-        self._traffic = Traffic(seed, self._society, scenario.traffic, start)
+        self._economy = Economy(seed, scenario.population, scenario.traffic)
+        self._traffic = Traffic(seed, self._economy, scenario.traffic, start)
         self._campaign = Campaign(seed, self._traffic, scenario.fraud, start)
         self._population: Population | None = None
 
@@ -38,12 +38,12 @@ class World:
         return self._population
 
     def _draw_population(self) -> Population:
-        people = self._society.people
+        people = self._economy.people
         cardholders = Cardholders(
             people.home_x_km, people.home_y_km, people.income_minor, people.credit_score
         )
         return Population(
-            cardholders, self._cards(), self._merchants(), self._society.wallets.issuers
+            cardholders, self._cards(), self._merchants(), self._economy.wallets.issuers
         )
 
     def purchases(self, start: float, end: float) -> Iterator[Purchases]:
@@ -54,8 +54,8 @@ class World:
             yield batch.take(order[slice(*batch.time.searchsorted([start, end], sorter=order))])
 
     def _cards(self) -> Cards:
-        scenario, people, wallets = self._scenario, self._society.people, self._society.wallets
-        monthly_minor = self._society.monthly_minor_by_card()
+        scenario, people, wallets = self._scenario, self._economy.people, self._economy.wallets
+        monthly_minor = self._economy.monthly_minor_by_card()
         funds = draw_funds(
             stream(scenario.seed, "funds"),
             people,
@@ -81,14 +81,14 @@ class World:
         )
 
     def _merchants(self) -> Merchants:
-        shops, sampled_minor = self._society.shops, self._society.monthly_minor_by_merchant()
+        shops, sampled_minor = self._economy.shops, self._economy.monthly_minor_by_merchant()
         volume_minor = np.maximum(shops.monthly_volume_minor, sampled_minor).astype(np.int64) + 1
-        luck = stream(self._scenario.seed, "plans").random(len(shops))
+        uniform = stream(self._scenario.seed, "plans").random(len(shops))
         return Merchants(
             category=shops.category,
             x_km=shops.x_km,
             y_km=shops.y_km,
-            plan=Tariff(self._scenario.fees).choose_plans(shops.category, volume_minor, luck),
+            plan=Tariff(self._scenario.fees).choose_plans(shops.category, volume_minor, uniform),
             monthly_volume_minor=volume_minor,
             sampled_share=sampled_minor / volume_minor,
             has_chip_reader=shops.has_chip_reader,

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...core.columns import Array, Columns
 from ...core.vocabulary import Category
-from .lottery import Lottery
 from .spending import PRICE_RISE_SINCE_2019, SPENDING
+from .weighted import WeightedDraws
 
 MERCHANTS_A_TOWN = 100
 COUNTRY_KM = (4_000, 2_000)
@@ -71,7 +71,7 @@ def draw_shops(rng: np.random.Generator, count: int, towns_km: Array, uses_3ds: 
     )
 
 
-def custom(shops: Shops, market: Array, category_shares: Array, payments: float) -> Lottery:
+def custom(shops: Shops, market: Array, category_shares: Array, payments: float) -> WeightedDraws:
     """Where the payments of each `market` (a town, or the whole country) go in a month.
 
     Larger merchants draw more. A small one is held to a quarter of its true volume, however many
@@ -87,12 +87,12 @@ def custom(shops: Shops, market: Array, category_shares: Array, payments: float)
     pull = shops.monthly_volume_minor**0.3
     part = np.minimum(split(pull), shops.monthly_volume_minor / 4 / cell_minor)
     part += (1 - np.bincount(cell, part))[cell].clip(0) * split(pull * shops.leads)
-    return Lottery(part * share, market)
+    return WeightedDraws(part * share, market)
 
 
 def _categories(rng: np.random.Generator, town: Array) -> Array:
     """Evenly spaced draws, so that every full town has every kind of merchant."""
     sizes = np.bincount(town)
     place_in_town = np.arange(len(town)) - town.searchsorted(town)
-    luck = (place_in_town + rng.random(len(sizes))[town]) / sizes[town]
-    return Lottery(SPENDING.share**0.6).pick(luck).astype(np.int8)
+    uniform = (place_in_town + rng.random(len(sizes))[town]) / sizes[town]
+    return WeightedDraws(SPENDING.share**0.6).pick(uniform).astype(np.int8)

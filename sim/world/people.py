@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.columns import Array, Columns
-from .lottery import Lottery
+from .weighted import WeightedDraws
 
 MEDIAN_INCOME_MINOR = 7_500_000
 INCOME_SPREAD = 0.75
@@ -64,11 +64,16 @@ def draw_people(rng: np.random.Generator, count: int, towns_km: Array) -> People
     )
 
 
-class Haunts:
+class UsualMerchants:
     """Where each cardholder goes: mostly to their favourites, sometimes anywhere in `market`."""
 
     def __init__(
-        self, rng: np.random.Generator, market: Lottery, home: Array, count: int, loyalty: float
+        self,
+        rng: np.random.Generator,
+        market: WeightedDraws,
+        home: Array,
+        count: int,
+        loyalty: float,
     ) -> None:
         self.market = market
         self._home = home
@@ -80,10 +85,10 @@ class Haunts:
     def pick(self, rng: np.random.Generator, person: Array, market: Array) -> Array:
         """A merchant for each person, who is in `market` today."""
         count = self._favourites.shape[1]
-        luck, loyal = rng.random((2, len(person)))
-        merchant = self._favourites.take(person * count + (luck * luck * count).astype(int))
+        uniform, loyal = rng.random((2, len(person)))
+        merchant = self._favourites.take(person * count + (uniform * uniform * count).astype(int))
         exploring = np.flatnonzero((loyal >= self._loyalty) | (market != self._home[person]))
-        merchant[exploring] = self.market.pick(luck[exploring], market[exploring])
+        merchant[exploring] = self.market.pick(uniform[exploring], market[exploring])
         return merchant
 
     def expect(self, by_merchant: Array) -> Array:

@@ -30,8 +30,10 @@ class Rhythm:
         time = weeks * WEEK + np.interp(done, self._done, _HOURS_OF_WEEK)
         return time.clip(start, np.nextafter(end, start))
 
-    def time_of_day(self, category: Array, luck: Array) -> Array:
-        return np.interp(category + luck, self._done_by_category, self._hour_edges) - category * DAY
+    def time_of_day(self, category: Array, uniform: Array) -> Array:
+        return (
+            np.interp(category + uniform, self._done_by_category, self._hour_edges) - category * DAY
+        )
 
     def _done_by(self, time: float) -> float:
         weeks, rest = divmod(time, WEEK)

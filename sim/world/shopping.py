@@ -11,10 +11,10 @@ from ...core.vocabulary import Category
 from ...core.world import Purchases
 from ...fraud.attacks.market import Visits
 from .checkout import Checkout
-from .lottery import Lottery
+from .economy import MONTH_DAYS, Economy
 from .rhythm import Rhythm
-from .society import MONTH_DAYS, Society
 from .spending import IN_PERSON_HOURS, REMOTE_HOURS
+from .weighted import WeightedDraws
 
 # All assumed. An errand is a purchase made soon after another, and a spree is a run of them.
 ERRAND_SHARE = 0.13
@@ -25,23 +25,23 @@ SAME_MERCHANT_SHARE = 0.25
 
 
 class Shopping:
-    def __init__(self, seed: int, society: Society, checkout: Checkout, remote: bool) -> None:
+    def __init__(self, seed: int, economy: Economy, checkout: Checkout, remote: bool) -> None:
         self.name = "remote" if remote else "in-person"
-        self.daily = society.monthly[int(remote)] / MONTH_DAYS
-        self.category = society.shops.category
-        self.issuer = society.wallets.issuer
-        self.price = society.price
+        self.daily = economy.monthly[int(remote)] / MONTH_DAYS
+        self.category = economy.shops.category
+        self.issuer = economy.wallets.issuer
+        self.price = economy.price
         hours = REMOTE_HOURS if remote else IN_PERSON_HOURS
-        self.rhythm = Rhythm(hours, society.shares[int(remote)], contrast=0.0 if remote else 1.0)
-        self._seed, self._society, self._checkout, self._remote = seed, society, checkout, remote
-        self._haunts = society.remote if remote else society.local
+        self.rhythm = Rhythm(hours, economy.shares[int(remote)], contrast=0.0 if remote else 1.0)
+        self._seed, self._economy, self._checkout, self._remote = seed, economy, checkout, remote
+        self._haunts = economy.remote if remote else economy.local
 
     def visits(self, day: int) -> Visits:
         """Who goes where on an ordinary day."""
-        rng, society = stream(self._seed, "visits", self.name, day), self._society
+        rng, economy = stream(self._seed, "visits", self.name, day), self._economy
         count = rng.poisson(self.daily * self.rhythm.between(day * DAY, (day + 1) * DAY))
         first = _first_of_outing(rng, count)
-        person = society.shoppers.pick(np.sort(rng.random(count)))[first]  # sorted reads faster
+        person = economy.shoppers.pick(np.sort(rng.random(count)))[first]  # sorted reads faster
         merchant = self._haunts.pick(rng, person, self._market_on(person, day))
         again = np.flatnonzero(rng.random(count, np.float32) < SAME_MERCHANT_SHARE)
         merchant[again] = merchant[first[again]]
@@ -53,26 +53,26 @@ class Shopping:
         elapsed = elapsed.cumsum()
         clock[later] = (clock[first[later]] + elapsed[later] - elapsed[first[later]]) % DAY
         time = np.minimum(day * DAY + clock, np.nextafter((day + 1) * DAY, -np.inf))
-        return Visits(time, society.wallets.pick(rng, person)[first], merchant.astype(np.intp))
+        return Visits(time, economy.wallets.pick(rng, person)[first], merchant.astype(np.intp))
 
     def moments(self, position: Array, start: float, end: float) -> Array:
         return self.rhythm.moments(position, start, end)
 
     def cards(self, rng: np.random.Generator, count: int) -> Array:
-        return self._society.wallets.pick(rng, self._society.shoppers.pick(rng.random(count)))
+        return self._economy.wallets.pick(rng, self._economy.shoppers.pick(rng.random(count)))
 
     def usual_merchants(self, rng: np.random.Generator, card: Array, time: Array) -> Array:
-        person = self._society.wallets.cardholder[card]
+        person = self._economy.wallets.cardholder[card]
         return self._haunts.pick(rng, person, self._market_on(person, (time // DAY).astype(int)))
 
     def merchants(
         self, rng: np.random.Generator, near: Array, time: Array, categories: Sequence[Category]
     ) -> Array:
-        person = self._society.wallets.cardholder[near]
+        person = self._economy.wallets.cardholder[near]
         wanted = np.isin(self.category, categories or list(Category))
         # A trace of weight on the others, for a town that has none of these categories.
         weights = self._haunts.market.chances * (wanted + 1e-12)
-        lottery = Lottery(weights, None if self._remote else self._society.shops.town)
+        lottery = WeightedDraws(weights, None if self._remote else self._economy.shops.town)
         market = self._market_on(person, (time // DAY).astype(int))
         return lottery.pick(rng.random(len(near)), market)
 
@@ -82,7 +82,7 @@ class Shopping:
         return self._checkout.in_person(rng, visits)
 
     def _market_on(self, person: Array, day: Array | int) -> Array:
-        return np.zeros(len(person), int) if self._remote else self._society.town_on(person, day)
+        return np.zeros(len(person), int) if self._remote else self._economy.town_on(person, day)
 
 
 def _first_of_outing(rng: np.random.Generator, count: int) -> Array:

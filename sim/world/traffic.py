@@ -8,10 +8,10 @@ from ...core.streams import stream
 from ...core.units import DAY, MINUTE, resolve
 from ...core.world import Purchases
 from ...fraud.attacks.market import Visits
-from ..world_settings import GroupDeal, Surge, TrafficSettings
+from ..scenario.world import GroupDeal, Surge, TrafficSettings
 from .checkout import Checkout
+from .economy import MONTH_DAYS, Economy
 from .shopping import Shopping
-from .society import MONTH_DAYS, Society
 
 # All assumed.
 FLASH_SALE_SHARE = 0.015  # of remote purchases
@@ -21,16 +21,16 @@ FLASH_SALE_LENGTH = 8 * MINUTE
 
 class Traffic:
     def __init__(
-        self, seed: int, society: Society, settings: TrafficSettings, start: float
+        self, seed: int, economy: Economy, settings: TrafficSettings, start: float
     ) -> None:
-        self._seed, self._society, self._settings, self._start = seed, society, settings, start
-        self._checkout = Checkout(seed, society, settings)
-        self.in_person = Shopping(seed, society, self._checkout, remote=False)
-        self.remote = Shopping(seed, society, self._checkout, remote=True)
+        self._seed, self._economy, self._settings, self._start = seed, economy, settings, start
+        self._checkout = Checkout(seed, economy, settings)
+        self.in_person = Shopping(seed, economy, self._checkout, remote=False)
+        self.remote = Shopping(seed, economy, self._checkout, remote=True)
 
     def expected(self, start: float, end: float) -> float:
         """How many purchases a period holds on average, without surges and deals."""
-        bills = len(self._society.subscriptions) * (end - start) / (MONTH_DAYS * DAY)
+        bills = len(self._economy.subscriptions) * (end - start) / (MONTH_DAYS * DAY)
         ways = (self.in_person, self.remote)
         return bills + sum(way.daily * way.rhythm.between(start, end) for way in ways)
 
@@ -39,7 +39,7 @@ class Traffic:
         rng = stream(self._seed, "traffic", day)
         yield self.in_person.pay(rng, self.in_person.visits(day))
         yield self._remote_purchases(rng, day)
-        subscriptions = self._society.subscriptions
+        subscriptions = self._economy.subscriptions
         due = slice(*subscriptions.day.searchsorted([day % MONTH_DAYS, day % MONTH_DAYS + 1]))
         yield self._checkout.bill(rng, subscriptions.take(due), day)
         for number, surge in enumerate(self._settings.surges):
@@ -79,10 +79,10 @@ class Traffic:
         closes = opens + deal.duration
         if closes <= day * DAY or opens >= (day + 1) * DAY:
             return
-        rng, society = stream(self._seed, "group-deal", number), self._society
-        person = np.flatnonzero(rng.random(len(society.people)) < deal.share)
+        rng, economy = stream(self._seed, "group-deal", number), self._economy
+        person = np.flatnonzero(rng.random(len(economy.people)) < deal.share)
         time = self.remote.moments(rng.random(len(person)), opens, closes)
-        card = society.wallets.pick(rng, person)
+        card = economy.wallets.pick(rng, person)
         merchant = self.remote.merchants(rng, card[:1], time[:1], [deal.category])
         visits = Visits(time, card, merchant.repeat(len(card))).take(time // DAY == day)
         purchases = self.remote.pay(stream(self._seed, "group-deal", number, day), visits)

@@ -4,9 +4,9 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.vocabulary import BRAND_OF, FUNDING_OF, Brand, Card, Funding
-from ..world_settings import PopulationSettings
-from .lottery import Lottery
+from ..scenario.world import PopulationSettings
 from .people import People
+from .weighted import WeightedDraws
 
 SLOTS = 8  # a wallet fills these with its cards, in proportion to their use
 PREPAID_SHARE = 0.04  # of the cards that are not credit (assumed)
@@ -86,10 +86,10 @@ def _credit_products(
     rng: np.random.Generator, standing: Array, settings: PopulationSettings
 ) -> Array:
     basic, rewards, premium, elite, business = settings.credit_tiers.shares()
-    consumer = Lottery(np.array([basic, rewards, premium, elite * 0.6, elite * 0.4]))
+    consumer = WeightedDraws(np.array([basic, rewards, premium, elite * 0.6, elite * 0.4]))
     tier = consumer.pick(_ranks(rng, rng.normal(standing, 0.4)))
     tier[rng.random(len(tier)) < business] = len(_CREDIT) - 1
-    brand = Lottery(np.array(settings.brands.shares())).pick(rng.random(len(tier)))
+    brand = WeightedDraws(np.array(settings.brands.shares())).pick(rng.random(len(tier)))
     return _CREDIT[tier, brand]
 
 
@@ -98,19 +98,19 @@ def _debit_products(
 ) -> Array:
     kind = np.where(rng.random(len(standing)) < settings.regulated_debit, _REGULATED, _EXEMPT)
     kind[_ranks(rng, rng.normal(standing, 1.0)) < PREPAID_SHARE] = _PREPAID
-    brand = Lottery(np.array(settings.brands.shares()[:2])).pick(rng.random(len(kind)))
+    brand = WeightedDraws(np.array(settings.brands.shares()[:2])).pick(rng.random(len(kind)))
     return _DEBIT[kind, brand]
 
 
 def _issuers(rng: np.random.Generator, product: Array, banks: int) -> Array:
     """Banks shrink by Zipf's law. A bank's debit cards are all capped, or none are."""
-    rank, luck = np.arange(banks), rng.random(len(product))
+    rank, uniform = np.arange(banks), rng.random(len(product))
     size, small = 1 / (rank + 1), (rank >= banks // 2).astype(int)
     exempt = ~np.isin(product, _DEBIT[_REGULATED])
     issuer = np.where(
         FUNDING_OF[product] == Funding.CREDIT,
-        Lottery(size).pick(luck),
-        Lottery(size, small).pick(luck, exempt),
+        WeightedDraws(size).pick(uniform),
+        WeightedDraws(size, small).pick(uniform, exempt),
     )
     own = BRAND_OF[product] - Brand.DISCOVER  # Discover and Amex follow the banks
     return np.where(own >= 0, banks + own, issuer).astype(np.int16)

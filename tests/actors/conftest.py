@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from fourparty.core.units import parse_duration
-from fourparty.core.vocabulary import Card, Category, Channel, Decision, Flaw, FraudType
+from fourparty.core.vocabulary import BadDetails, Card, Category, Channel, Decision, FraudType
 from fourparty.core.world import Cardholders, Cards, Merchants, Population, Purchases
 from fourparty.fees.rewards import Rewards
 from fourparty.fees.tariff import Tariff
 from fourparty.fraud.detector import Detector
-from fourparty.sim.scenario_files import load_scenario
-from fourparty.sim.simulation import simulate
+from fourparty.sim.authorization import Roster
+from fourparty.sim.scenario.files import load_scenario
+from fourparty.sim.simulation import Simulation
 
 SERVICE_MS = {"pos": 100, "gateway": 40, "processor": 20, "network": 10, "issuer": 100}
 UNEVENTFUL = {
@@ -58,7 +59,7 @@ class Scores(Detector):
         self.labels.append((time, payment_ids))
 
 
-class Cast:
+class ListedTraffic:
     def __init__(self, population, purchases):
         self.population, self._purchases = population, purchases
 
@@ -81,7 +82,7 @@ def purchase(number, start, at="0", amount=100_00, channel="chip", flaw="none", 
         "channel": Channel.parse(channel).value,
         "device": -1,
         "distance_km": nan,
-        "flaw": Flaw.parse(flaw).value,
+        "flaw": BadDetails.parse(flaw).value,
         "details_time": start if fraud else time,
         "charge_delay": parse_duration(more.get("charge_after", 0)),
         "fraud_type": FraudType.parse(fraud or "none").value,
@@ -134,7 +135,12 @@ def play(tmp_path):
         rows = [purchase(n, scenario.start_time, **row) for n, row in enumerate(purchases)]
         detector, folder = Scores(options.get("suspect", ())), next(folders)
         folder.mkdir()
-        run = simulate(scenario, Cast(population, columns(Purchases, *rows)), detector, folder)
+        traffic = ListedTraffic(population, columns(Purchases, *rows))
+        roster = options.get("roster", lambda usual: usual)(Roster.of(scenario, population))
+        with Simulation(
+            scenario, traffic, detector, folder, options.get("policies"), roster
+        ) as sim:
+            run = sim.finish()
         assert [check for check in run.summary["audit"]["checks"] if not check["passed"]] == []
         run.labels = detector.labels
         return run

@@ -6,8 +6,8 @@ import pytest
 
 from fourparty.core.errors import InputError
 from fourparty.core.settings import PROBLEM_LIMIT, all_keys
-from fourparty.sim.scenario import Scenario
-from fourparty.sim.scenario_files import override
+from fourparty.sim.scenario.files import override
+from fourparty.sim.scenario.schema import Scenario
 
 BAD = ["-1", "-1%", "-$1", "0", "1001%", "$9e9", "99999999999", "9999y", "", "x" * 999, True, [1]]
 PYDANTIC = re.compile(r"validation|valid \w+|unable to parse|equal to|should|, not \.|\['|\{'")

@@ -10,7 +10,7 @@ from fourparty.core import units
 from fourparty.core.errors import InputError
 from fourparty.core.money import divide_half_up, format_money, major
 from fourparty.core.settings import Settings
-from fourparty.core.streams import Luck, stream
+from fourparty.core.streams import KeyedDraws, stream
 from fourparty.core.text import decode
 
 
@@ -123,10 +123,10 @@ def test_money_is_spelled_in_its_currency():
 
 def test_keyed_draws_are_uniform_and_the_same_one_at_a_time():
     keys = np.arange(-50_000, 50_000)
-    draws = Luck(1, "a").each(keys, 2)
-    assert [Luck(1, "a").one(int(key), 2) for key in keys[::9999]] == list(draws[::9999])
+    draws = KeyedDraws(1, "a").each(keys, 2)
+    assert [KeyedDraws(1, "a").one(int(key), 2) for key in keys[::9999]] == list(draws[::9999])
     assert np.histogram(draws, 10, (0, 1))[0] == pytest.approx([10_000] * 10, rel=0.04)
-    assert abs(np.corrcoef(draws, Luck(1, "b").each(keys, 2))[0, 1]) < 0.01
+    assert abs(np.corrcoef(draws, KeyedDraws(1, "b").each(keys, 2))[0, 1]) < 0.01
 
 
 def test_streams_differ_by_name_alone():

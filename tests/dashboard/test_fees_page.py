@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from fourparty.dashboard.pages.fees.upload import LIMIT_BYTES
 from fourparty.fees import compare_plans
-from fourparty.sim.merchant_trade import merchant_trade, merchants_with_sales
+from fourparty.sim.economics.merchant_trade import merchant_trade, merchants_with_sales
 
 
 def drop(page, text, name="sales.csv"):

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from fourparty.sim.fraud_review import review_fraud
-from fourparty.sim.results import Run
 from fourparty.sim.running import run
+from fourparty.sim.store.run import Run
 
 TINY = {"duration": "2d", "population.cardholders": 60, "fraud.rate": "5%"}
 

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from fourparty.core import formats
 from fourparty.sim.economics import economics
-from fourparty.sim.report import formats
 
 
 def headline(page, label):

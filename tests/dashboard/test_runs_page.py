@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from fourparty.core.errors import InputError
 from fourparty.dashboard.scenario_form import changed, typed_changes
-from fourparty.sim.results import Run
-from fourparty.sim.scenario_files import load_scenario
+from fourparty.sim.scenario.files import load_scenario
+from fourparty.sim.store.run import Run
 
 A_WHOLE_RUN_MS = 300_000
 

@@ -11,7 +11,7 @@ from fourparty.core.errors import InputError
 from fourparty.dashboard import scenario_form
 from fourparty.dashboard.server import REQUEST_LIMIT_BYTES, serve
 from fourparty.dashboard.workspace import Workspace
-from fourparty.sim.scenario import Scenario
+from fourparty.sim.scenario.schema import Scenario
 
 
 def ask(server, path, method="GET", **headers):

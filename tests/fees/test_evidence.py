@@ -20,7 +20,7 @@ from fourparty.core.errors import InputError
 from fourparty.core.tables.questions import OpenQuestionsError
 from fourparty.core.vocabulary import Channel, Funding
 from fourparty.fees import Trade, compare_plans, read_sales
-from fourparty.fees.explorer.file_wording import describe_count, describe_fit, describe_takings
+from fourparty.sim.report.fees.sales_file import describe_count, describe_fit, describe_takings
 
 SALES = Path(__file__).with_name("sales")
 EXPECTED = list(csv.reader((SALES / "expected.csv").read_text("utf-8").splitlines()))[1:]

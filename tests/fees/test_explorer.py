@@ -13,8 +13,8 @@ from fourparty.core.vocabulary import Card
 from fourparty.fees import Trade, compare_plans, read_sales, ticket_curve, volume_curve
 from fourparty.fees.batches import Sales
 from fourparty.fees.explorer.businesses import presets
-from fourparty.fees.explorer.wording import comparison_csv, describe_bill, describe_price
 from fourparty.fees.tariff import Tariff
+from fourparty.sim.report.fees.wording import comparison_csv, describe_bill, describe_price
 
 NO_CREDIT = {"debit": "100%", "premium": "0%", "commercial": "0%", "amex": "0%"}
 

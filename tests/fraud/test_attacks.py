@@ -9,8 +9,8 @@ from fourparty.core.errors import InputError
 from fourparty.core.units import DAY, HOUR
 from fourparty.core.vocabulary import Category, Channel, FraudType
 from fourparty.core.world import Purchases
-from fourparty.fraud.attack_settings import AttackSettings
-from fourparty.fraud.fraudsters import Fraudsters
+from fourparty.fraud.attacks.fraudsters import Fraudsters
+from fourparty.fraud.attacks.settings import AttackSettings
 from fourparty.sim import Scenario, load_scenario
 from fourparty.sim.world import World
 

@@ -5,8 +5,8 @@ import pytest
 
 from fourparty.core.units import DAY, HOUR
 from fourparty.core.vocabulary import Category, Channel
-from fourparty.fraud.features import ATTEMPT, FEATURES, NEVER, POSITIONS
-from fourparty.fraud.profiles import Profiles
+from fourparty.fraud.features.catalogue import ATTEMPT, FEATURES, NEVER, POSITIONS
+from fourparty.fraud.features.profiles import Profiles
 
 SATURDAY = 20_456 * DAY  # 3 January 2026
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from fourparty.fraud.calibration import Calibration
-from fourparty.fraud.common_points import Finding, Visits
+from fourparty.fraud.common_points import CardVisits, Finding
 from fourparty.fraud.metrics import Confusion, Ranking, card_precision, stability_index
+from fourparty.fraud.models.calibration import Calibration
 
 
 def test_rates_of_a_worked_matrix():
@@ -85,7 +85,9 @@ def test_support_confidence_and_lift_of_a_common_point():
     # All twenty cards use merchant 0. Cards 0 to 4 use merchant 1, and card 5 only after its fraud.
     visits = [(1, card, 0) for card in range(20)] + [(1, card, 1) for card in (0, 0, 1, 2, 3, 4)]
     time, card, merchant = np.array([*visits, (9, 5, 1)]).T
-    points = Visits(time, card, merchant).common_points(np.full(5, 5), np.array([0, 1, 2, 3, 5]))
+    points = CardVisits(time, card, merchant).common_points(
+        np.full(5, 5), np.array([0, 1, 2, 3, 5])
+    )
     assert (points.merchant.tolist(), points.cards[0], points.victims[0]) == ([1], 5, 4)
     assert (points.support[0], points.confidence[0]) == (4 / 20, 4 / 5)
     assert points.lift[0] == pytest.approx((4 / 5) / (5 / 20))
@@ -95,6 +97,6 @@ def test_the_shop_beside_a_skimmer_is_not_suspected():
     # Merchant 1 is skimmed. Thirty of its forty victims also use merchant 2, with thirty others.
     customers = {0: range(1_000), 1: range(50), 2: [*range(30), *range(100, 130)]}
     visits = [(0, card, merchant) for merchant, cards in customers.items() for card in cards]
-    points = Visits(*np.array(visits).T).common_points(np.ones(40), np.arange(40))
+    points = CardVisits(*np.array(visits).T).common_points(np.ones(40), np.arange(40))
     assert points.merchant.tolist() == [1, 2]
     assert points.finding.tolist() == [Finding.SUSPECT, Finding.SHARES_VICTIMS]

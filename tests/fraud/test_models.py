@@ -21,21 +21,21 @@ from sklearn.tree import DecisionTreeClassifier
 
 from fourparty.core.errors import InputError
 from fourparty.core.vocabulary import Decision
-from fourparty.fraud.calibration import sigmoid
-from fourparty.fraud.copies import quick_copy
-from fourparty.fraud.defence_settings import DefenceSettings, Model
-from fourparty.fraud.estimators import NearestNeighbours, fresh, recipe
-from fourparty.fraud.examples import Examples
-from fourparty.fraud.features import FEATURES, POSITIONS
-from fourparty.fraud.fitting import fitted_scorer
-from fourparty.fraud.margins import margins
+from fourparty.fraud.costs import LeastCost
+from fourparty.fraud.features.catalogue import FEATURES, POSITIONS
 from fourparty.fraud.metrics import Ranking
-from fourparty.fraud.own_model import check_estimator, load_model
-from fourparty.fraud.policy import Policy
-from fourparty.fraud.reasons import reason_columns
+from fourparty.fraud.models.calibration import sigmoid
+from fourparty.fraud.models.copies import quick_copy
+from fourparty.fraud.models.estimators import NearestNeighbours, fresh, recipe
+from fourparty.fraud.models.examples import Examples
+from fourparty.fraud.models.fitting import fitted_scorer
+from fourparty.fraud.models.margins import margins
+from fourparty.fraud.models.own_model import check_estimator, load_model
+from fourparty.fraud.models.reasons import reason_columns
+from fourparty.fraud.models.training import train
+from fourparty.fraud.models.trees import Forest
 from fourparty.fraud.rules import read_tree
-from fourparty.fraud.training import train
-from fourparty.fraud.trees import Forest
+from fourparty.fraud.settings import DefenceSettings, Model
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -243,7 +243,7 @@ def test_a_tree_reads_as_rules():
 
 
 def policy(**settings):
-    return Policy(
+    return LeastCost(
         DefenceSettings.check(settings), abandon_challenge=0.2, thief_passes_challenge=0.1
     )
 

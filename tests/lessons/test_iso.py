@@ -5,12 +5,12 @@ import iso8583
 import pytest
 from iso8583.specs import default_ascii
 
+from fourparty.actors.messages import iso8583 as iso
 from fourparty.actors.messages.card_numbers import passes_luhn
 from fourparty.actors.messages.responses import Response
 from fourparty.core.vocabulary import Category, Channel
-from fourparty.sim.lessons import iso
 
-DINNER = iso.Authorization(
+DINNER = iso.IsoAuthorization(
     number="4111111111111111",
     expires=datetime(2029, 12, 31),
     amount_minor=42_50,

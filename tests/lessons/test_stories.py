@@ -8,11 +8,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from fourparty.actors.messages.responses import Response
+from fourparty.core import formats
 from fourparty.core.errors import InputError
 from fourparty.sim import lessons, run
 from fourparty.sim.lessons.outcomes import outcome
 from fourparty.sim.lessons.search import PAGE_ROWS, Search, search_payments
-from fourparty.sim.report import formats
 
 TROUBLE = {
     "duration": "3d",

@@ -14,12 +14,12 @@ from sklearn.linear_model import LogisticRegression
 from fourparty.core.units import DAY
 from fourparty.core.vocabulary import Category, Channel, Decision
 from fourparty.fraud import model_detector
-from fourparty.fraud.features import POSITIONS
-from fourparty.fraud.history import History
+from fourparty.fraud.features.catalogue import POSITIONS
+from fourparty.fraud.features.history import History
 from fourparty.sim import defence
 from fourparty.sim.defence import build_detector
-from fourparty.sim.results import Run
-from fourparty.sim.scenario_files import load_scenario
+from fourparty.sim.scenario.files import load_scenario
+from fourparty.sim.store.run import Run
 from fourparty.sim.world import World
 
 SMALL = {

@@ -15,7 +15,7 @@ from fourparty.sim.economics.bonus_caps import CappedBonus
 from fourparty.sim.economics.profit import BreakEven, Profit
 from fourparty.sim.economics.segments import Segments
 from fourparty.sim.economics.transfers import transfers
-from fourparty.sim.report.economics import basis, follow_the_money, yearly_caveat
+from fourparty.sim.report.fees.economics import basis, follow_the_money, yearly_caveat
 
 # With no fraud model, fees change nothing else that happens.
 WEEK = {"duration": "7d", "population.cardholders": 2_000, "fraud.model": "none"}

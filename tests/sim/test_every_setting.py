@@ -9,11 +9,11 @@ import pytest
 
 from fourparty.core.settings import all_keys
 from fourparty.core.units import parse_duration
-from fourparty.fraud.defence_settings import DefenceSettings
+from fourparty.fraud.settings import DefenceSettings
 from fourparty.sim import Scenario, load_scenario
 from fourparty.sim.defence import build_detector
 from fourparty.sim.economics import economics
-from fourparty.sim.scenario_files import scenario_data
+from fourparty.sim.scenario.files import scenario_data
 from fourparty.sim.simulation import simulate
 from fourparty.sim.world import World
 

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from fourparty import sim
-from fourparty.cli.output import console
-from fourparty.cli.summary import print_summary
-from fourparty.sim.activity import main_actor
-from fourparty.sim.report import findings, write_report
+from fourparty.cli.output import console, show
+from fourparty.sim.report import write_report
+from fourparty.sim.report.run import findings
+from fourparty.sim.report.run.summary import summary_table
+from fourparty.sim.store.activity import main_actor
 
 QUICK = {"population.cardholders": 300, "duration": "1d", "fraud.model": "none"}
 NOON = {"start": "12h", "duration": "3h", "down": True}
@@ -40,7 +41,7 @@ def report_text(run):
 
 def terminal_text(run):
     with console.capture() as printed:
-        print_summary(run)
+        show(summary_table(run))
     return " ".join(printed.get().split())
 
 

@@ -2,7 +2,7 @@
 
 from sklearn.metrics import average_precision_score
 
-from fourparty.fraud.common_points import Visits
+from fourparty.fraud.common_points import CardVisits
 from fourparty.sim import run
 
 QUICK = {"fraud.challengers": []}
@@ -26,7 +26,7 @@ def test_the_defrauded_cards_lead_back_to_the_pump(tmp_path):
     result = run("skimmer", tmp_path / "run", overrides={"fraud.model": "none", "duration": "22d"})
     rows = result.payments.assign(time=result.payments.time.astype("int64") / 1e6)
     genuine, frauds = rows[~rows.is_fraud], rows[rows.is_fraud]
-    visits = Visits(*(genuine[name].to_numpy() for name in ("time", "card_id", "merchant_id")))
+    visits = CardVisits(*(genuine[name].to_numpy() for name in ("time", "card_id", "merchant_id")))
     points = visits.common_points(frauds.time.to_numpy(), frauds.card_id.to_numpy())
     customers = genuine[genuine.merchant_id == points.merchant[0]]
     assert set(customers.category) == {"fuel"} and points.lift[0] > 3

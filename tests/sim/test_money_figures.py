@@ -7,13 +7,18 @@ import numpy as np
 import pytest
 
 from fourparty import sim
-from fourparty.actors.back_office.disputes import Outcome
+from fourparty.actors.back_office.disputes import DisputeOutcome
 from fourparty.actors.back_office.settings import DisputeSettings
 from fourparty.core.units import MONTH
 from fourparty.core.vocabulary import Card, Channel
 from fourparty.fees import Trade, compare_plans, quote
-from fourparty.sim.economics import dispute_standings, economics, statements
-from fourparty.sim.economics.monitoring import CaseTally, Standing, case_interval
+from fourparty.sim.economics import economics, statements
+from fourparty.sim.store.totals.monitoring import (
+    CaseTally,
+    Standing,
+    case_interval,
+    dispute_standings,
+)
 
 PARTS = ["interchange", "direct_fees", "network_fees", "processing", "providers"]
 
@@ -116,7 +121,7 @@ def test_only_remote_visa_sales_are_monitored(run):
 def test_a_verdict_needs_enough_cases(thefts, sales, sampled_share, card, channel, standing):
     tally, stolen, each = CaseTally(1), np.arange(sales) < thefts, np.ones(sales, int)
     how = each * Card.parse(card), each * Channel.parse(channel)
-    tally.add(0 * each, *how, each > 0, stolen, stolen * Outcome.ACCEPTED)
+    tally.add(0 * each, *how, each > 0, stolen, stolen * DisputeOutcome.ACCEPTED)
     judged = tally.standings(np.array([sampled_share]), MONTH, DisputeSettings())
     assert judged.standing[0] == Standing.parse(standing)
 

@@ -12,8 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fourparty.sim.report import charts, document, formats, parts, reliability
+from fourparty.core import formats
+from fourparty.sim.report import charts, document, parts
 from fourparty.sim.report.elements import element, to_html
+from fourparty.sim.report.run import reliability
+from fourparty.sim.report.tables import Column, Table
 
 
 @pytest.mark.parametrize(
@@ -73,8 +76,8 @@ def test_what_is_not_a_number_is_a_gap_in_a_line():
 
 
 def test_a_tables_download_has_plain_values_and_no_formula():
-    columns = [parts.Column("Merchant"), parts.Column("Fees", formats.money)]
-    written = to_html(parts.table("Fees", columns, [("=1+1", Decimal("-1234.50")), ("A", np.nan)]))
+    columns = [Column("Merchant"), Column("Fees", formats.money)]
+    written = to_html(Table("Fees", columns, [("=1+1", Decimal("-1234.50")), ("A", np.nan)]))
     text = json.loads(unescape(re.search(r'data-text="([^"]*)"', written)[1]))
     assert text == "\ufeffMerchant,Fees\r\n'=1+1,-1234.50\r\nA,\r\n"
     assert ">-$1,234.50<" in written

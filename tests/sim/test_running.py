@@ -16,9 +16,9 @@ from pandas.testing import assert_frame_equal
 from fourparty import sim
 from fourparty.actors.pos import Pos
 from fourparty.core.errors import InputError
-from fourparty.sim.folder import new_run_folder, replacing
-from fourparty.sim.rebooking import ledger_of
-from fourparty.sim.results import TABLES
+from fourparty.sim.lessons.rebooking import ledger_of
+from fourparty.sim.store.folder import new_run_folder, replacing
+from fourparty.sim.store.tables import TABLES
 
 TINY = {"population.cardholders": 100, "duration": "3d", "fraud.model": "none"}
 COMMAND = [sys.executable, "-c", "from fourparty.cli.main import main; main()"]
@@ -43,9 +43,13 @@ def test_the_saved_scenario_gives_the_same_tables_in_another_process(small_run, 
 
 
 def test_results_do_not_depend_on_chunk_sizes(small_run, tmp_path, monkeypatch):
-    for size in ("sim.parquet.BATCH_ROWS", "sim.recorder.BATCH_ROWS", "actors.station._BLOCK"):
+    for size in (
+        "sim.store.parquet.BATCH_ROWS",
+        "sim.store.recorder.BATCH_ROWS",
+        "actors.engine.station._BLOCK",
+    ):
         monkeypatch.setattr(f"fourparty.{size}", 500)
-    monkeypatch.setattr("fourparty.actors.customers._ROWS_AT_ONCE", 7)
+    monkeypatch.setattr("fourparty.actors.customers.customers._ROWS_AT_ONCE", 7)
     assert_same_tables(small_run, sim.run(small_run.scenario, tmp_path / "run"))
 
 
@@ -85,7 +89,10 @@ def test_the_summary_agrees_with_the_tables(small_run):
 
 def test_one_payments_own_ledger_has_its_lines_of_the_runs(small_run):
     payment_id = int(small_run.payments.query("refunded_minor > 0").payment_id.iloc[0])
-    alone, columns = ledger_of(small_run, payment_id), ["time", "account", "amount_minor"]
+    alone, columns = (
+        ledger_of(small_run, payment_id).to_pandas(),
+        ["time", "account", "amount_minor"],
+    )
     own = [lines[lines.payment_id == payment_id][columns] for lines in (alone, small_run.ledger)]
     assert len(own[0]) == 4
     assert own[0].to_numpy().tolist() == own[1].to_numpy().tolist()

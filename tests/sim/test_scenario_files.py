@@ -4,7 +4,7 @@ import pytest
 
 from fourparty.core.errors import InputError
 from fourparty.sim import Scenario, load_scenario
-from fourparty.sim.scenario_files import built_in_scenarios, describe, scenario_text, write_starter
+from fourparty.sim.scenario.files import built_in_scenarios, describe, scenario_text, write_starter
 
 CLEAN = """name = "test"
 duration = "30d"

@@ -10,11 +10,11 @@ import pytest
 
 from fourparty.core.errors import InputError
 from fourparty.core.units import DAY, HOUR
-from fourparty.core.vocabulary import FUNDING_OF, Card, Category, Channel, Flaw, Funding
+from fourparty.core.vocabulary import FUNDING_OF, BadDetails, Card, Category, Channel, Funding
 from fourparty.core.world import Purchases
 from fourparty.sim import load_scenario, run
 from fourparty.sim.world import World
-from fourparty.sim.world.lottery import Lottery
+from fourparty.sim.world.weighted import WeightedDraws
 
 START = load_scenario().start_time
 
@@ -269,7 +269,7 @@ def test_a_group_deal_signs_up_its_share_and_charges_all_at_the_close():
     assert (rows.time + rows.charge_delay - START).to_numpy() == pytest.approx(2.5 * DAY)
     assert len(rows.drop_duplicates(["merchant", "amount_minor", "channel"])) == 1
     assert rows.iloc[0][["category", "amount_minor"]].tolist() == ["travel", 2_500]
-    assert (rows.flaw != Flaw.NONE).mean() == pytest.approx(0.06, abs=0.015)
+    assert (rows.flaw != BadDetails.NONE).mean() == pytest.approx(0.06, abs=0.015)
 
 
 @pytest.mark.parametrize("share", [0, 0.1, 0.8, 1])
@@ -320,7 +320,7 @@ def test_impossible_worlds_are_refused(settings, message):
 
 
 def test_a_lottery_keeps_to_its_groups_and_weights():
-    lottery = Lottery(np.array([1.0, 0, 3, 0, 0]), np.array([0, 0, 0, 1, 1]))
+    lottery = WeightedDraws(np.array([1.0, 0, 3, 0, 0]), np.array([0, 0, 0, 1, 1]))
     luck = np.array([0, 0.24, 0.26, 0.999999999999])
     assert lottery.pick(luck, 0).tolist() == [0, 0, 2, 2]
     assert lottery.pick(luck, 1).tolist() == [3, 3, 3, 4]

@@ -7,7 +7,7 @@ from fourparty import sim
 from fourparty.sim.economics import economics
 from fourparty.sim.economics.bonus_caps import share_under_cap
 from fourparty.sim.economics.segments import shopping_years
-from fourparty.sim.report.economics import yearly_caveat
+from fourparty.sim.report.fees.economics import yearly_caveat
 
 # Every credit card that can has a 5% bonus, whose cap of $600 a quarter most of them pass.
 CAPPED = {"name": "capped", "earn": "1%", "bonus_earn": "5%", "bonus_cap": "$600", "weight": 1e6}

@@ -4,9 +4,9 @@ import pytest
 
 from fourparty import sim
 from fourparty.core.world import Purchases
-from fourparty.sim.differences import flatten
-from fourparty.sim.scenario_files import scenario_data
-from fourparty.sim.whatif import findings
+from fourparty.sim.report.whatif import findings
+from fourparty.sim.scenario.differences import flatten
+from fourparty.sim.scenario.files import scenario_data
 from fourparty.sim.whatif.comparisons import Side
 from fourparty.sim.whatif.estimates import estimate_level
 from fourparty.sim.whatif.measures import MEASURES

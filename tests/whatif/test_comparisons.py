@@ -7,8 +7,8 @@ import pytest
 
 from fourparty import sim
 from fourparty.core.errors import InputError
-from fourparty.sim.differences import differences
-from fourparty.sim.whatif import findings
+from fourparty.sim.report.whatif import findings
+from fourparty.sim.scenario.differences import differences
 from fourparty.sim.whatif.comparisons import Side
 from fourparty.sim.whatif.intervals import Verdict
 from fourparty.sim.whatif.measures import MEASURES, PROFITS, read_row

@@ -9,8 +9,8 @@ import pytest
 from fourparty import sim
 from fourparty.core.errors import InputError
 from fourparty.sim import running
-from fourparty.sim.versions import installed
-from fourparty.sim.whatif import findings
+from fourparty.sim.report.whatif import findings
+from fourparty.sim.store.versions import installed
 from fourparty.sim.whatif.study import open_study
 
 RATES = {"fraud.rate": ["1%", "5%"]}

@@ -5,15 +5,17 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, dcc
 
+from ....core import formats
 from ....core.errors import InputError
 from ....core.money import format_money, major
 from ....core.units import format_percent
 from ....fees.explorer.businesses import presets
-from ....sim.merchant_trade import merchants_with_sales
-from ....sim.report import formats
+from ....fees.explorer.comparison import PlanCost
+from ....sim.economics.merchant_trade import merchants_with_sales
+from ....sim.report.fees import one_plan, ranking, switching
 from ... import kit
 from ...visit import QUERY, Visit
-from . import one_plan, ranking, switching, upload
+from . import upload
 from .asking import Enquiry
 from .form import COUNTS, DEFAULTS, QUOTES, SHARES, Form, control_id, only, plan_labels
 
@@ -95,7 +97,7 @@ def _up_close(enquiry: Enquiry) -> tuple[kit.Node, kit.Node]:
     if not (cost := next((cost for cost in comparison.costs if cost.plan.name == name), None)):
         advice = "Give the quote a price above, or choose a plan in your currency."
         return kit.card(None, kit.empty("That plan is not in the ranking", advice)), None
-    return one_plan.bill(comparison, cost), one_plan.sale(comparison, cost, enquiry.typed)
+    return one_plan.bill(comparison, cost), _sale(enquiry, cost)
 
 
 @callback(
@@ -147,3 +149,10 @@ def name_quotes(*names: str | None) -> tuple[Any, Any]:
 
 
 clientside_callback("feesPage.remember", TRADE, SALE, State("fees-defaults", "data"))
+
+
+def _sale(enquiry: Enquiry, cost: PlanCost) -> kit.Node:
+    try:
+        return one_plan.sale(enquiry.comparison, cost, enquiry.typed)
+    except InputError as error:  # the other fields are lists
+        return kit.error(error.within("Amount").problems)

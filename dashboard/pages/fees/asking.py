@@ -7,12 +7,12 @@ from typing import Any
 from ....core.errors import InputError
 from ....core.settings import slug
 from ....core.units import parse_number
-from ....fees.explorer.comparison import Comparison, compare_plans
+from ....fees.explorer.comparison import PlanComparison, compare_plans
 from ....fees.explorer.offers import offered_plan
 from ....fees.explorer.trade import Trade
 from ....fees.plans import Plan
 from ....fees.tariff import Tariff
-from ....sim.merchant_trade import merchant_trade
+from ....sim.economics.merchant_trade import merchant_trade
 from ... import kit
 from ...visit import Visit
 from . import parcel
@@ -38,11 +38,11 @@ class Enquiry:
         return bool({"file": self._sales, "run": self.typed.get("merchant")}.get(self.source, True))
 
     @cached_property
-    def comparison(self) -> Comparison:
+    def comparison(self) -> PlanComparison:
         return self._compare(self.trade(self._changes))
 
     @property
-    def with_usual_mix(self) -> Comparison | None:
+    def with_usual_mix(self) -> PlanComparison | None:
         """The same comparison without the user's changes to the mix, if there are any."""
         return self._compare(self.trade({})) if self._changes else None
 
@@ -72,7 +72,7 @@ class Enquiry:
             shares.pop("refunds", None)
         return {} if self.source == "run" else shares | counts
 
-    def _compare(self, trade: Trade) -> Comparison:
+    def _compare(self, trade: Trade) -> PlanComparison:
         is_run = self.source == "run"
         tariff = Tariff(self._visit.run.scenario.fees if is_run else None)
         quotes = self._quotes(trade)

@@ -7,8 +7,8 @@ import dash_mantine_components as dmc
 
 from ....core.vocabulary import Card
 from ....fees.explorer.businesses import DEFAULT_BUSINESS, presets
-from ....fees.explorer.wording import KINDS
 from ....fees.tariff import Tariff
+from ....sim.report.fees.wording import KINDS
 from ... import kit
 
 QUOTES = (1, 2, 3, 4)

@@ -7,13 +7,14 @@ import dash_mantine_components as dmc
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html, set_props
 from dash.exceptions import PreventUpdate
 
+from ....core import formats
 from ....core.errors import InputError
 from ....core.tables.questions import OpenQuestionsError, UnaskedError
 from ....core.text import EncodingError
-from ....fees.explorer import file_wording
 from ....fees.exports.reading import ENCODING_FIX, Export, UnpricedError, read_sales
 from ....fees.exports.rows import ROLES, MissingColumnError
-from ....sim.report import formats
+from ....sim.report.fees import sales_file
+from ....sim.report.tables import Column, Table
 from ... import kit
 from ...server import REQUEST_LIMIT_BYTES
 from . import parcel, questions
@@ -184,7 +185,7 @@ def _offer_columns(names: list[str], found: dict[str, str]) -> None:
 
 def _understood(export: Export, name: str, currency: str) -> kit.Node:
     facts: list[tuple[str, kit.Node]] = [
-        ("File", f"{name}: {export.layout}, {file_wording.describe_period(export.period)}"),
+        ("File", f"{name}: {export.layout}, {sales_file.describe_period(export.period)}"),
         (
             "Columns",
             "; ".join(
@@ -196,16 +197,16 @@ def _understood(export: Export, name: str, currency: str) -> kit.Node:
     ]
     for takings in export.takings:
         if takings.count or takings.refund_count:
-            words = [file_wording.describe_takings(takings), file_wording.describe_fit(takings)]
+            words = [sales_file.describe_takings(takings), sales_file.describe_fit(takings)]
             facts.append((f"Sales in {takings.currency}", " ".join(filter(None, words))))
-    facts.append(("Rows", file_wording.describe_count(export)))
+    facts.append(("Rows", sales_file.describe_count(export)))
     notes = list(export.notes)
     if sum(bool(takings.count) for takings in export.takings) > 1:
         notes.append(f"Currencies are never added together. The plans are compared in {currency}.")
-    columns = [kit.Column("Reason"), kit.Column("Rows", formats.count), kit.Column("Where")]
+    columns = [Column("Reason"), Column("Rows", formats.count), Column("Where")]
     skipped = kit.folded(
         f"{formats.counted(sum(each.count for each in export.skipped), 'row')} skipped",
-        kit.bare_table(columns, [(s.reason, s.count, s.where) for s in export.skipped]),
+        Table(None, columns, [(s.reason, s.count, s.where) for s in export.skipped]),
     )
     return [
         kit.facts(facts + [("Note", note) for note in notes]),

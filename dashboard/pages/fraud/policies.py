@@ -3,24 +3,19 @@
 from contextlib import suppress
 from itertools import islice
 
+from ....core import formats
 from ....core.errors import InputError
 from ....core.money import major
-from ....core.units import format_percent
 from ....sim.fraud_review.costs import CutOff
-from ....sim.report import formats
-from ....sim.results import Run
+from ....sim.report.fraud.thresholds import name_of
+from ....sim.report.tables import Column, Table
+from ....sim.store.run import Run
 from ... import kit
 from ...visit import Visit
 from ...workspace import workspace
 from .reviews import review_of
 
 MOST_OTHER_RUNS = 3
-
-
-def name_of(policy: CutOff) -> str:
-    if policy.threshold is None:
-        return "Least expected cost"
-    return f"Decline from {format_percent(policy.threshold)}"
 
 
 def before_and_after(visit: Visit) -> kit.Node:
@@ -30,12 +25,12 @@ def before_and_after(visit: Visit) -> kit.Node:
         return None
     runs = [*reversed([*islice(others.items(), MOST_OTHER_RUNS)]), (visit.run_name, run)]
     columns = [
-        kit.Column("Run", lambda name: kit.link(name, visit.address("/fraud", run=name)), False),
-        kit.Column("Policy"),
-        kit.Column("Frauds stopped", formats.count),
-        kit.Column("Genuine turned away", formats.count),
+        Column("Run", lambda name: kit.link(name, visit.address("/fraud", run=name)), False),
+        Column("Policy"),
+        Column("Frauds stopped", formats.count),
+        Column("Genuine turned away", formats.count),
         *(
-            kit.Column(title, formats.round_money)
+            Column(title, formats.round_money)
             for title in ("Missed fraud", "False declines", "Challenges", "Cost of decisions")
         ),
     ]
@@ -43,7 +38,7 @@ def before_and_after(visit: Visit) -> kit.Node:
     if len({(e.summary["fourparty_version"], e.summary["format_version"]) for _, e in runs}) > 1:
         note += " Different releases of fourparty made these runs, which can move the figures too."
     rows = [(name, *_figures(review_of(each).in_force)) for name, each in runs]
-    return kit.table("Before and after", columns, rows, note, highlight=len(rows) - 1)
+    return Table("Before and after", columns, rows, note, highlight=len(rows) - 1)
 
 
 def _figures(policy: CutOff) -> tuple[object, ...]:

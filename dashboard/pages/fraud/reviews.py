@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ....sim.fraud_review import FraudReview, review_fraud
-from ....sim.results import Run
+from ....sim.store.run import Run
 
 
 def review_of(run: Run) -> FraudReview:

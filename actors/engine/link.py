@@ -1,0 +1,62 @@
+"""A node's line to its neighbours: it takes time, and in an incident it loses messages."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+import simpy
+from simpy.events import NORMAL
+
+from ...core.streams import KeyedDraws
+
+# The callbacks that SimPy runs when a message arrives.
+Inbox = list[Callable[[Any], None]]
+# The inbox of the nearest node that awaits an answer, and the way on from there.
+WayBack = tuple[Inbox, Any]
+
+
+class Envelope(simpy.Event):
+    """A message is its own SimPy event, scheduled again for each hop: half the cost of timeouts."""
+
+    _ok, _value = True, None
+    time: float  # when it reached the node that has it now
+    stay: float  # how long that node takes over it, waiting included
+    way_back: WayBack
+    trail: Any  # takes its time stamps
+
+    def draw_key(self) -> tuple[int, int]:
+        """What makes a draw about this message its own, whatever else happens in the run."""
+        raise NotImplementedError
+
+
+Sent = TypeVar("Sent", bound=Envelope)
+
+
+class Link(Generic[Sent]):
+    def __init__(
+        self,
+        env: simpy.Environment,
+        latency: float,
+        draws: KeyedDraws,
+        on_lost: Callable[[Sent], None],
+    ) -> None:
+        self.env, self.latency, self.loss = env, latency, 0.0
+        self._draws, self._on_lost = draws, on_lost
+
+    def send(self, message: Sent, inbox: Inbox) -> None:
+        if self.loss and self._draws.one(*message.draw_key()) < self.loss:
+            message.time += message.stay
+            self._on_lost(message)
+            return
+        delay = message.stay + self.latency
+        message.time += delay
+        message.stay, message.callbacks = 0.0, inbox
+        self.env.schedule(message, NORMAL, delay)
+
+    def forward(self, message: Sent, inbox: Inbox, answers: Inbox) -> None:
+        """Send a request on, and have its answer come back to `answers`."""
+        message.way_back = answers, message.way_back
+        self.send(message, inbox)
+
+    def send_back(self, message: Sent) -> None:
+        inbox, message.way_back = message.way_back
+        self.send(message, inbox)

@@ -1,0 +1,38 @@
+"""Saying so when a model has learned nothing, since its results then pass for a poor model's."""
+
+from typing import Any
+
+from ..settings import Model
+
+
+def why_untrained(label: str, frauds: int, others: int) -> str:
+    """The start of a sentence."""
+    if not frauds + others:
+        return f"{label} had nothing to learn from"
+    if not frauds:
+        return f"{label} had no reported fraud to learn from"
+    return (
+        f"{label} could learn nothing from {frauds:,} reported fraud{'s' * (frauds != 1)}"
+        f" and {others:,} other attempt{'s' * (others != 1)}"
+    )
+
+
+def untrained(models: dict[str, Any]) -> str | None:
+    """What a run's `models.json` shows of the deciding model, or None if it was always trained."""
+    trainings = models["trainings"]
+    idle = [at for at, training in enumerate(trainings) if not training["learned"]]
+    if not idle or models["live"] in (Model.NONE.slug, Model.RULES.slug):
+        return None
+    label = next(model["label"] for model in models["models"] if model["name"] == models["live"])
+    first = trainings[idle[0]]
+    if len(idle) == len(trainings):
+        when = ""
+    elif idle[-1] == len(idle) - 1:
+        when = f"until it was retrained on {trainings[len(idle)]['time'][:10]} "
+    else:
+        when = f"after {len(idle)} of its {len(trainings)} trainings "
+    return (
+        f"{why_untrained(label, first['frauds'], first['others'])}, so {when}it gave every attempt"
+        " the same score and left the decision to the issuer. A longer fraud.warm_up, more"
+        " cardholders or more fraud would train it; fraud.model=rules needs no training."
+    )

@@ -1,0 +1,1 @@
+"""Labelled attempts for other people's models."""

@@ -1,0 +1,139 @@
+"""Labelled attempts for other people's models, from the generator or from a saved run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...core.columns import Array
+from ...core.errors import InputError
+from ...core.units import DAY
+from ...core.vocabulary import CARD_PRESENT, FUNDING_OF, Category, Channel, FraudType, Funding
+from ...core.world import Purchases
+from ..scenario.files import Overrides, load_scenario
+from ..scenario.schema import Scenario
+from ..store.reader import is_run
+from ..store.run import Run
+from ..store.schema import FLOAT32, TIME, Words, as_arrow
+from ..world import World
+from . import from_run as run_attempts
+from .files import FEATURE_COLUMNS, Table, writing
+
+FEATURE_WARM_UP = 30 * DAY  # the longest window of any feature
+
+
+@dataclass
+class Dataset:
+    """What was written."""
+
+    path: Path
+    columns: list[str]
+    attempts: int = 0
+    frauds: int = 0
+    reported: int = 0  # the frauds whose label ever arrives
+
+    def count(self, day: Purchases, columns: list[str]) -> None:
+        self.columns = columns
+        self.attempts += len(day)
+        self.frauds += int(np.count_nonzero(day.fraud_type))
+        self.reported += int(np.isfinite(day.report_time).sum())
+
+
+def write_dataset(
+    source: str | Path | Scenario | Run = "baseline",
+    out: str | Path = "dataset.parquet",
+    *,
+    features: bool = False,
+    seed: int | None = None,
+    overrides: Overrides = (),
+    progress: Callable[[str, float], None] = lambda doing, done: None,
+) -> Dataset:
+    """Write a row for each attempt to a CSV or Parquet file, a day at a time.
+
+    A scenario gives undefended traffic straight from the generator. A run, or its folder, gives
+    the attempts that were really made, after its defence and its retries.
+    """
+    dataset = Dataset(Path(out).expanduser(), columns=[])
+    run = _as_run(source, changed=seed is not None or bool(overrides))
+    scenario = load_scenario(source.folder if isinstance(source, Run) else source, seed, overrides)
+    with writing(dataset.path) as write:
+        world = World(scenario)
+        if run:
+            days, ids = run_attempts.attempts(run), run_attempts.categories_and_products(run)
+        else:
+            days = world.purchases(scenario.start_time, scenario.end_time)
+            ids = world.population.merchants.category, world.population.cards.product
+        features_of = _feature_routine(scenario, world, *ids) if features else lambda _: {}
+        for day in days:
+            table = {**_columns(day, dataset.attempts, *ids), **features_of(day)}
+            write(table)
+            dataset.count(day, list(table))
+            if len(day):
+                progress(
+                    "Writing attempts", (day.time[-1] - scenario.start_time) / scenario.duration
+                )
+    return dataset
+
+
+def _as_run(source: str | Path | Scenario | Run, changed: bool) -> Run | None:
+    if isinstance(source, Scenario) or not (isinstance(source, Run) or is_run(Path(source))):
+        return None
+    run = source if isinstance(source, Run) else Run(source)
+    if changed:
+        raise InputError(
+            "is a finished run, so its seed and settings cannot change. To generate new attempts,"
+            f" give {run.folder / 'scenario.toml'}.",
+            source=run.folder,
+        )
+    return run
+
+
+def _columns(day: Purchases, first_id: int, category: Array, product: Array) -> Table:
+    return {
+        "payment_id": as_arrow(np.arange(first_id, first_id + len(day))),
+        "time": TIME.write(day.time),
+        "card_id": as_arrow(day.card),
+        "merchant_id": as_arrow(day.merchant),
+        "category": Words.of(Category).write(category[day.merchant]),
+        "channel": Words.of(Channel).write(day.channel),
+        "card_present": as_arrow(CARD_PRESENT[day.channel]),
+        "funding": Words.of(Funding).write(FUNDING_OF[product[day.card]]),
+        "amount_minor": as_arrow(day.amount_minor),
+        "device": as_arrow(day.device),
+        "distance_km": FLOAT32.write(day.distance_km.round(1)),
+        "is_fraud": as_arrow(day.fraud_type != FraudType.NONE),
+        "fraud_type": Words.of(FraudType).write(day.fraud_type),
+        "fraud_episode": as_arrow(day.episode),
+        "label_time": TIME.write(np.maximum(day.time, day.report_time)),
+    }
+
+
+def _feature_routine(
+    scenario: Scenario, world: World, category: Array, product: Array
+) -> Callable[[Purchases], Table]:
+    """The live model's own features, with profiles warmed on the month before the first row."""
+    from ...fraud.features.history import History
+
+    population = world.population
+    same_merchants = np.array_equal(category, population.merchants.category)
+    if not (same_merchants and np.array_equal(product, population.cards.product)):
+        raise InputError(
+            "--features needs the month before the run, and its scenario no longer gives the same"
+            " people. Make the run again, or leave --features out."
+        )
+    history = History(population, scenario.fraud.label_maturity)
+
+    def replay(day: Purchases) -> Array:
+        if len(day):
+            history.close_day(day.time[0] // DAY * DAY)  # last night's reports
+        return history.replay(history.attempts_of(day))
+
+    def features_of(day: Purchases) -> Table:
+        # The matrix goes on with one-hot copies of the channel and category, which are left out.
+        return dict(zip(FEATURE_COLUMNS, map(as_arrow, replay(day).T), strict=False))
+
+    start = scenario.start_time
+    for earlier in world.purchases(start - min(FEATURE_WARM_UP, scenario.fraud.warm_up), start):
+        replay(earlier)
+    return features_of

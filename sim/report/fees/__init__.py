@@ -1,0 +1,1 @@
+"""Fees, plans and rewards in words, tables and charts."""

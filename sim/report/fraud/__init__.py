@@ -1,0 +1,1 @@
+"""Fraud and its defence in words, tables and charts."""

@@ -1,0 +1,1 @@
+"""One run in words, tables and charts."""

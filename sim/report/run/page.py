@@ -1,0 +1,53 @@
+"""A run's report.html, for someone who does not have fourparty."""
+
+from pathlib import Path
+
+from ....core.files import write_whole
+from ...store.activity import main_actor
+from ...store.reader import REPORT
+from ...store.run import Run
+from .. import document, parts
+from . import assumptions, findings, money, network, overview
+from .timeline import Timeline
+
+
+def write_report(run: Run) -> Path:
+    """Write the report into the run's folder, from the same parts as the dashboard's pages."""
+    summary, timeline, actor = run.summary, Timeline(run), main_actor(run)
+    statements = [money.statement(run, party) for party in summary["parties"]]
+    context = f"A simulation by fourparty · {assumptions.scope(run)}"
+    text = document.page(
+        f"{summary['name']} · fourparty",
+        parts.header(summary["name"], summary["description"], context=context),
+        findings.audit_warning(run),
+        overview.headlines(run),
+        parts.card("Findings", parts.sentences(findings.findings(run))),
+        overview.figures(run, timeline),
+        parts.section(
+            "Network",
+            network.headlines(run),
+            network.incident_list(run),
+            network.figures(run, timeline),
+            network.actor_figures(run, timeline, actor["actor"]) if actor else None,
+            network.actor_table(run),
+        ),
+        parts.section(
+            "Money",
+            money.headlines(run),
+            money.flow(run),
+            money.profit_by_kind(run),
+            money.party_table(run),
+            parts.folded("Each party's profit and loss", parts.grid(*statements))
+            if statements
+            else None,
+            money.disputes(run),
+        ),
+        parts.section(
+            "Assumptions and audit",
+            parts.grid(assumptions.basis(run), findings.audit(run)),
+            assumptions.settings(run),
+        ),
+    )
+    path = run.folder / REPORT
+    write_whole(path, text.encode())
+    return path

@@ -1,0 +1,1 @@
+"""Comparisons and sweeps in words, tables and charts."""

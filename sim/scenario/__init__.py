@@ -1,0 +1,1 @@
+"""What a scenario can say, and the files that say it."""

@@ -1,0 +1,177 @@
+"""Everything that a scenario file can say. The defaults are the baseline."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from operator import attrgetter
+from typing import Annotated, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from ...actors.back_office.settings import DisputeSettings, LifecycleSettings, SettlementSettings
+from ...actors.incidents import Incident
+from ...actors.settings import (
+    BackgroundLoad,
+    CustomerSettings,
+    GatewaySettings,
+    IssuerSettings,
+    NetworkSettings,
+    PosSettings,
+    ProcessorSettings,
+    actor_names,
+)
+from ...core.errors import suggest
+from ...core.settings import Settings, slug
+from ...core.units import DAY, Count, Duration, Moment, at_most, moment_at, resolve, seconds_at
+from ...fees.settings import FeeSettings, RewardsSettings
+from ...fraud.attacks.settings import AttackSettings, TacticsChange, Wave
+from ...fraud.settings import DefenceSettings
+from .world import GroupDeal, PopulationSettings, Surge, TrafficSettings, check_size
+
+FORMAT_VERSION = 2
+MOST_PAYMENTS = 500_000_000
+MOST_BACKGROUND_PAYMENTS = 50_000_000
+
+EVENT_KEYS = (
+    *("incidents", "background", "traffic.surges", "traffic.group_deals"),
+    *("fraud.waves", "fraud.changes"),
+)
+
+Event = Incident | BackgroundLoad | Surge | GroupDeal | Wave | TacticsChange
+
+
+def falls_in(event: Event, start: float, end: float) -> bool:
+    """Traffic and fraud also come before the run, so theirs may be under way when it starts."""
+    begins = resolve(event.start, start)
+    if isinstance(event, Incident | BackgroundLoad):
+        return start <= begins < end
+    return begins < end and (isinstance(event, TacticsChange) or begins + event.duration > start)
+
+
+class FraudSettings(DefenceSettings, AttackSettings):
+    pass
+
+
+class Scenario(Settings):
+    """Every setting of a run, checked."""
+
+    format_version: int = FORMAT_VERSION
+    """The version of this file format."""
+    name: Annotated[str, Field(min_length=1, max_length=100)] = "baseline"
+    """What the run is called. Unset, it is the file's name."""
+    description: Annotated[str, Field(max_length=2_000)] = ""
+    """The question that the scenario answers."""
+    seed: Annotated[Count, Field(ge=0)] = 1
+    """The same seed gives the same people, purchases and results."""
+    start: Moment = datetime(2026, 6, 1)
+    """The date, and optionally the time, at which traffic begins."""
+    duration: Annotated[Duration, Field(ge=1), at_most(3_650 * DAY)] = 30 * DAY
+    """How long traffic lasts. The clock runs on until every hold, payout and dispute is closed."""
+
+    population: PopulationSettings = PopulationSettings()
+    """Who pays, who is paid, and with which cards."""
+    traffic: TrafficSettings = TrafficSettings()
+    """What people set out to buy."""
+    customers: CustomerSettings = CustomerSettings()
+    """What people do when a payment fails."""
+    fraud: FraudSettings = FraudSettings()
+    """The attacks, and the model that meets them."""
+    fees: FeeSettings = FeeSettings()
+    """What payments cost."""
+    rewards: RewardsSettings = RewardsSettings()
+    """What cardholders earn."""
+
+    pos: PosSettings = PosSettings()
+    """All tills and checkout pages together."""
+    gateway: GatewaySettings = GatewaySettings()
+    """The gateway."""
+    processor: ProcessorSettings = ProcessorSettings()
+    """The processor, and its backup."""
+    network: NetworkSettings = NetworkSettings()
+    """Each of the four card networks."""
+    issuer: IssuerSettings = IssuerSettings()
+    """Each issuer."""
+
+    lifecycle: LifecycleSettings = LifecycleSettings()
+    """What becomes of a sale after it is approved."""
+    disputes: DisputeSettings = DisputeSettings()
+    """Chargebacks and their outcomes."""
+    settlement: SettlementSettings = SettlementSettings()
+    """When money moves, and what the parties behind the merchant charge each other."""
+
+    incidents: list[Incident] = Field(default=[], max_length=1_000)
+    """Failures, each an [[incidents]] table."""
+    background: list[BackgroundLoad] = Field(default=[], max_length=1_000)
+    """Anonymous load that fills the queues but moves no money, each a [[background]] table."""
+
+    @property
+    def start_time(self) -> float:
+        return seconds_at(self.start)
+
+    @property
+    def end_time(self) -> float:
+        return self.start_time + self.duration
+
+    @property
+    def events(self) -> dict[str, Sequence[Event]]:
+        """All that happens on a date, by key."""
+        return {key: attrgetter(key)(self) for key in EVENT_KEYS}
+
+    @field_validator("format_version")
+    @classmethod
+    def _is_readable(cls, version: int) -> int:
+        if not 1 <= version <= FORMAT_VERSION:
+            raise ValueError(f"this fourparty reads versions 1 to {FORMAT_VERSION}. Upgrade it.")
+        return FORMAT_VERSION
+
+    @field_validator("start")
+    @classmethod
+    def _is_in_our_era(cls, start: datetime) -> datetime:
+        if not 2000 <= start.year <= 2100:
+            raise ValueError("must be between the years 2000 and 2100.")
+        return start
+
+    @field_validator("incidents")
+    @classmethod
+    def _hit_someone(cls, incidents: list[Incident], info: ValidationInfo) -> list[Incident]:
+        if population := info.data.get("population"):
+            names = actor_names(population.issuers)
+            for incident in incidents:
+                if slug(incident.actor) not in names:
+                    fix = suggest(slug(incident.actor), names)
+                    raise ValueError(f'there is no actor "{incident.actor}". {fix}')
+        return incidents
+
+    @model_validator(mode="after")
+    def _events_fall_in_the_run(self) -> Self:
+        start, end = self.start_time, self.end_time
+        for key, events in self.events.items():
+            for number, event in enumerate(events, 1):
+                if not falls_in(event, start, end):
+                    raise ValueError(
+                        f"{key}: number {number} starts outside the run, which lasts from"
+                        f" {moment_at(start)} to {moment_at(end)}. Change its start or the run's"
+                        " duration."
+                    )
+        for name, shift in self.fees.shifts.items():
+            if shift.starts and seconds_at(shift.starts) >= end:
+                raise ValueError(
+                    f"fees.shifts.{name}.starts: is outside the run, which ends at"
+                    f" {moment_at(end)}. Change it or the run's duration."
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _is_not_too_large(self) -> Self:
+        check_size(self.population, self.traffic, self.fraud)
+        months = self.duration / (30 * DAY)
+        if self.population.cardholders * self.traffic.payments_a_month * months > MOST_PAYMENTS:
+            raise ValueError(
+                f"asks for more than the limit of {MOST_PAYMENTS:,} payments."
+                " Lower duration or population.cardholders."
+            )
+        if sum(load.payments for load in self.background) > MOST_BACKGROUND_PAYMENTS:
+            raise ValueError(
+                f"background: is over the limit of {MOST_BACKGROUND_PAYMENTS:,} payments."
+                " Lower its rate or its duration."
+            )
+        return self

@@ -1,0 +1,1 @@
+"""The run folder: each table's schema, its writer and its reader."""

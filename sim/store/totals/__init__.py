@@ -1,0 +1,1 @@
+"""The running totals that become a run's summary."""
