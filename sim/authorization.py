@@ -128,12 +128,8 @@ class Authorization:
 
     def _connect(self, population: Population, detector: Detector, policies: Policies) -> Pos:
         """Build the chain from the far end, since each actor knows only the next."""
-        scenario, context, roster, cards = (
-            self.scenario,
-            self.context,
-            self.roster,
-            population.cards,
-        )
+        scenario, context, roster = self.scenario, self.context, self.roster
+        cards = population.cards
         authorization = policies.authorization or AuthorizationPolicy()
         issuers = [
             Issuer(context, name, settings, self.cards, self.accounts, authorization)

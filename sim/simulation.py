@@ -17,9 +17,9 @@ from .auditing import audit
 from .authorization import Authorization, Roster, TrafficSource
 from .scenario.schema import Scenario
 from .stages import AUTHORIZATION, BOOKS
+from .store.lookups import Lookups
 from .store.recorder import Recorder
 from .store.run import Run
-from .store.tables import Lookups
 
 _STEPS = 100
 

@@ -54,9 +54,8 @@ class Accounts:
         )
         self._released = Log(payment_id=int, time=float, end=HoldEnd)
         self._open = self._placed.drain()
-        self._posted: deque[tuple[float, float, Array]] = (
-            deque()
-        )  # a night, until when, and its ids
+        # Each night's time, when the last of its posted holds would expire, and their ids.
+        self._posted: deque[tuple[float, float, Array]] = deque()
 
     def hold(
         self,

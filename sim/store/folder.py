@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -54,17 +54,20 @@ def replacing(folder: Path) -> Iterator[Path]:
         raise OSError(f"{folder}: could not be written ({cause}). {advice}") from error
 
 
+def exclusive(lock: Path, folder: Path, writer: str) -> AbstractContextManager[object]:
+    """The system drops the lock if the process dies, so a killed run blocks nobody."""
+    try:
+        return FileLock(lock).acquire(blocking=False)
+    except Timeout:
+        problem = f"is being written by another {writer}. Wait for it, or choose another folder."
+        raise InputError(problem, source=folder) from None
+
+
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """The system drops the lock if the process dies, so a killed run blocks nobody."""
     work = _work_folder(_real(folder))
     work.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(work / "lock").acquire(blocking=False)
-    except Timeout:
-        raise InputError(
-            "is being written by another run. Wait for it, or choose another folder.", source=folder
-        ) from None
+    lock = exclusive(work / "lock", folder, "run")
     try:
         with lock:
             yield

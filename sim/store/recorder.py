@@ -19,10 +19,11 @@ from ...fraud.detector import Detector
 from ..scenario.files import SCENARIO, describe, scenario_text
 from ..scenario.schema import FORMAT_VERSION, Scenario
 from . import versions
+from .lookups import Lookups
 from .parquet import BATCH_ROWS, TableWriter
 from .reader import MODELS, SUMMARY
 from .run import Run
-from .tables import TABLES, Lookups
+from .tables import TABLES
 from .totals.load import load_summary, load_table
 from .totals.money import MoneyTally
 from .totals.traffic import TrafficTally
@@ -69,10 +70,8 @@ class Recorder(ExitStack):
         population, actors = self.lookups.population, self.lookups.actors[::-1]
         for actor in actors:
             actor.station.meter.update()
-        holders, reports = (
-            population.cardholders.take(population.cards.cardholder),
-            victims.report_times,
-        )
+        holders = population.cardholders.take(population.cards.cardholder)
+        reports = victims.report_times
         card_rows = Rows(
             **vars(population.cards),
             **vars(holders),

@@ -10,8 +10,15 @@ import pyarrow as pa
 from ...core.columns import Array, Rows
 from ...core.vocabulary import Term
 
+# One of the simulation's columns, or a function of its rows and the run's lookups.
+Source = str | Callable[[Any, Any], Any]
+
 
 class ColumnType:
+    def __call__(self, meaning: str, source: Source | None = None) -> "Stored":
+        """A column of this type. With no source, it is the simulation's of the same name."""
+        return Stored(self, meaning, source)
+
     def write(self, values: Any) -> pa.Array:
         raise NotImplementedError
 
@@ -42,15 +49,11 @@ class Times(ColumnType):
         return super().read(stored.cast(pa.timestamp("us")).cast(pa.int64())) / 1e6
 
 
-@dataclass
 class Words(ColumnType):
     """Positions in a closed list, stored as its words. Null is -1."""
 
-    choices: Sequence[str]
-
-    @classmethod
-    def of(cls, term: type[Term]) -> "Words":
-        return cls(term.slugs())
+    def __init__(self, choices: type[Term] | list[str]) -> None:
+        self.choices = choices if isinstance(choices, list) else choices.slugs()
 
     def write(self, values: Array) -> pa.Array:
         return NAME.write((values, self.choices))
@@ -90,17 +93,16 @@ TIME, NAME, TEXT = Times(), Names(), Texts()
 class Stored(NamedTuple):
     type: ColumnType
     meaning: str
-    # The column of the simulation's rows that it is written from, or a function of those rows and
-    # the run's lookups. Unset, it has the same name.
-    source: str | Callable[[Any, Any], Any] | None = None
+    source: Source | None
 
 
-class Schema(NamedTuple):
-    row: str  # what one row is
-    columns: dict[str, Stored]
+class Schema:
+    def __init__(self, row: str, /, **columns: Stored) -> None:
+        """`row` says what one row is."""
+        self.row, self.columns = row, columns
 
     def write(self, rows: Any, lookups: Any) -> dict[str, pa.Array]:
-        def values(source: str | Callable[[Any, Any], Any]) -> Any:
+        def values(source: Source) -> Any:
             return getattr(rows, source) if isinstance(source, str) else source(rows, lookups)
 
         return {name: c.type.write(values(c.source or name)) for name, c in self.columns.items()}

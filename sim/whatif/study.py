@@ -15,8 +15,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from filelock import FileLock, Timeout
-
 from ...core.errors import InputError
 from ...core.files import write_whole
 from ...core.settings import slug
@@ -25,7 +23,7 @@ from ..migrations.studies import UNMARKED_STUDY
 from ..scenario.differences import Data
 from ..scenario.files import scenario_data
 from ..scenario.schema import Scenario
-from ..store.folder import new_run_folder
+from ..store.folder import exclusive, new_run_folder
 from ..store.reader import REPORT
 from ..store.versions import installed, made_with
 from .measures import Row, Summary, read_row
@@ -153,14 +151,7 @@ def open_study(folder: Path, kind: Kind) -> Iterator[Study]:
         )
     store = _store(Path(os.path.realpath(folder)), kind)  # a link may lead to no folder yet
     store.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(store / ".lock").acquire(blocking=False)
-    except Timeout:
-        raise InputError(
-            f"is being written by another {kind}. Wait for it, or choose another folder.",
-            source=folder,
-        ) from None
-    with lock:
+    with exclusive(store / ".lock", folder, kind):
         _keep_results_of_other_versions(folder, store)
         yield Study(folder, store)
 

@@ -1,0 +1,41 @@
+"""What turns the simulation's numbers into the names that a run's tables hold."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...actors.actor import Actor
+from ...actors.back_office.ledger import Chart
+from ...actors.back_office.pricing import Pricing
+from ...core.columns import Array
+from ...core.world import Population
+
+
+class Lookups(NamedTuple):
+    population: Population
+    pricing: Pricing
+    processors: list[str]
+    actors: list[Actor]
+
+    @property
+    def chart(self) -> Chart:
+        return self.pricing.chart
+
+    def product(self, card: Array) -> Array:
+        return self.population.cards.product[card]
+
+    def plan(self, merchant: Array) -> tuple[Array, list[str]]:
+        names = [plan.name for plan in self.pricing.tariff.plans]
+        return self.population.merchants.plan[merchant], names
+
+    def programme(self, card: Array) -> tuple[Array, list[str]]:
+        names = [programme.name for programme in self.pricing.programmes]
+        return self.population.cards.programme[card], names
+
+    def rule(self, rule: Array) -> tuple[Array, list[str]]:
+        return rule, [each.name for each in self.pricing.tariff.rules]
+
+    def of_actor(self, actor: Array, fact: str) -> tuple[Array, list[str]]:
+        facts = [getattr(each, fact) for each in self.actors]
+        names = list(dict.fromkeys(facts))
+        return np.array([*map(names.index, facts)])[actor], names
