@@ -22,7 +22,7 @@ CURRENCY_CODES = (
     "ISK|JOD|JPY|KES|KRW|KWD|LKR|MAD|MXN|MYR|NGN|NOK|NZD|OMR|PEN|PHP|PKR|PLN|QAR|RON|RSD|RUB|SAR|"
     "SEK|SGD|THB|TRY|TWD|UAH|USD|UYU|VND|ZAR"
 )
-_UNIT = re.compile(rf"(?i)[(\[].*[)\]]|[ _](in[ _])?({CURRENCY_CODES}|cents|pence|minor|utc)$")
+_UNIT = re.compile(rf"(?i)[(\[（].*[)\]）]|[ _](in[ _])?({CURRENCY_CODES}|cents|pence|minor|utc)$")
 _BREAK = r"[\s[:punct:]]"
 _STRETCH_ROWS = 50
 _FEW_VALUES = 40

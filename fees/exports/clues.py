@@ -29,6 +29,7 @@ class Clues:
         self.called_refund: Array = self.any_says("method", "refund") | self.any_says(
             "type", "refund"
         )
+        self.called_refund |= self.any_says("return_flag", "yes")
         self.called_sale = self.any_says("type", "sale") & ~self.called_refund
         if self.called_sale.any():  # without sales beside it, "Credit" is a card
             self.called_refund |= self.any_says("type", "credit")

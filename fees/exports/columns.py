@@ -32,9 +32,9 @@ _BY_NAME = (
     "paid_date",
     "sales_count",
 )
-_WORDY = ("note", "item", "buyer")
+_WORDY = ("note", "item", "buyer", *_TRAITS)  # columns that may remark on a row as well
 _MOST_TENDERS = 5
-_FLAGS = ("paid_flag", "void_flag", "refund_flag", "card_flag", "cash_flag")
+_FLAGS = ("paid_flag", "void_flag", "refund_flag", "return_flag", "card_flag", "cash_flag")
 
 
 def recognise_columns(survey: Survey, settled: Roles) -> Roles:
@@ -143,6 +143,7 @@ def _role_of(survey: Survey, name: str, named: dict[str, int]) -> str | None:
     )
     names_a_tender = survey.share(name, vocabulary().pattern("noted_tender")) > 0
     is_ledger = all(survey.share(name, vocabulary().opening(m)) for m in ("sale", "spending"))
+    is_ledger |= survey.share(name, "^payments?$") >= 0.25  # among a receipt's other lines
     fits = {
         "method": (plain > 0 or names_a_tender) and tenders >= (0.8 if is_note else 0.3),
         "type": share("sale") > 0 and (shares["type"] >= (0.8 if is_note else 0.5) or is_ledger),

@@ -20,6 +20,7 @@ _NO_SALES = {
     "payout": "Payout or transfer",
     "other": NEITHER,
 }
+_VOID_ROWS = 500  # a sale can be voided only on its own day
 _TICKS = {
     "paid_flag": ("no", UNPAID),
     "void_flag": ("yes", UNPAID),
@@ -43,6 +44,7 @@ class _Evidence(Clues):
             refuse_a_bank_statement(rows, self.interview)
         leave_out_a_second_table(sorting, self.interview)
         ask_about_slips(sorting, ~self.not_card, self.interview)
+        self._leave_out_voided_sales()
         self._leave_out_by_words()
         sorting.leave_out("Nothing was charged", rows.amount == 0)
         self._weigh_tenders()
@@ -56,6 +58,18 @@ class _Evidence(Clues):
             in_full = self.any_says("status", "refund") & ~self.any_says("status", "settling")
             sorting.refunded_later = sorting.sale & (in_full | self.any_says("refund_flag", "yes"))
         return sorting
+
+    def _leave_out_voided_sales(self) -> None:
+        """A negative "Void" undoes the nearest sale of its amount, which is then no sale."""
+        amount, is_void = self.rows.amount, self.any_says("type", "void")
+        undone = np.zeros_like(is_void)
+        for row in np.flatnonzero(is_void & (amount < 0)):
+            start = max(0, row - _VOID_ROWS)
+            near = slice(start, row + _VOID_ROWS)
+            alike = (amount[near] == -amount[row]) & ~is_void[near] & ~undone[near]
+            if len(sales := start + np.flatnonzero(alike)):
+                undone[sales[abs(sales - row).argmin()]] = True
+        self.sorting.leave_out("Voided by another row", undone & self.called_sale)
 
     def _leave_out_by_words(self) -> None:
         rows, sorting = self.rows, self.sorting
@@ -163,7 +177,10 @@ class _Evidence(Clues):
             if has_fees:
                 self.settle(cells, strange & incoming & ~self.charged_a_fee, NEITHER)
             elif len(tally(cells, strange)) > 1 or known.any():
-                likely = "skip" if self.called_sale.sum() > strange.sum() else "sale"
+                is_twin = np.isclose(
+                    *(rows.amount[each].sum() for each in (strange, self.called_sale))
+                )
+                likely = "skip" if is_twin or self.called_sale.sum() > strange.sum() else "sale"
                 self.settle(cells, strange & incoming, NEITHER, likely, doubtful=True)
         for cells in rows.columns("status"):
             known = says(cells, *TELLING["status"], "dispute", "yes") | cells.missing

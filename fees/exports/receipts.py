@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.columns import Array
-from ...core.tables.cells import Cells, compute
+from ...core.tables.cells import Cells, compute, key
 from ...core.tables.questions import Interview, Place, Question
 from .rows import Rows
 from .sorting import Sorting
@@ -123,9 +123,10 @@ def _ask_about_repeats(rows: Rows, name: str, first: Array, later: Array, ask: I
     elif items:
         same_item = all(_is_same(cells, first, later) for cells in items)
         # Different items always at one amount: that is the order's total, on each of its lines.
-        likely = "once" if alike and (same_item or later.sum() > 2) else "items"
+        is_sure = later.sum() > 2 or key(rows.amounts.name).startswith(("order", "grand"))
+        likely = "once" if alike and (same_item or is_sure) else "items"
         is_guessed = any(cells.name == name for cells in rows.columns("date", "run_id"))
-        doubtful = is_guessed or (alike and (same_item or later.sum() <= 2))
+        doubtful = is_guessed or (alike and (same_item or not is_sure))
     else:
         likely = "once" if alike else "separate" if rows.has_fee[later].all() else "items"
         doubtful = not (alike and is_payment) and likely != "separate"

@@ -12,6 +12,10 @@ from fourparty.fees import read_sales
 PLAIN = {
     "tenders that are all brands": "Via,Amount/Square,10/Square,20/Venmo,5/Check,6",
     "a tender in a note": "Amount,Notes/10,/20,birthday/5,paid by check #12/6,venmo",
+    "a processor and a transfer": "Via,Amount/Stripe,10/Stripe,20/e-transfer,5",
+    "a sale and its void": "Type,Amount/Sale,10/Sale,99/Void,-99/Sale,20",
+    "what was paid, beside its parts": "Sales,Tax,Extra,Tip,Paid/6,1,2,1,10/15,1,4,0,20",
+    "an order's total twice": "Order,SKU,Order total/1,A,10/1,B,10/2,A,20",
     "a rare tender": "Amount,Method/10,Card/20,Card/5,Barter",
     "authorized, and no later stage": "Amount,Bank says/10,Authorised/20,Authorised/5,Declined",
     "authorized, and not captured": "Amount,Status/10,Captured/20,Captured/5,Authorized",
@@ -48,6 +52,7 @@ FEES = {
     "Amount,Platform fee,Processing fee,Net/100,5,3.20,91.80/50,2.50,1.75,45.75": "4.95",
     "Type,Amount/Sale,100/Fee,-3.20/Sale,50/Fee,-1.75": "4.95",
     "Amount,They took/100,3.20/40,1.46/10,.59": "5.25",
+    "Total,Card charge/100,1.60/50,.80": "2.40",
     "Price,Commission/100,40/50,20": None,
     "Fee,Amount paid/100,100/80,50": None,
     "Netto,Brutto/97.47,100/48.73,50": None,
@@ -65,6 +70,7 @@ DOUBTFUL = {
     "Total,Tip/10,1/20,2": ("tip", 33),
     "Amount,Tender/10,VISA/20,ZQ-SSL": ("Tender:ZQ-SSL", 10),
     "Amount,Fee,Method/10,.60,Card/5,0,Card/7,0,Card/8,0,Card": ("zero-fee", 30),
+    "Line,Amount/Payment,10/Goods,10/Payment,20/Goods,15/Goods,5": ("Line:Goods", 30),
     "Gross,Net/10,9/20,18": ("net", 30),
     "Amount,Fee/10,.60/20,.90/28.50,": ("no-fee", 30),
     "Amount/10/20/30/-60": ("negative", 60),
@@ -114,7 +120,12 @@ def test_a_sum_of_many_sales_is_not_one_sale(rows):
 
 
 @pytest.mark.parametrize(
-    "rows", ["Order,Amount,Status/1,10,Paid/2,20,Paid/2,20,Refunded", "Sale,Refund/10,/20,/,20"]
+    "rows",
+    [
+        "Order,Amount,Status/1,10,Paid/2,20,Paid/2,20,Refunded",
+        "Sale,Refund/10,/20,/,20",
+        "Total,Is return/10,No/20,No/20,Yes",
+    ],
 )
 def test_a_refund_with_a_row_of_its_own_is_no_sale(rows):
     (sold,) = read(rows).takings
