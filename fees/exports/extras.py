@@ -14,6 +14,8 @@ def extra_roles(figures: Figures, roles: Roles) -> Roles:
     survey, amount, fee = figures.survey, roles["amount"][0], figures.sum(*roles["fee"])
     is_bare = amount in survey.named("subtotal", "unit_price")
     is_whole = amount not in survey.named("amount", "subtotal", "takings", "unit_price", "price")
+    if amount not in survey.named("total") and figures.named("unit_price", "price"):
+        is_whole = False  # it was found as the price times the quantity
     is_whole |= amount in survey.named("paid") and bool(figures.named("subtotal", "takings"))
     # A provider's record of a payment holds its tax. A till's or a person's may not.
     is_record = fee.any() or bool(survey.named("payment_id") and survey.named("status"))

@@ -71,6 +71,7 @@ DOUBTFUL = {
     "Amount,Tender/10,VISA/20,ZQ-SSL": ("Tender:ZQ-SSL", 10),
     "Amount,Fee,Method/10,.60,Card/5,0,Card/7,0,Card/8,0,Card": ("zero-fee", 30),
     "Line,Amount/Payment,10/Goods,10/Payment,20/Goods,15/Goods,5": ("Line:Goods", 30),
+    "Qty,Price,Extended,Tax/2,5,10,1/4,5,20,2": ("tax", 33),
     "Gross,Net/10,9/20,18": ("net", 30),
     "Amount,Fee/10,.60/20,.90/28.50,": ("no-fee", 30),
     "Amount/10/20/30/-60": ("negative", 60),
