@@ -19,7 +19,7 @@ from .totals import find_totals
 FILE_LIMIT_BYTES = 1_000_000_000
 
 
-class Table:
+class TableFile:
     """A table whose header has been found. Only the columns that are asked for are ever parsed."""
 
     def __init__(

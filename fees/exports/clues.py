@@ -6,7 +6,7 @@ from ...core.columns import Array
 from ...core.tables.cells import Cells, key
 from ...core.tables.questions import Interview, Place, Question
 from .layouts import vocabulary
-from .rows import Rows
+from .rows import ExportRows
 from .sorting import MOST_VALUES, OTHERS, Sorting, label, tally
 
 NOT_CARD = "Not paid by card"
@@ -20,7 +20,7 @@ def says(cells: Cells, *meanings: str) -> Array:
 
 
 class Clues:
-    def __init__(self, rows: Rows, interview: Interview) -> None:
+    def __init__(self, rows: ExportRows, interview: Interview) -> None:
         self.rows, self.interview = rows, interview
         self.methods = rows.columns("method")
         self.charged_a_fee = np.nan_to_num(rows.fee) != 0

@@ -8,13 +8,13 @@ from ...core.columns import Array
 from ...core.tables.cells import key
 from ...core.tables.questions import Interview, Place, Question
 from ..takings import Fit
-from .rows import Rows
+from .rows import ExportRows
 
 _UNIX_TIME = r"^1\d{9}(\d{3})?$"
 _LARGEST_FIXED_FEE = 4  # no plan charges more whole dollars or euros than this for each sale
 
 
-def is_in_cents(rows: Rows, sale: Array, interview: Interview) -> bool:
+def is_in_cents(rows: ExportRows, sale: Array, interview: Interview) -> bool:
     """Only a file with no fraction anywhere can be. It is, if it also looks like a program's."""
     if re.search(r"\b(cents|pence|minor)\b", key(rows.amounts.name)):
         return True

@@ -12,7 +12,7 @@ from ...core.units import DAY
 from ..prices import parse_amount
 from ..takings import Fit
 from .receipts import CLOCK, Payments
-from .rows import Rows
+from .rows import ExportRows
 
 EACH_ROW = "each-row"
 
@@ -21,7 +21,7 @@ _MANY = 10  # sales or units in a typical row
 
 
 def average_sale(
-    rows: Rows,
+    rows: ExportRows,
     payments: Payments,
     times: Array | None,
     currency: str,
@@ -62,7 +62,7 @@ def average_sale(
     return ticket_minor
 
 
-def _are_takings(rows: Rows, payments: Payments, times: Array | None) -> bool:
+def _are_takings(rows: ExportRows, payments: Payments, times: Array | None) -> bool:
     sale, dates = payments.sale, rows.column("date")
     of_one_sale = ("item", "buyer", "card_number", "clock", "status")
     amounts = payments.amount[sale]

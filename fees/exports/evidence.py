@@ -9,7 +9,7 @@ from ...core.tables.questions import Interview, Place, Question
 from .clues import CHOICES, NOT_CARD, NOT_KNOWN, UNPAID, Clues, says
 from .columns import TELLING
 from .layouts import vocabulary
-from .rows import Rows
+from .rows import ExportRows
 from .shapes import ask_about_slips, leave_out_a_second_table, refuse_a_bank_statement
 from .sorting import NEITHER, Sorting, tally
 
@@ -29,7 +29,7 @@ _TICKS = {
 }
 
 
-def sort_by_evidence(rows: Rows, interview: Interview) -> Sorting:
+def sort_by_evidence(rows: ExportRows, interview: Interview) -> Sorting:
     return _Evidence(rows, interview).sort()
 
 

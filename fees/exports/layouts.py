@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from ...core.settings import Settings, read_toml
-from ...core.tables import Table
+from ...core.tables import TableFile
 from ...core.tables.survey import any_of
 from ...core.units import Share
 
@@ -62,7 +62,7 @@ class Layout(Settings):
     def by_evidence(self) -> bool:
         return not self.rows
 
-    def marks_in(self, table: Table) -> int:
+    def marks_in(self, table: TableFile) -> int:
         return sum(table.find(*mark.split("|")) is not None for mark in self.marks)
 
 
@@ -74,7 +74,7 @@ class Layouts(Settings):
     layouts: list[Layout]
     """In order of preference. The last takes any file."""
 
-    def recognise(self, table: Table) -> Layout:
+    def recognise(self, table: TableFile) -> Layout:
         fitting = (each for each in self.layouts if each.marks_in(table) >= each.marks_needed)
         layout = next(fitting, self.layouts[-1])
         base = next((each for each in self.layouts if each.name == layout.like), layout)

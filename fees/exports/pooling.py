@@ -10,7 +10,7 @@ from ...core.vocabulary import Brand, Channel, Funding
 from ..takings import UNKNOWN, Fit, KnownFees, Takings, Tickets
 from .layouts import known_layouts
 from .receipts import Payments
-from .rows import Rows
+from .rows import ExportRows
 from .sorting import Sorting
 
 _SIZES = 101
@@ -22,7 +22,7 @@ _TRAITS = {
 }
 
 
-def traits_of(rows: Rows) -> dict[str, Array]:
+def traits_of(rows: ExportRows) -> dict[str, Array]:
     return {
         trait: np.array([_TRAITS[trait].index(rule.then) for rule in rules] + [UNKNOWN], np.int8)[
             rows.first_fit(rules)

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.columns import Array
 from ...core.errors import InputError
 from ...core.money import minor_digits
-from ...core.tables import Table
+from ...core.tables import TableFile
 from ...core.tables.questions import Interview, OpenQuestionsError, Question
 from ...core.text import EncodingError
 from ..takings import Takings
@@ -22,7 +22,7 @@ from .layouts import known_layouts
 from .period import Period, lacks_years, times_of, without_strays
 from .pooling import at_average_sale, takings_in, traits_of
 from .receipts import gather_payments
-from .rows import ADDED, ROLES, MissingColumnError, Rows
+from .rows import ADDED, ROLES, ExportRows, MissingColumnError
 from .sorting import Skipped, Sorting, sort_by_rules
 
 FILE_LIMIT_BYTES = 500_000_000
@@ -78,7 +78,9 @@ def read_sales(
     """
     if currency and not currency_code(currency):
         raise InputError(f'"{currency}" is not a currency. Give its code, such as USD or EUR.')
-    table = Table(Path(file) if isinstance(file, str) else file, name, FILE_LIMIT_BYTES, encoding)
+    table = TableFile(
+        Path(file) if isinstance(file, str) else file, name, FILE_LIMIT_BYTES, encoding
+    )
     interview = Interview(answers or {}, table.source)
     try:
         told = currency and currency_code(currency)
@@ -113,7 +115,7 @@ class _NoSalesError(InputError):
         super().__init__(f"has no card sales to price. {holds} {fix}", source=source)
 
 
-def _doubt_the_encoding(table: Table, error: InputError) -> None:
+def _doubt_the_encoding(table: TableFile, error: InputError) -> None:
     """Most bytes can be read as Western European text, so a wrong guess shows only as nonsense."""
     if not (odd := [name for name in table.names if not name.isascii()]):
         return
@@ -128,7 +130,7 @@ def _doubt_the_encoding(table: Table, error: InputError) -> None:
 
 
 def _read(
-    table: Table,
+    table: TableFile,
     columns: Mapping[str, str],
     interview: Interview,
     currency: str | None,
@@ -138,7 +140,7 @@ def _read(
     layout = known_layouts().recognise(table)
     if layout.refusal:
         raise InputError(layout.refusal, source=table.source)
-    rows, notes = Rows(table, layout, columns, interview), [*table.notes]
+    rows, notes = ExportRows(table, layout, columns, interview), [*table.notes]
     sorting = sort_by_evidence(rows, interview) if layout.by_evidence else sort_by_rules(rows)
     _check_money(sorting)
     payments = gather_payments(sorting, interview, notes)

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.columns import Array
 from ...core.tables.cells import Cells, compute, key
 from ...core.tables.questions import Interview, Place, Question
-from .rows import Rows
+from .rows import ExportRows
 from .sorting import Sorting
 
 _LONGEST_RECEIPT = 60  # lines on average; a number shared by more is a till's or a batch's
@@ -57,7 +57,7 @@ def gather_payments(sorting: Sorting, interview: Interview, notes: list[str]) ->
     return Payments(sale, refund, amount, fee, has_fee, refunded)
 
 
-def _unfilled_zeros(rows: Rows, known: Array, fee: Array, interview: Interview) -> Array:
+def _unfilled_zeros(rows: ExportRows, known: Array, fee: Array, interview: Interview) -> Array:
     """Cards are seldom free, so many fees of zero may be a column that was not kept up."""
     free = known & (fee == 0)
     if free.sum() < max(3, known.sum() / 4):
@@ -68,7 +68,7 @@ def _unfilled_zeros(rows: Rows, known: Array, fee: Array, interview: Interview) 
     return free & (interview.ask(question) == "unknown")
 
 
-def _receipts(rows: Rows, used: Array, called_refund: Array) -> tuple[str, Array]:
+def _receipts(rows: ExportRows, used: Array, called_refund: Array) -> tuple[str, Array]:
     """The column that ties rows together, and for each row the first row that it is tied to."""
     if (cells := _receipt_column(rows, used)) is None:
         return "", np.arange(len(rows))
@@ -98,7 +98,7 @@ def _first_alike(parts: list[Array], among: Array) -> Array:
     return first
 
 
-def _receipt_column(rows: Rows, used: Array) -> Cells | None:
+def _receipt_column(rows: ExportRows, used: Array) -> Cells | None:
     """A payment's own id outranks its order's, which outranks the moment of a list of items."""
     ids = rows.columns("receipt", "payment_id", "order_id", "run_id")
     if ids or not rows.layout.by_evidence:
@@ -112,7 +112,9 @@ def _receipt_column(rows: Rows, used: Array) -> Cells | None:
     return None
 
 
-def _ask_about_repeats(rows: Rows, name: str, first: Array, later: Array, ask: Interview) -> str:
+def _ask_about_repeats(
+    rows: ExportRows, name: str, first: Array, later: Array, ask: Interview
+) -> str:
     alike = bool((rows.amount == rows.amount[first])[later].all())
     items = rows.columns("item", "quantity")
     items = items or [cells for cells in rows.columns("note") if not _is_same(cells, first, later)]

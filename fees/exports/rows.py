@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.errors import InputError, suggest
-from ...core.tables import Table
+from ...core.tables import TableFile
 from ...core.tables.cells import Cells, compute, key
 from ...core.tables.questions import Interview
 from ...core.tables.survey import Survey
@@ -43,7 +43,7 @@ _SIGNS = {"positive": np.greater, "negative": np.less, "zero": np.equal}
 class MissingColumnError(InputError):
     """The user can mend this one by choosing among `columns`."""
 
-    def __init__(self, role: str, layout: Layout, table: Table) -> None:
+    def __init__(self, role: str, layout: Layout, table: TableFile) -> None:
         lack = f"has no column that is clearly the {role}"
         if not layout.by_evidence:
             lack = f'looks like a {layout.name} file but has no "{layout.columns[role][0]}" column'
@@ -56,11 +56,11 @@ class MissingColumnError(InputError):
         self.columns = table.names
 
 
-class Rows:
+class ExportRows:
     """Money is as the file writes it. It is NaN where a cell cannot be read."""
 
     def __init__(
-        self, table: Table, layout: Layout, chosen: Mapping[str, str], interview: Interview
+        self, table: TableFile, layout: Layout, chosen: Mapping[str, str], interview: Interview
     ) -> None:
         self.layout = layout
         roles = _named_columns(table, layout, chosen)
@@ -181,7 +181,7 @@ class Rows:
         return cells.says(known_layouts().pattern(pattern))
 
 
-def _named_columns(table: Table, layout: Layout, chosen: Mapping[str, str]) -> Roles:
+def _named_columns(table: TableFile, layout: Layout, chosen: Mapping[str, str]) -> Roles:
     """The columns that the layout or the user names. Choosing "" leaves a role without."""
     roles: Roles = {role: [] for role, names in layout.columns.items() if not names}
     roles |= {role: [n] for role, names in layout.columns.items() if (n := table.find(*names))}

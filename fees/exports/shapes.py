@@ -5,11 +5,11 @@ import numpy as np
 from ...core.columns import Array
 from ...core.errors import InputError
 from ...core.tables.questions import Interview, Place, Question
-from .rows import Rows
+from .rows import ExportRows
 from .sorting import Sorting
 
 
-def refuse_a_bank_statement(rows: Rows, interview: Interview) -> None:
+def refuse_a_bank_statement(rows: ExportRows, interview: Interview) -> None:
     text = f'With its "{rows.roles["balance"][0]}", this looks like a bank statement. Is it?'
     choices = {"yes": "Yes", "no": "No, each row of money in is one sale"}
     if interview.ask(Question("bank", text, choices, "yes", Place.of(rows.numbers))) == "yes":

@@ -9,7 +9,7 @@ from ...core.columns import Array
 from ...core.tables.cells import Cells
 from ...core.tables.questions import Place
 from ...core.tables.totals import find_totals
-from .rows import Rows
+from .rows import ExportRows
 
 NEITHER = "Neither a sale nor a refund"
 BLANK, OTHERS = "(blank)", "(others)"
@@ -31,7 +31,7 @@ class Skipped:
 class Sorting:
     """Every row starts undecided, and the first decision about it stands."""
 
-    def __init__(self, rows: Rows, may_be_card: Array | bool = True) -> None:
+    def __init__(self, rows: ExportRows, may_be_card: Array | bool = True) -> None:
         self.rows = rows
         self.undecided = np.ones(len(rows), bool)
         self.sale, self.refund, self.fee = np.zeros((3, len(rows)), bool)
@@ -73,7 +73,7 @@ class Sorting:
         return sorted(found, key=lambda each: -each.count)
 
 
-def sort_by_rules(rows: Rows) -> Sorting:
+def sort_by_rules(rows: ExportRows) -> Sorting:
     sorting, rules = Sorting(rows), rows.layout.rows
     fit = rows.first_fit(rules)
     for position, rule in enumerate(rules):

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.errors import InputError
-from ...core.tables import Table
+from ...core.tables import TableFile
 from ...core.tables.cells import Cells
 from ..features.catalogue import ATTEMPT
 from . import moments, values
@@ -36,7 +36,7 @@ def read_labelled(
     encoding: str | None = None,
 ) -> Labelled:
     """`columns` names a role's column where the file does not show it; "" leaves a role out."""
-    table = Table(file, encoding=encoding)
+    table = TableFile(file, encoding=encoding)
     found = find_columns(table, columns, _matching(features, table.names))
     notes = [*table.notes, *found.notes]
     time, cells = moments.read_moments(found.roles, day_first, time_unit, notes)

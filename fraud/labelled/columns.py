@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...core.errors import InputError, suggest
 from ...core.settings import slug
-from ...core.tables import Table
+from ...core.tables import TableFile
 from ...core.tables.cells import Cells, key
 from ...core.tables.survey import Survey
 from ...core.tables.times import read_clock
@@ -34,7 +34,7 @@ class FoundColumns:
         return sample if sample.missing.all() else sample.take(~sample.missing)
 
 
-def find_columns(table: Table, given: Mapping[str, str], also: Iterable[str]) -> FoundColumns:
+def find_columns(table: TableFile, given: Mapping[str, str], also: Iterable[str]) -> FoundColumns:
     """`given` names a role's column, or with "" leaves the role out. `also` are read too."""
     given = {slug(role): name.strip() for role, name in given.items()}
     for role in given.keys() - ROLES.keys():
@@ -71,11 +71,11 @@ def _words(name: str) -> str:
     return key(re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name))
 
 
-def _usual(table: Table, role: str) -> list[str]:
+def _usual(table: TableFile, role: str) -> list[str]:
     return list(filter(None, map(table.find, ROLES[role].names.split(", "))))
 
 
-def _proposed(table: Table, role: str, free: list[str]) -> list[str]:
+def _proposed(table: TableFile, role: str, free: list[str]) -> list[str]:
     # A column such as "chargeback amount" is known only afterwards, and would give the label away.
     barred = NOT_THE_PAYMENT + ("" if role == "label" else f"|{ROLES['label'].words}")
     others = [
@@ -87,7 +87,7 @@ def _proposed(table: Table, role: str, free: list[str]) -> list[str]:
 
 
 def _choose(
-    found: FoundColumns, table: Table, role: str, names: list[str], is_given: bool
+    found: FoundColumns, table: TableFile, role: str, names: list[str], is_given: bool
 ) -> str | None:
     """Gives the role to the first column that fits. Returns why a likely one did not."""
     usual, misfits, fitting = _usual(table, role), [], []
@@ -147,7 +147,7 @@ def _find_times_by_value(found: FoundColumns) -> None:
             found.roles["time"] = clocks[0]
 
 
-def _insist(found: FoundColumns, table: Table, misfits: dict[str, str]) -> None:
+def _insist(found: FoundColumns, table: TableFile, misfits: dict[str, str]) -> None:
     """Stops where a role that matters has no column."""
     has = found.roles.keys()
     lacks = {

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fourparty.core.errors import InputError
-from fourparty.core.tables import Table, write_csv
+from fourparty.core.tables import TableFile, write_csv
 from fourparty.core.tables.cells import Cells
 from fourparty.core.tables.times import AmbiguousDatesError, read_times
 from fourparty.core.units import seconds_at
@@ -27,7 +27,7 @@ def cells(*texts):
 
 
 def amounts(data):
-    return Table(data).read(["amount", "DATE"])["amount"].numbers().tolist()
+    return TableFile(data).read(["amount", "DATE"])["amount"].numbers().tolist()
 
 
 def zipped(**members):
@@ -79,19 +79,20 @@ def test_a_table_reads_the_same_however_it_was_saved(text, encoding):
 
 
 def test_one_column_with_decimal_commas_is_not_two_columns():
-    column = Table(b"Takings\n\nAmount\n8,29\n12,50\n").read(["Amount"])["Amount"]
+    column = TableFile(b"Takings\n\nAmount\n8,29\n12,50\n").read(["Amount"])["Amount"]
     assert column.numbers().tolist() == [8.29, 12.5]
 
 
 def test_rows_are_numbered_as_in_a_spreadsheet():
     data = b"Title\n\nDate,Amount,Note\n1/1/26,1,a\n\n1/1/26,2\n1/1/26,3,c\n1/1/26,4,d\n"
-    column = Table(data).read(["Amount"])["Amount"]
+    column = TableFile(data).read(["Amount"])["Amount"]
     assert (column.rows.tolist(), column.numbers().tolist()) == ([4, 6, 7, 8], [1, 2, 3, 4])
 
 
 def test_a_shop_called_total_is_data():
     assert (
-        len(Table(b"Shop,Amount\nTotal,5\nTotal Gym,\nShell,6\n").read(["Amount"])["Amount"]) == 3
+        len(TableFile(b"Shop,Amount\nTotal,5\nTotal Gym,\nShell,6\n").read(["Amount"])["Amount"])
+        == 3
     )
 
 
@@ -108,7 +109,7 @@ def test_the_longest_sheet_of_a_workbook_is_read():
         sheet.write_row("B5", [datetime(2026, 3, 1, 9, 30), 8.29])
         sheet.write_row("B6", [datetime(2026, 3, 2), "$1,200.00"])
 
-    table = Table(workbook(fill))
+    table = TableFile(workbook(fill))
     read = table.read(["Date", "Amount"])
     assert read["Amount"].numbers().tolist() == [8.29, 1200]
     assert read["Amount"].rows.tolist() == [5, 6]
@@ -120,7 +121,7 @@ def test_parquet_keeps_its_types():
     data = io.BytesIO()
     columns = {"date": [datetime(1970, 1, 2), None], "amount": [Decimal("1.234"), None]}
     pyarrow.parquet.write_table(pa.table(columns), data)
-    read = Table(data.getvalue()).read(["Date", "Amount"])
+    read = TableFile(data.getvalue()).read(["Date", "Amount"])
     np.testing.assert_equal(read_times(read["Date"]), [86_400, np.nan])
     np.testing.assert_equal(read["Amount"].numbers(), [1.234, np.nan])
 
@@ -129,7 +130,7 @@ def test_a_parquet_column_of_any_type_reads_as_text():
     data, name = io.BytesIO(), uuid.UUID(int=2**127)
     columns = {"id": pa.array([name.bytes], pa.uuid()), "tags": [[1]], "amount": [1.5]}
     pyarrow.parquet.write_table(pa.table(columns), data)
-    read = Table(data.getvalue()).read(columns)
+    read = TableFile(data.getvalue()).read(columns)
     assert [column.text[0].as_py() for column in read.values()] == [str(name), "[1]", "1.5"]
 
 
@@ -140,11 +141,11 @@ def test_a_gzipped_table_is_unpacked():
 @pytest.mark.parametrize(("name", "encoding"), [("金額", "shift_jis"), ("Částka", "cp1250")])
 def test_any_encoding_can_be_named(name, encoding):
     data = f"id,{name}\n1,5\n".encode(encoding)
-    assert Table(data, encoding=encoding).names == ["id", name]
+    assert TableFile(data, encoding=encoding).names == ["id", name]
     with pytest.raises(InputError, match="is not text in the encoding utf-8"):
-        Table(data, encoding="utf-8")
+        TableFile(data, encoding="utf-8")
     with pytest.raises(InputError, match='"klingon" is not an encoding'):
-        Table(data, encoding="klingon")
+        TableFile(data, encoding="klingon")
 
 
 def test_placeholders_are_missing_but_not_blank():
@@ -182,7 +183,7 @@ def stray_cell(book):
 )
 def test_a_file_that_cannot_be_used_says_why(data, message):
     with pytest.raises(InputError, match=message):
-        Table(data, "sales.csv", limit_bytes=100_000).read(["amount"])
+        TableFile(data, "sales.csv", limit_bytes=100_000).read(["amount"])
 
 
 @pytest.mark.parametrize(

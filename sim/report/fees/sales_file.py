@@ -14,7 +14,7 @@ from ..tables import rate
 
 def describe_period(period: Period) -> str:
     if not (period.first_day and period.last_day):
-        return "No dates"
+        return "No full dates"
     return f"{day(period.first_day)} to {day(period.last_day)} ({counted(period.days, 'day')})"
 
 
