@@ -41,7 +41,7 @@ class Contents(dict[str, Any]):
         return contents
 
     def __missing__(self, name: str) -> NoReturn:
-        raise _damage(self.file, f'has no "{name}"')
+        raise _damage(self.file, f'is damaged: it has no "{name}"')
 
 
 def _damage(file: Path, fault: str) -> InputError:
@@ -135,7 +135,7 @@ class RunFolder:
         needed = [name for name in columns or () if name not in added]
         needed += [source for new in added.values() for source in new.sources]
         if missing := [name for name in needed if name not in names]:
-            raise _damage(self.path(table), f'has no "{missing[0]}"')
+            raise _damage(self.path(table), f'is damaged: it has no "{missing[0]}"')
         rows = read(columns=columns and list(dict.fromkeys(needed)))
         for name, new in added.items():
             values = new.make(self, self._typed(table, rows.select(new.sources)))

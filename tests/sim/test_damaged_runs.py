@@ -23,13 +23,15 @@ def test_a_figure_that_is_gone_is_named(folder, key):
         table = table[inner]
     del table[name]
     (folder / "summary.json").write_text(json.dumps(summary), encoding="utf-8")
-    with pytest.raises(InputError, match=f'summary.json: has no "{name}". Make the run again'):
+    with pytest.raises(
+        InputError, match=f'summary.json: is damaged: it has no "{name}". Make the run again'
+    ):
         write_report(sim.Run(folder))
 
 
 def test_a_column_that_is_gone_is_named(folder, small_run):
     small_run.table("timeline").drop(columns="failed").to_parquet(folder / "timeline.parquet")
-    with pytest.raises(InputError, match=r'timeline\.parquet: has no "failed"'):
+    with pytest.raises(InputError, match=r'timeline\.parquet: is damaged: it has no "failed"'):
         write_report(sim.Run(folder))
 
 
