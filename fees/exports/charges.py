@@ -47,7 +47,8 @@ class Charges:
             # Of amounts in two currencies, the one that settled is the one that the fee came off.
             settled = [n for n in ranked if figures.leaves_a_net(figures.sum(n), figures.sum(*fee))]
             return {"amount": [self._gross_of(self._among_equals(settled or ranked), fee)]}
-        if prices := figures.named("unit_price", "price"):
+        rates = figures.named("rate") if figures.named("quantity") else []
+        if prices := figures.named("unit_price", "price") or rates:
             return self._priced(prices[0])
         others = [name for name in figures.money if name not in survey.named(*PARTS)]
         others.sort(key=lambda name: (not self._has_cents(name), -np.median(figures.sum(name))))

@@ -67,6 +67,8 @@ def recognise_columns(survey: Survey, settled: Roles) -> Roles:
     roles = found | settled
     placed = {name for role, names in roles.items() if role not in _WORDY for name in names}
     others = [n for n in survey.categories if n not in survey.named("unrelated", "status")]
+    if not roles.get("status"):  # an order that was cancelled may never have been charged
+        others += survey.named("fulfilment")
     remarks = dict.fromkeys([*roles["note"], *roles["item"], *others])
     roles["remark"] = [name for name in remarks if name not in placed]
     if roles["item"] and not any(map(roles.get, ("receipt", "payment_id", "order_id"))):

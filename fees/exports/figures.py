@@ -11,7 +11,7 @@ from ...core.tables.survey import Survey
 AMOUNTS = ("total", "amount", "subtotal", "takings")
 EXTRAS = ("tip", "tax", "shipping", "surcharge")
 PARTS = (*EXTRAS, "fee", "some_fee", "refunded", "refunded_tip", "discount", "quantity")
-_KEPT = ("card_amount", "due")
+_KEPT = ("rate", "card_amount", "due")
 MOST_COLUMNS = 8  # to try in sums with one another
 FEE_SHARES = (0.001, 0.15)  # of a typical sale; anything else is not a card fee
 
