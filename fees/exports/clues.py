@@ -30,6 +30,9 @@ class Clues:
             "type", "refund"
         )
         self.called_refund |= self.any_says("return_flag", "yes")
+        for units in () if "item" in rows.roles else rows.columns("units"):
+            if (returned := units.holds(r"^-\d")).mean() < 0.5:  # a stock ledger's sales go out
+                self.called_refund |= returned
         self.called_sale = self.any_says("type", "sale") & ~self.called_refund
         if self.called_sale.any():  # without sales beside it, "Credit" is a card
             self.called_refund |= self.any_says("type", "credit")

@@ -30,6 +30,7 @@ _BY_NAME = (
     "country",
     "void_note",
     "paid_date",
+    "approval",
     "sales_count",
 )
 _WORDY = ("note", "item", "buyer", *_TRAITS)  # columns that may remark on a row as well
@@ -45,6 +46,7 @@ def recognise_columns(survey: Survey, settled: Roles) -> Roles:
         role: [name for name in survey.named(role) if name in filled]
         for role in (*_BY_NAME, "period", "clock")
     }
+    found |= {role: _id_columns(survey, found[role]) for role in ("payment_id", "order_id")}
     yes_or_no = vocabulary().pattern("yes", "no")
     for role in _FLAGS:
         found[role] = [
@@ -109,10 +111,17 @@ def currency_column(survey: Survey, amount: str) -> list[str]:
     return sorted([*named, *coded], key=distance)[:1]
 
 
+def _id_columns(survey: Survey, named: list[str]) -> list[str]:
+    """A "Tran Code" that mostly says "Purchase" is a kind of row."""
+    sale = vocabulary().opening("sale") + r"\PN*$"
+    return [n for n in named if n not in survey.categories or survey.share(n, sale) < 0.5]
+
+
 def _telling_columns(survey: Survey, taken: set[str]) -> Iterator[tuple[str, str]]:
     """The columns that say how a row was paid, what it is or how it ended."""
     ranks = {role: survey.ranks(role) for role in TELLING}
-    unrelated = {*survey.named("unrelated", "item", "order_id", "payment_id"), *taken}
+    ids = _id_columns(survey, survey.named("order_id", "payment_id"))
+    unrelated = {*survey.named("unrelated", "item"), *ids, *taken}
     # Where one column says whether the payment went through, the order's status does not.
     exact = [name for name, rank in ranks["status"].items() if rank == 0]
     for name in dict.fromkeys([*survey.named(*TELLING), *survey.categories]):

@@ -92,7 +92,7 @@ class _Evidence(Clues):
             self.settle(cells, says(cells, "cash", "not_card"), NOT_CARD)
         for cells in rows.columns("note", "buyer"):
             sorting.leave_out(NEITHER, cells.holds(vocabulary().pattern("no_sale")))
-        for cells in () if self.methods else rows.columns("note"):
+        for cells in () if self.methods else rows.columns("note", "status", "type"):
             noted = cells.holds(vocabulary().pattern("cash", "noted_tender"))
             sorting.leave_out("Noted as not paid by card", noted & ~self.charged_a_fee)
 
@@ -125,8 +125,10 @@ class _Evidence(Clues):
             for meaning, likely in (("noted_unpaid", "skip"), ("noted_refund", "refund")):
                 words = cells.found(vocabulary().opening(meaning))
                 self.settle(words, unproven & ~words.blank, NEITHER, likely, doubtful=True)
-        unproven &= ~self.any_says("status", "paid", "refund") & ~self.card
+        unproven &= ~self.any_says("status", "paid", "refund")
         for cells in rows.columns("paid_flag", "paid_date"):
+            self.settle(cells, unproven & ~self.card & cells.missing, UNPAID, doubtful=True)
+        for cells in () if "status" in rows.roles else rows.columns("approval"):
             self.settle(cells, unproven & cells.missing, UNPAID, doubtful=True)
 
     def _weigh_tenders(self) -> None:
