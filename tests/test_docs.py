@@ -95,5 +95,5 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_generated_pages_are_current():
-    for path, text in runpy.run_path(ROOT / "docs" / "make_reference.py")["pages"]().items():
+    for path, text in runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["pages"]().items():
         assert path.read_text(encoding="utf-8") == text, "run python docs/make_reference.py"
