@@ -28,7 +28,7 @@ def attempts(run: Run) -> Iterator[Purchases]:
     # One more row, which every search can land on.
     known = np.append(episodes.episode, np.iinfo(np.int64).max)
     reported = np.fmin(np.append(episodes.reported, np.inf), np.inf)  # null is never
-    for rows in filter(None, run.pieces("payments", *_COLUMNS)):
+    for rows in run.pieces("payments", *_COLUMNS):
         batch = _as_purchases(rows, known, reported)
         midnights = np.flatnonzero(np.diff(batch.time // DAY)) + 1
         for first, last in pairwise([0, *midnights, len(batch)]):
