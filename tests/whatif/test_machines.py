@@ -10,7 +10,7 @@ import pytest
 
 from fourparty import sim
 from fourparty.core.files import write_whole
-from fourparty.sim import running
+from fourparty.sim import simulation
 
 
 def full(*_):
@@ -44,7 +44,7 @@ def test_a_full_disk_names_the_file_and_keeps_what_it_held(monkeypatch):
 
 
 def test_a_full_disk_under_a_worker_names_its_folder(monkeypatch, folder):
-    monkeypatch.setattr(running, "simulate", full)
+    monkeypatch.setattr(simulation, "simulate", full)
     monkeypatch.setattr("tempfile.tempdir", str(folder))
     (problem,) = sim.sweep("tiny", ["fraud.rate=1%"], "out").problems
     assert f"{folder}: could not be written (No space left on device)" in problem
@@ -64,7 +64,7 @@ def test_a_comparison_in_a_child_process_ends_by_itself_and_in_silence():
     """As a dashboard's job is run. Such a process skips the clearing up that waits for exit."""
     done = python(
         "from multiprocessing import get_context\n"
-        "from fourparty.sim.whatif.comparisons import compare\n"
+        "from fourparty.sim import compare\n"
         "options = {'changes': ['fraud.rate=1%'], 'workers': 2}\n"
         "job = get_context('spawn').Process(target=compare, args=['tiny'], kwargs=options)\n"
         "job.start(); job.join(); print(job.exitcode)"

@@ -8,7 +8,7 @@ import pytest
 
 from fourparty import sim
 from fourparty.core.errors import InputError
-from fourparty.sim import running
+from fourparty.sim import simulation
 from fourparty.sim.report.whatif import findings
 from fourparty.sim.store.versions import installed
 from fourparty.sim.whatif.study import open_study
@@ -79,7 +79,7 @@ def test_one_bad_point_stops_the_sweep_before_any_run(folder):
 
 
 def test_a_failing_point_stops_no_other_and_is_tried_again(monkeypatch, read_results):
-    simulate = running.simulate
+    simulate = simulation.simulate
 
     def fragile(scenario, *arguments):
         if scenario.fraud.rate == 0.01:
@@ -87,7 +87,7 @@ def test_a_failing_point_stops_no_other_and_is_tried_again(monkeypatch, read_res
         return simulate(scenario, *arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(running, "simulate", fragile)
+        patch.setattr(simulation, "simulate", fragile)
         result = sweep(runs=2)
     assert result.problems[0].startswith("fraud.rate = 1%, seed 1: It ran out of memory. Use")
     assert [row["fraud.rate"] for row in read_results(result.folder)] == ["5%", "5%"]
@@ -164,9 +164,9 @@ def test_a_point_that_kills_its_worker_is_singled_out(launch, folder, monkeypatc
     """Every process that starts here dies as soon as it is handed seed 2."""
     (folder / "sitecustomize.py").write_text(
         "import os\n"
-        "from fourparty.sim import running\n"
-        "simulate = running.simulate\n"
-        "running.simulate = lambda s, *a: os._exit(9) if s.seed == 2 else simulate(s, *a)",
+        "from fourparty.sim import simulation\n"
+        "simulate = simulation.simulate\n"
+        "simulation.simulate = lambda s, *a: os._exit(9) if s.seed == 2 else simulate(s, *a)",
         encoding="utf-8",
     )
     monkeypatch.setenv("PYTHONPATH", str(folder))
