@@ -14,10 +14,10 @@ import numpy as np
 from ..core.columns import Array
 from ..core.errors import InputError
 from ..core.streams import stream
-from ..core.units import parse_date, parse_duration, seconds_at
+from ..core.units import DAY, parse_date, parse_duration, parse_number, seconds_at
 from .features.profiles import Profiles
 from .labelled import Labelled, read_labelled, windows
-from .labelled.windows import LeftOut, Length, Split, Window
+from .labelled.windows import LeftOut, Split, Window
 from .metrics import Ranking, card_precision
 from .models.examples import FEWEST_FRAUDS, FEWEST_LABELS, Examples
 from .models.own_model import check_estimator
@@ -27,6 +27,9 @@ from .settings import Model
 
 BATCH_ROWS = 16_384
 MOST_GENUINE_EXAMPLES = 100_000
+MOST_DAYS = 36_500
+
+Length = float | str  # a number of days, or a duration such as "12h"
 
 
 @dataclass
@@ -74,7 +77,8 @@ def evaluate(
     Lengths are days, or durations such as "12h". With no `train_start`, the test ends the file.
     """
     models = [_checked(model) for model in models]
-    lengths = windows.lengths(train_days, delay_days, test_days)
+    typed = {"train": train_days, "delay": delay_days, "test": test_days}
+    lengths = np.array([_length(name, days) for name, days in typed.items()], float)
     start = None if train_start is None else _option(_moment_of, train_start, "--train-start")
     unit = None if time_unit is None else _option(_unit_of, time_unit, "--time-unit")
     path = Path(file).expanduser()
@@ -135,10 +139,8 @@ def _examples(data: Labelled, replay: _Replay, window: slice, seed: int) -> Exam
     random = stream(seed, "examples")
     batches = []
     for rows, features in replay.features(first, last):
-        is_fraud, in_sample = (
-            data.attempts["is_reported"][rows],
-            random.random(len(features)) < share,
-        )
+        is_fraud = data.attempts["is_reported"][rows]
+        in_sample = random.random(len(features)) < share
         cards = data.attempts["card"][rows]
         if "card" not in data.columns:
             cards = np.arange(rows.start, rows.stop)
@@ -179,6 +181,20 @@ def _option(parse: Callable[[object], float], typed: object, name: str) -> float
         return parse(typed)
     except ValueError as error:
         raise InputError(str(error), source=name) from None
+
+
+def _length(name: str, typed: Length) -> int:
+    """In seconds."""
+    option, least = f"--{name}-days", "0" if name == "delay" else "1s"
+    has_unit = str(typed).strip()[-1:].isalpha()
+    seconds = _option(parse_duration if has_unit else _days_of, typed, option)
+    if not parse_duration(least) <= seconds <= MOST_DAYS * DAY:
+        raise InputError(f"must be from {least} to {MOST_DAYS:,} days.", source=option)
+    return round(seconds)
+
+
+def _days_of(typed: object) -> float:
+    return float(parse_number(typed)) * DAY
 
 
 def _moment_of(typed: object) -> float:

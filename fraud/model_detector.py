@@ -27,18 +27,13 @@ class ModelDetector(Detector):
         challengers: list[Model],
         policy: LeastCost,
         history: History,
-        training_store: TrainingStore,
+        store: TrainingStore,
         start: float,
         end: float,
         seed: int,
     ) -> None:
         self.approve_below = policy.approve_below
-        self._policy, self._history, self._training_store, self._seed = (
-            policy,
-            history,
-            training_store,
-            seed,
-        )
+        self._policy, self._history, self._store, self._seed = policy, history, store, seed
         self.name = name_of(live)
         self._models = {name_of(m): m for m in [live, *challengers] if m is not Model.NONE}
         self._retrain_every = policy.settings.retrain_every or inf
@@ -90,7 +85,7 @@ class ModelDetector(Detector):
             self._close_batch()
         news = self._history.close_day(time)
         if self._retrain_every < inf:
-            self._training_store.close_day(time, news)
+            self._store.close_day(time, news)
             if self._next_training <= time < self._end:
                 self._train(time)
         batches, self._batches = self._batches, []
@@ -109,7 +104,7 @@ class ModelDetector(Detector):
         attempts, features = self._attempts[: self._filled].copy(), self._features[: self._filled]
         self._history.remember(attempts)
         if self._retrain_every < inf:
-            self._training_store.add(attempts, features)
+            self._store.add(attempts, features)
         columns = {"payment_id": attempts["payment_id"]}
         for name, challenger in self._challengers.items():
             columns[name] = challenger.scores(features).astype(np.float32)
@@ -120,7 +115,7 @@ class ModelDetector(Detector):
         self._filled = 0
 
     def _train(self, now: float) -> None:
-        examples = self._training_store.examples(now)
+        examples = self._store.examples(now)
         trained = {
             name: train(model, examples, self._seed, self._policy.settings.reported_share)
             for name, model in self._models.items()

@@ -12,7 +12,7 @@ from ..core.world import Purchases
 from ..fraud.costs import LeastCost
 from ..fraud.detector import Detector
 from ..fraud.models.own_model import check_estimator
-from ..fraud.settings import USUAL_CHALLENGERS, Model
+from ..fraud.settings import USUAL_CHALLENGERS, DefenceSettings, Model
 from .scenario.schema import Scenario
 from .stages import DEFENCE
 from .world import World
@@ -30,7 +30,7 @@ FEWEST_CARDHOLDERS_TO_CALIBRATE = 300
 def build_detector(scenario: Scenario, world: World, estimator: Any = None) -> Detector:
     """`estimator`, a scikit-learn classifier or a `Model`, takes the place of `fraud.model`."""
     scenario = DEFENCE.settings(scenario)
-    live, challengers = _models(scenario, estimator)
+    live, challengers = _models(scenario.fraud, estimator)
     if live is Model.NONE and not challengers:
         return Detector()
 
@@ -40,12 +40,10 @@ def build_detector(scenario: Scenario, world: World, estimator: Any = None) -> D
     is_tiny = scenario.population.cardholders < FEWEST_CARDHOLDERS_TO_CALIBRATE
     # Rules need no history, and so few cards could not calibrate them.
     span = 0 if is_tiny and not any(map(_learns, [live, *challengers])) else settings.warm_up
-    history, training_store = _warm_up(scenario, world, span)
+    history, store = _warm_up(scenario, world, span)
     policy = LeastCost(settings, customers.abandon_challenge, customers.thief_passes_challenge)
     start, end = scenario.start_time, scenario.end_time
-    return ModelDetector(
-        live, challengers, policy, history, training_store, start, end, scenario.seed
-    )
+    return ModelDetector(live, challengers, policy, history, store, start, end, scenario.seed)
 
 
 def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", "TrainingStore"]:
@@ -58,45 +56,41 @@ def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", 
     lifetime_days = inf
     if volume > MOST_TRAINING_ATTEMPTS_A_DAY:
         days = max(1, MOST_WARM_UP_ATTEMPTS // volume)
-        for _ in replay(world, history, start - min(span, days * DAY), start):
+        for _ in _replay(world, history, start - min(span, days * DAY), start):
             pass
         world = World(_scale_model(scenario, SCALE_MODEL_ATTEMPTS_A_DAY / volume))
         learner = History(world.population, maturity, first_id=-(2**62))
         # The models must learn from profiles as young as those that they will meet.
         lifetime_days = 2 * days + scenario.duration // DAY
 
-    training_store = TrainingStore(volume, start, span, maturity, scenario.seed)
-    past = replay(world, learner, start - span, start)
+    store = TrainingStore(volume, start, span, maturity, scenario.seed)
+    past = _replay(world, learner, start - span, start)
     for day, (purchases, attempts, features, news) in enumerate(past, 1):
-        training_store.add_past(attempts, features, np.isfinite(purchases.report_time))
-        training_store.close_day(start, news)
+        store.add_past(attempts, features, np.isfinite(purchases.report_time))
+        store.close_day(start, news)
         if day % lifetime_days == 0:
             learner.forget()
-    return history, training_store
+    return history, store
 
 
-def replay(
+def _replay(
     world: World, history: "History", start: float, end: float
 ) -> Iterator[tuple[Purchases, Array, Array, "News"]]:
     """Each day of undefended traffic, as attempts and features, and that night's news."""
     for purchases in world.purchases(start, end) if start < end else ():
         if len(purchases):
-            attempts = history.attempts_of(purchases)
-            features = history.replay(attempts)
+            attempts, features = history.replay(purchases)
             midnight = (purchases.time[-1] // DAY + 1) * DAY
             yield purchases, attempts, features, history.close_day(min(midnight, end))
 
 
-def _models(scenario: Scenario, estimator: Any) -> tuple[Any, list[Model]]:
-    settings = scenario.fraud
+def _models(settings: DefenceSettings, estimator: Any) -> tuple[Any, list[Model]]:
     live = settings.model if estimator is None else estimator
-    challengers = settings.challengers
-    if challengers is None:
-        challengers = [*USUAL_CHALLENGERS] if _learns(live) else []
-        if not isinstance(live, Model):
-            challengers.append(settings.model)  # the one to beat
+    usual = [*USUAL_CHALLENGERS] if _learns(live) else []
     if not isinstance(live, Model):
         check_estimator(live, "The estimator")
+        usual.append(settings.model)  # the one to beat
+    challengers = usual if settings.challengers is None else settings.challengers
     return live, [model for model in challengers if model is not live and model is not Model.NONE]
 
 

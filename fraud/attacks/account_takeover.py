@@ -19,9 +19,7 @@ class AccountTakeover(Attack):
     categories: Targets = []
 
     def carry_out(self, episodes: Episodes) -> Purchases:
-        card = episodes.victims()
-        purchases = episodes.buy(card, episodes.targets(card, self.categories))
-        episodes.spend(purchases, self.amount_minor, episodes.careless())
+        purchases = episodes.spend_on_victims(self.categories, self.amount_minor)
         episodes.use_own_devices(purchases, cards_a_device=1)
         purchases.flaw[:] = BadDetails.NONE  # nothing is typed
         return purchases

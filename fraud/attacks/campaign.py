@@ -14,6 +14,10 @@ from .settings import AttackSettings, Tactics
 
 BACKGROUND = -1  # in place of a wave's number
 
+# An attack, the period in which its episodes begin, its odds against a genuine attempt, and its
+# difficulty.
+Bout = tuple[Attack, tuple[float, float], float, float]
+
 
 class Campaign:
     def __init__(
@@ -41,13 +45,19 @@ class Campaign:
         return resolve(self._settings.waves[number].start, self._start)
 
     def _plan_week(self, number: int, start: float) -> Purchases | None:
-        planned = self._background(start) if number == BACKGROUND else self._wave(number, start)
-        if not (batches := [batch for batch in planned if batch]):
+        bouts = self._background(start) if number == BACKGROUND else self._wave(number, start)
+        batches = []
+        for attack, period, odds, difficulty in bouts:
+            rng = stream(self._seed, "attacks", number, attack.kind.slug, floor(period[0]))
+            quota = odds * self._traffic.expected(*period)
+            if batch := attack.plan(rng, self._traffic, period, quota, difficulty):
+                batches.append(batch)
+        if not batches:
             return None
         purchases = Purchases.concat(batches)
         return purchases.take(purchases.time.argsort())
 
-    def _background(self, start: float) -> Iterator[Purchases | None]:
+    def _background(self, start: float) -> Iterator[Bout]:
         changes = {since for since, _ in self._eras if start < since < start + WEEK}
         for period in pairwise(sorted({start, *changes, start + WEEK})):
             tactics = self._tactics_at(period[0])
@@ -55,29 +65,15 @@ class Campaign:
             for attack in tactics.attacks:
                 if tactics.rate and attack.weight:
                     odds = tactics.rate / (1 - tactics.rate) * attack.weight / total_weight
-                    yield self._plan(BACKGROUND, attack, period, odds, tactics.difficulty)
+                    yield attack, period, odds, tactics.difficulty
 
-    def _wave(self, number: int, start: float) -> Iterator[Purchases | None]:
+    def _wave(self, number: int, start: float) -> Iterator[Bout]:
         wave, origin = self._settings.waves[number], self._origin(number)
         end = min(start + WEEK, origin + wave.duration)
         if origin <= start < end and wave.rate:
             tactics = self._tactics_at(origin)
             odds = wave.rate / (1 - wave.rate)
-            yield self._plan(
-                number, wave.attack_under(tactics), (start, end), odds, tactics.difficulty
-            )
-
-    def _plan(
-        self,
-        number: int,
-        attack: Attack,
-        period: tuple[float, float],
-        odds: float,
-        difficulty: float,
-    ) -> Purchases | None:
-        rng = stream(self._seed, "attacks", number, attack.kind.slug, floor(period[0]))
-        quota = odds * self._traffic.expected(*period)
-        return attack.plan(rng, self._traffic, period, quota, difficulty)
+            yield wave.attack_under(tactics), (start, end), odds, tactics.difficulty
 
     def _tactics_at(self, time: float) -> Tactics:
         return next(tactics for since, tactics in reversed(self._eras) if since <= time)

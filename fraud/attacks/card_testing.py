@@ -75,10 +75,8 @@ class CardTesting(Attack):
         purchases.device[test] = np.where(one_bot, device[burst], device)
         purchases.distance_km[test[one_bot]] = far_km(rng.random(len(test)))[burst[one_bot]]
         dead = (np.bincount(episodes.episode) == 1) & (rng.random(len(test)) < self.bad_details)
-        flaw = rng.choice(
-            [BadDetails.UNKNOWN_NUMBER, BadDetails.EXPIRED, BadDetails.WRONG_CODE], len(test)
-        )
-        purchases.flaw[test] = np.where(dead, flaw, BadDetails.NONE)
+        flaws = [BadDetails.UNKNOWN_NUMBER, BadDetails.EXPIRED, BadDetails.WRONG_CODE]
+        purchases.flaw[test] = np.where(dead, rng.choice(flaws, len(test)), BadDetails.NONE)
         return purchases
 
     def _bursts(self, episodes: Episodes) -> Array:

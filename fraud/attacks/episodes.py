@@ -62,13 +62,18 @@ class Episodes:
         price = self.market.price(self.rng, purchases.merchant, amount_minor)
         purchases.amount_minor[rows] = price[rows]
 
+    def spend_on_victims(self, categories: Sequence[Category], median_minor: int) -> Purchases:
+        """The plainest attack: any cards, on which the careless spend more and elsewhere."""
+        card = self.victims()
+        purchases = self.buy(card, self.targets(card, categories))
+        self.spend(purchases, median_minor, self.careless())
+        return purchases
+
     def use_own_devices(self, purchases: Purchases, cards_a_device: int) -> None:
         """The careless show a device of their own, and a distant internet address."""
         gangs = self.count // cards_a_device + 1
         gang = self.each(self.rng.integers(gangs, size=self.count))
-        device, distance_km = (
-            self.rng.integers(SHORT_IDS, size=gangs),
-            far_km(self.rng.random(gangs)),
-        )
+        device = self.rng.integers(SHORT_IDS, size=gangs)
+        distance_km = far_km(self.rng.random(gangs))
         np.copyto(purchases.device, device[gang], where=self.careless())
         np.copyto(purchases.distance_km, distance_km[gang], where=self.careless())

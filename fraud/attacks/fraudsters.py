@@ -25,10 +25,7 @@ class Fraudsters:
         if card_blocked:
             self._ceiling_minor[episode] = 0
         elif asked_minor and not approved:
-            self._ceiling_minor[episode] = self._after_decline(episode, asked_minor)
-
-    def _after_decline(self, episode: int, asked_minor: int) -> int:
-        lower_minor = round(asked_minor * self._settings.lower_to)
-        gives_up = self._draws.one(episode, asked_minor) < self._settings.give_up
-        # A card that refuses even a test is dead to them.
-        return 0 if gives_up or lower_minor <= LARGEST_TEST_MINOR else lower_minor
+            lower_minor = round(asked_minor * self._settings.lower_to)
+            gives_up = self._draws.one(episode, asked_minor) < self._settings.give_up
+            is_dead = lower_minor <= LARGEST_TEST_MINOR  # a card that refuses even a test
+            self._ceiling_minor[episode] = 0 if gives_up or is_dead else lower_minor

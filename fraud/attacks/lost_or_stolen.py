@@ -25,7 +25,4 @@ class LostOrStolen(Attack):
     ]
 
     def carry_out(self, episodes: Episodes) -> Purchases:
-        card = episodes.victims()
-        purchases = episodes.buy(card, episodes.targets(card, self.categories))
-        episodes.spend(purchases, self.amount_minor, episodes.careless())
-        return purchases
+        return episodes.spend_on_victims(self.categories, self.amount_minor)

@@ -26,9 +26,7 @@ class StolenDetails(Attack):
     categories: Targets = RESELLABLE
 
     def carry_out(self, episodes: Episodes) -> Purchases:
-        card = episodes.victims()
-        purchases = episodes.buy(card, episodes.targets(card, self.categories))
-        episodes.spend(purchases, self.amount_minor, episodes.careless())
+        purchases = episodes.spend_on_victims(self.categories, self.amount_minor)
         episodes.use_own_devices(purchases, cards_a_device=3)
         on_sale_for = episodes.rng.exponential(10 * DAY, episodes.count)
         purchases.details_time -= episodes.each(on_sale_for)

@@ -46,8 +46,8 @@ class History:
         self.profiles = Profiles(*self._sizes)
         self._waiting.clear()
 
-    def attempts_of(self, purchases: Purchases) -> Array:
-        """Undefended traffic as attempts. Their reports are filed now, to arrive when due."""
+    def replay(self, purchases: Purchases) -> tuple[Array, Array]:
+        """Undefended traffic as attempts and features. Its reports are filed to arrive when due."""
         attempts = np.zeros(len(purchases), ATTEMPT)
         attempts["payment_id"] = self._next_replayed_id + np.arange(len(purchases))
         self._next_replayed_id += len(purchases)
@@ -59,12 +59,8 @@ class History:
         reported = np.flatnonzero(np.isfinite(purchases.report_time))
         times = np.maximum(purchases.report_time[reported], purchases.time[reported])
         self._reports += zip(times.tolist(), attempts["payment_id"][reported].tolist(), strict=True)
-        return attempts
-
-    def replay(self, attempts: Array) -> Array:
-        """Take in a batch of today's attempts, and return their features."""
         self.remember(attempts)
-        return self.profiles.replay(attempts, NO_ATTEMPTS, np.zeros(0))
+        return attempts, self.profiles.replay(attempts, NO_ATTEMPTS, np.zeros(0))
 
     def remember(self, attempts: Array) -> None:
         """Keep attempts that the profiles have already seen, until their verdicts."""
@@ -99,9 +95,8 @@ class History:
                 yield attempts[rows]
         while self._waiting and self._waiting[0][0] + self._maturity <= now:
             _, _, attempts = self._waiting.popleft()
-            yield attempts.take(
-                np.flatnonzero(~(attempts["is_reported"] | attempts["is_declined"]))
-            )
+            is_trusted = ~(attempts["is_reported"] | attempts["is_declined"])
+            yield attempts.take(np.flatnonzero(is_trusted))
 
 
 def find(ids: Array, wanted: Array) -> Array:

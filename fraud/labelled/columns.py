@@ -15,6 +15,8 @@ from . import values
 from .roles import CLOCK, NOT_THE_PAYMENT, ROLES
 
 _TIMES = "time", "date", "year", "step"  # any of these can say when
+# The roles that matter, each with any that can take its place.
+_NEEDED = _TIMES, ("label",), ("card", "cardholder"), ("merchant",), ("amount",)
 _IDS = "card", "cardholder", "merchant", "device"
 
 
@@ -62,7 +64,7 @@ def find_columns(table: TableFile, given: Mapping[str, str], also: Iterable[str]
         del found.roles["time" if is_surer or "date" in given else "date"]
     if not (found.roles.keys() & _TIMES or "time" in given):
         _find_times_by_value(found)
-    _insist(found, table, misfits)
+    _check_complete(found, table, misfits)
     return found
 
 
@@ -147,21 +149,13 @@ def _find_times_by_value(found: FoundColumns) -> None:
             found.roles["time"] = clocks[0]
 
 
-def _insist(found: FoundColumns, table: TableFile, misfits: dict[str, str]) -> None:
+def _check_complete(found: FoundColumns, table: TableFile, misfits: dict[str, str]) -> None:
     """Stops where a role that matters has no column."""
-    has = found.roles.keys()
-    lacks = {
-        "time": not has & _TIMES,
-        "label": "label" not in has,
-        "card": not has & {"card", "cardholder"},
-        "cardholder": not has & {"card", "cardholder"},
-        "merchant": "merchant" not in has,
-        "amount": "amount" not in has,
-    }
+    lacking = {role for roles in _NEEDED if not found.roles.keys() & roles for role in roles}
     for role, misfit in misfits.items():
-        if lacks.get("time" if role == "date" else role):
+        if role in lacking and role != "year":  # which could not have given a time by itself
             raise InputError(misfit, source=table.source)
-    if missing := [role for role in ("time", "label") if lacks[role]]:
+    if missing := [role for role in ("time", "label") if role in lacking]:
         options = " ".join(f"--column {role}=NAME" for role in missing)
         hints = "".join(_hint(found, role) for role in missing)
         raise InputError(

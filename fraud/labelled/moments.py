@@ -41,19 +41,18 @@ def _dated(roles: dict[str, Cells], day_first: bool | None) -> tuple[Array, dict
     if time is not None and key(time.name) == "step":
         raise _no_day({"step": time})
     days, used = _days(roles, day_first)
-    clock = None if days is None or time is None else read_clock(time)
-    if time is not None and clock is None:  # it holds whole times
-        return _times(time, day_first), {"time": time}
-    if days is None:
-        raise _no_day(roles)
-    if "date" in used and (days % DAY > 0).any() and time is None:
-        return days, {"time": used["date"]}
-    if time is not None and clock is not None:
+    if time is not None:
+        if days is None or (clock := read_clock(time)) is None:  # it holds whole times
+            return _times(time, day_first), {"time": time}
         time.refuse(np.isnan(clock), "is not a time of day. Write it like 14:30:00.")
         # A date may bring its own time, which a bare hour beside it would only blur.
         if (days % DAY > 0).any() and not (clock % HOUR).any():
             return days, {"time": used["date"]}
         return days // DAY * DAY + clock, used | {"time": time}
+    if days is None:
+        raise _no_day(roles)
+    if "date" in used and (days % DAY > 0).any():
+        return days, {"time": used["date"]}
     for part, (seconds, most) in _CLOCK_PARTS.items():
         if part not in roles:
             break

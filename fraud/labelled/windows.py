@@ -8,20 +8,8 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.errors import InputError
-from ...core.units import (
-    DAY,
-    HOUR,
-    MINUTE,
-    format_duration,
-    moment_at,
-    parse_duration,
-    parse_number,
-)
+from ...core.units import DAY, HOUR, MINUTE, format_duration, moment_at
 from . import Labelled
-
-MOST_DAYS = 36_500
-
-Length = float | str  # a number of days, or a duration such as "12h"
 
 
 @dataclass
@@ -60,22 +48,6 @@ class Split:
     test_day: Array  # of each tested row, from 0
 
 
-def lengths(train: Length, delay: Length, test: Length) -> Array:
-    """The three in seconds."""
-    found = []
-    for name, typed in ("train", train), ("delay", delay), ("test", test):
-        option, has_unit = f"--{name}-days", str(typed).strip()[-1:].isalpha()
-        try:
-            seconds = parse_duration(typed) if has_unit else float(parse_number(typed)) * DAY
-        except ValueError as error:
-            raise InputError(str(error), source=option) from None
-        if not (name != "delay") <= seconds <= MOST_DAYS * DAY:
-            least = "0" if name == "delay" else "1s"
-            raise InputError(f"must be from {least} to {MOST_DAYS:,} days.", source=option)
-        found.append(round(seconds))
-    return np.array(found, float)
-
-
 def split(data: Labelled, start: float | None, lengths: Array) -> Split:
     """With no `start`, the test ends with the file: with its last day, if all are whole days."""
     attempts, times = data.attempts, data.attempts["time"]
@@ -93,7 +65,7 @@ def split(data: Labelled, start: float | None, lengths: Array) -> Split:
     left_out = LeftOut(
         train_from, test_from - train_to, test_to - test_from - len(tested), len(times) - test_to
     )
-    train, test = _period(attempts[train_from:train_to], *edges[:2]), _period(tested, *edges[2:])
+    train, test = _window(attempts[train_from:train_to], *edges[:2]), _window(tested, *edges[2:])
     if left_out.blocked and not test.rows:
         raise _all_blocked(data, left_out.blocked)
     for name, period in ("train", train), ("test", test):
@@ -111,7 +83,7 @@ def _is_blocked(attempts: Array, test_start: float, delay: float) -> Array:
     return first_fraud[card] + delay < test_start + (time - test_start) // DAY * DAY
 
 
-def _period(attempts: Array, start: float, end: float) -> Window:
+def _window(attempts: Array, start: float, end: float) -> Window:
     days = moment_at(start).date(), moment_at(end - 1).date()
     frauds = int(attempts["is_reported"].sum())
     return Window(*days, len(attempts), frauds, moment_at(start), moment_at(end))

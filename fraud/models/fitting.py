@@ -1,6 +1,6 @@
 """From an unfitted estimator to a scorer: its quick copy if it has one, or else itself."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -13,8 +13,35 @@ from .copies import Step, quick_copy
 from .estimators import Estimator, one_thread
 from .examples import Examples
 from .margins import innermost, is_upside_down, margins
-from .scorers import Formula, Scorer
+from .scorers import Scorer
 from .trees import Forest
+
+
+class Formula:
+    """Any function of a batch of rows.
+
+    It is explained by the straight line that follows it best over `sample`, on a logarithmic
+    scale. For the logistic regressions that line is the model itself.
+    """
+
+    def __init__(self, score: Step, sample: Array) -> None:
+        self._margins = score
+        scaled = np.arcsinh(sample, dtype=float)
+        self._centre = scaled.mean(axis=0).astype(np.float32)
+        target = self.each(sample)
+        weights, *_ = np.linalg.lstsq(scaled - self._centre, target - target.mean(), rcond=1e-5)
+        self._weights = weights.astype(np.float32)
+
+    def by_row(self, features: Array) -> Callable[[int], float]:
+        return lambda row: float(self._margins(features[row : row + 1])[0])
+
+    def each(self, features: Array) -> Array:
+        parts = np.array_split(features, len(features) // 1_024 + 1)  # each stays in the cache
+        with one_thread():
+            return np.concatenate([self._margins(part) for part in parts], dtype=float)
+
+    def pushes(self, features: Array) -> Array:
+        return (np.arcsinh(features) - self._centre) * self._weights
 
 
 def fitted_scorer(
@@ -31,7 +58,7 @@ def fitted_scorer(
         return score
     if users_label:
         score = partial(_checked, score, sign, users_label)
-    return Formula(score, sample, one_thread)
+    return Formula(score, sample)
 
 
 def _quickest(estimator: Estimator, sample: Array) -> Forest | Step:

@@ -57,8 +57,7 @@ def is_detector(estimator: Estimator) -> bool:
 
 def is_upside_down(estimator: Estimator, frauds: Array, others: Array) -> bool:
     """A user's own wrapper may or may not turn a detector's scores over. Only labels can tell."""
-    last = innermost(estimator)
-    if is_detector(last) or not _hides_a_detector(estimator, np.vstack([frauds, others])):
+    if is_detector(estimator) or not _hides_a_detector(estimator, np.vstack([frauds, others])):
         return False
     return np.sign(margins(estimator, frauds)[:, None] - margins(estimator, others)).sum() < 0
 

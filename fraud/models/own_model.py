@@ -44,13 +44,14 @@ def load_model(text: str) -> Model | Any:
 
 def check_estimator(estimator: Any, source: str) -> Any:
     answers = "predict_proba", "decision_function", "predict", "score_samples"
-    if hasattr(estimator, "fit_predict") and not any(hasattr(estimator, a) for a in answers):
+    can_score = any(hasattr(estimator, name) for name in answers)
+    if hasattr(estimator, "fit_predict") and not can_score:
         raise InputError(
             "cannot score payments that it was not fitted on. For LocalOutlierFactor, set"
             " novelty=True.",
             source=source,
         )
-    if not (hasattr(estimator, "fit") and any(hasattr(estimator, name) for name in answers)):
+    if not (hasattr(estimator, "fit") and can_score):
         raise InputError(
             f"is a {type(estimator).__name__}, not a classifier. It needs fit and predict_proba.",
             source=source,

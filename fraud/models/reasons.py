@@ -20,11 +20,8 @@ def reason_columns(model: Trained, features: Array) -> dict[str, Array]:
     columns = {}
     for rank in range(REASONS):
         name = f"reason_{rank + 1}"
-        columns |= {
-            name: chosen[rank],
-            f"{name}_value": values[rank],
-            f"{name}_share": shares[rank],
-        }
+        columns[name] = chosen[rank]
+        columns[f"{name}_value"], columns[f"{name}_share"] = values[rank], shares[rank]
     return columns
 
 

@@ -36,32 +36,3 @@ class Votes(Forest):
 
     def each(self, features: Array) -> Array:
         return log_odds(super().each(features))
-
-
-class Formula:
-    """Any function of a batch of rows.
-
-    It is explained by the straight line that follows it best over `sample`, on a logarithmic
-    scale. For the logistic regressions that line is the model itself.
-    """
-
-    def __init__(
-        self, margins: Callable[[Array], Array], sample: Array, one_thread: Callable
-    ) -> None:
-        self._margins, self._one_thread = margins, one_thread
-        scaled = np.arcsinh(sample, dtype=float)
-        self._centre = scaled.mean(axis=0).astype(np.float32)
-        target = self.each(sample)
-        weights, *_ = np.linalg.lstsq(scaled - self._centre, target - target.mean(), rcond=1e-5)
-        self._weights = weights.astype(np.float32)
-
-    def by_row(self, features: Array) -> Callable[[int], float]:
-        return lambda row: float(self._margins(features[row : row + 1])[0])
-
-    def each(self, features: Array) -> Array:
-        parts = np.array_split(features, len(features) // 1_024 + 1)  # each stays in the cache
-        with self._one_thread():
-            return np.concatenate([self._margins(part) for part in parts], dtype=float)
-
-    def pushes(self, features: Array) -> Array:
-        return (np.arcsinh(features) - self._centre) * self._weights

@@ -51,7 +51,7 @@ def train(model: Model | Any, examples: Examples, seed: int, reported_share: flo
         rules = scorecard(RULES)
         if not examples.can_calibrate:
             return Trained(rules, Calibration(), had_labels=False)
-        return Trained(rules, _calibrate(rules, examples, reported_share), had_labels=True)
+        return _calibrated(rules, examples, reported_share)
     trained = _learn(model, examples, seed, reported_share) if len(examples) else None
     # With too few rows to fill two leaves, a tree never forks.
     if trained and np.ptp(trained.scorer.each(np.vstack(examples.some_of_each()))):
@@ -90,10 +90,8 @@ def _learn(
         is_held_out = examples.card % 5 == 0
         held_out = examples.take(is_held_out)
         if not (held_out.can_calibrate and examples.take(~is_held_out).can_calibrate):
-            scorer = fit(chosen)
-            return Trained(scorer, _calibrate(scorer, examples, reported_share), had_labels=True)
-        scorer = fit(chosen & ~is_held_out)
-        trained = Trained(scorer, _calibrate(scorer, held_out, reported_share), had_labels=True)
+            return _calibrated(fit(chosen), examples, reported_share)
+        trained = _calibrated(fit(chosen & ~is_held_out), held_out, reported_share)
         is_scarce = examples.is_fraud.sum() < SCARCE_LABELS
         return replace(trained, scorer=fit(chosen)) if is_scarce else trained
 
@@ -106,17 +104,17 @@ def _thin(is_fraud: Array, most_rows: int, random: np.random.Generator) -> Array
     return random.random(len(is_fraud)) < shares
 
 
-def _calibrate(scorer: Scorer, examples: Examples, reported_share: float) -> Calibration:
+def _calibrated(scorer: Scorer, examples: Examples, reported_share: float) -> Trained:
     margins = scorer.each(examples.features)
-    return Calibration.fit(margins, examples.is_fraud, examples.weight, reported_share)
+    calibration = Calibration.fit(margins, examples.is_fraud, examples.weight, reported_share)
+    return Trained(scorer, calibration, had_labels=True)
 
 
 def _unsupervised(scorer: Scorer, examples: Examples, reported_share: float) -> Trained:
     """Labels never shape the ranking. If there are any, they say what an oddity is worth."""
     if examples.can_calibrate:
-        return Trained(scorer, _calibrate(scorer, examples, reported_share), had_labels=True)
+        return _calibrated(scorer, examples, reported_share)
     typical, odd = np.quantile(scorer.each(examples.features), [0.5, 0.999])
-    slope = (log(0.1) - STARTING_POINTS) / (
-        odd - typical or 1
-    )  # the oddest 0.1% score 9% (assumed)
+    # The oddest 0.1% score 9% (assumed).
+    slope = (log(0.1) - STARTING_POINTS) / (odd - typical or 1)
     return Trained(scorer, Calibration(slope, STARTING_POINTS - slope * typical), had_labels=False)

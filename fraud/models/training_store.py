@@ -47,7 +47,7 @@ class TrainingStore:
         self._maturity = maturity
         cases = min(attempts_a_day, MOST_CASES_A_DAY) * (self._span - maturity) / DAY
         self._sampled_share = min(1.0, SAMPLE_ROWS / cases)
-        self._draws = KeyedDraws(seed, "casebook")
+        self._draws = KeyedDraws(seed, "casebook")  # another name would give a seed other models
         self._open: list[Cases] = []
         self._closed: list[Cases] = []
         self._added_today = 0

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...core.formats import counted
 from ..settings import Model
 
 
@@ -11,10 +12,8 @@ def why_untrained(label: str, frauds: int, others: int) -> str:
         return f"{label} had nothing to learn from"
     if not frauds:
         return f"{label} had no reported fraud to learn from"
-    return (
-        f"{label} could learn nothing from {frauds:,} reported fraud{'s' * (frauds != 1)}"
-        f" and {others:,} other attempt{'s' * (others != 1)}"
-    )
+    examples = f"{counted(frauds, 'reported fraud')} and {counted(others, 'other attempt')}"
+    return f"{label} could learn nothing from {examples}"
 
 
 def untrained(models: dict[str, Any]) -> str | None:

@@ -17,7 +17,7 @@ from ..store.reader import is_run
 from ..store.run import Run
 from ..store.schema import FLOAT32, TIME, Words, as_arrow
 from ..world import World
-from . import from_run as run_attempts
+from . import from_run
 from .files import FEATURE_COLUMNS, Table, writing
 
 FEATURE_WARM_UP = 30 * DAY  # the longest window of any feature
@@ -60,7 +60,7 @@ def write_dataset(
     with writing(dataset.path) as write:
         world = World(scenario)
         if run:
-            days, ids = run_attempts.attempts(run), run_attempts.categories_and_products(run)
+            days, ids = from_run.attempts(run), from_run.categories_and_products(run)
         else:
             days = world.purchases(scenario.start_time, scenario.end_time)
             ids = world.population.merchants.category, world.population.cards.product
@@ -70,9 +70,8 @@ def write_dataset(
             write(table)
             dataset.count(day, list(table))
             if len(day):
-                progress(
-                    "Writing attempts", (day.time[-1] - scenario.start_time) / scenario.duration
-                )
+                done = (day.time[-1] - scenario.start_time) / scenario.duration
+                progress("Writing attempts", done)
     return dataset
 
 
@@ -127,7 +126,7 @@ def _feature_routine(
     def replay(day: Purchases) -> Array:
         if len(day):
             history.close_day(day.time[0] // DAY * DAY)  # last night's reports
-        return history.replay(history.attempts_of(day))
+        return history.replay(day)[1]
 
     def features_of(day: Purchases) -> Table:
         # The matrix goes on with one-hot copies of the channel and category, which are left out.

@@ -199,7 +199,7 @@ def test_none_and_rules_import_only_what_they_need():
     code = """
 import sys
 from fourparty.sim.defence import World, build_detector
-from fourparty.sim.scenario_files import load_scenario
+from fourparty.sim.scenario.files import load_scenario
 for model in "none", "rules":
     scenario = load_scenario(overrides={"population.cardholders": 5, "fraud.model": model})
     build_detector(scenario, World(scenario))
@@ -209,7 +209,7 @@ for model in "none", "rules":
 
 
 def test_the_first_run_says_that_it_compiles_and_no_cache_is_no_obstacle(tmp_path):
-    code = "from fourparty.fraud.profiles import _ratio; print(_ratio(3.0, 2.0))"
+    code = "from fourparty.fraud.features.profiles import _ratio; print(_ratio(3.0, 2.0))"
     first, second = (python(code, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
     assert "Compiling" in first.stderr and second.stderr == ""
     nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
@@ -222,6 +222,6 @@ def test_a_report_counts_from_the_night_after_it_arrives_and_no_sooner():
     (purchases,) = world.purchases(start, start + DAY)
     purchases.report_time[0] = start + 3.5 * DAY
     history = History(world.population, maturity=14 * DAY, first_id=0)
-    history.replay(history.attempts_of(purchases))
+    history.replay(purchases)
     reported = [history.close_day(start + night * DAY).reported.tolist() for night in range(1, 6)]
     assert reported == [[], [], [], [0], []]
