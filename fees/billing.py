@@ -45,22 +45,17 @@ class Billing:
         if self._passes_network.any():
             exact += self.passed_micro(sales, costs) * EXACT_PER_MICRO
         gateway = _rounded(parts[GATEWAY]) if GATEWAY in parts else np.zeros_like(exact)
-        fees = Fees(
-            *(
-                column.copy()
-                for column in (costs.interchange_micro, costs.network_micro, costs.rule)
-            ),
-            merchant_fee_minor=_rounded(exact, self._half_even[plan]),
-            gateway_minor=gateway,
-            direct=sales.card == Card.AMEX,
-        )
+        fee_minor = _rounded(exact, self._half_even[plan])
         # A threshold of zero takes in merchants whose volume is not known.
-        fees.direct &= np.maximum(sales.monthly_volume_minor, 1) > self._direct_over[plan]
-        if len(rows := np.flatnonzero(fees.direct)):
-            fees.merchant_fee_minor[rows] = _rounded(self._direct.price(vars(sales.take(rows)))[1])
-            fees.interchange_micro[rows] = fees.network_micro[rows] = fees.gateway_minor[rows] = 0
-            fees.rule[rows] = -1
-        return fees
+        is_large = np.maximum(sales.monthly_volume_minor, 1) > self._direct_over[plan]
+        direct = (sales.card == Card.AMEX) & is_large
+        known = costs.interchange_micro, costs.network_micro, costs.rule
+        interchange, network, rule = map(np.copy, known)
+        if len(rows := np.flatnonzero(direct)):
+            fee_minor[rows] = _rounded(self._direct.price(vars(sales.take(rows)))[1])
+            interchange[rows] = network[rows] = gateway[rows] = 0
+            rule[rows] = -1
+        return Fees(interchange, network, rule, fee_minor, gateway, direct)
 
     def passed_micro(self, sales: Sales, costs: Costs) -> Array:
         """The acquirer's costs that go on the merchant's bill."""

@@ -16,7 +16,7 @@ from ..core.vocabulary import Card, Category, Channel
 from .prices import Price
 from .rules import Box, Event, Rule
 
-_SIZES = {"card": len(Card), "category": len(Category), "channel": len(Channel)}
+TERMS = {"card": Card, "category": Category, "channel": Channel}  # the columns that hold words
 _UNBOUNDED = 2**62
 
 
@@ -37,7 +37,7 @@ class Dimension:
             tops = np.append(edges, math.inf)[:, None]
             return cls(column, edges, (low < tops) & (tops <= high))
         # A last cell stands for every value that no rule names.
-        size = _SIZES.get(column) or max(max(limit) for limit in limits if limit) + 2
+        size = len(TERMS.get(column, ())) or max(max(limit) for limit in limits if limit) + 2
         accepts = np.tile([limit is None for limit in limits], (int(size), 1))
         for rule, limit in enumerate(limits):
             accepts[np.fromiter(limit or (), int), rule] = True
@@ -50,9 +50,8 @@ class Dimension:
 
 
 def axes_of(boxes: Sequence[Box]) -> list[Dimension]:
-    return [
-        Dimension.of(column, boxes) for column in dict.fromkeys(c for box in boxes for c in box)
-    ]
+    columns = dict.fromkeys(column for box in boxes for column in box)
+    return [Dimension.of(column, boxes) for column in columns]
 
 
 class Matcher:

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from ..core import formats
 from ..core.columns import Array
-from ..core.money import MILLION, minor_digits
 from ..core.settings import slug
 from ..core.units import Number
 from ..core.vocabulary import Term
@@ -15,7 +15,7 @@ from .groups import CardNames
 from .matching import Entry, entries_of
 from .prices import Currency, Price, Sum, TypedPrice, markup_in
 from .rule_checks import gap, overlaps
-from .rules import Box, Event, MerchantScope, Name, Rule, Sourced
+from .rules import Box, Event, MerchantScope, Name, Rule, Titled
 
 GATEWAY = "gateway"
 RULE_LIMIT = 200
@@ -81,13 +81,11 @@ class SoldTo(MerchantScope):
     """How often they choose it, against the weights of the other plans open to them (assumed)."""
 
 
-class Plan(Sourced):
+class Plan(Titled):
     """A merchant plan. A name and a price are enough."""
 
     name: Name
     """What `--plan` and `fees.plan` call it."""
-    title: str | None = None
-    """Its name for people to read."""
     kind: PlanKind = PlanKind.FLAT
     """flat or tiered, whose prices are all-in; or interchange-plus or subscription, which add
     interchange and network fees to them."""
@@ -170,9 +168,8 @@ class Plan(Sourced):
                 f"the card costs on file are US ones, so a plan in {self.currency} must be flat or "
                 "tiered, with no sold_to or amex_direct_over."
             )
-        if self.kind == PlanKind.TIERED and not (
-            self.rules or self.mid_qualified or self.non_qualified
-        ):
+        has_tiers = self.rules or self.mid_qualified or self.non_qualified
+        if self.kind == PlanKind.TIERED and not has_tiers:
             raise ValueError("a tiered plan needs its mid-qualified or non-qualified price.")
         if any(fee.categories for fee in self.other_monthly_fees):
             raise ValueError("a monthly fee can depend on volume, but not on categories.")
@@ -181,10 +178,6 @@ class Plan(Sourced):
         if self.price is None and (missing := gap(self.entries)):
             raise ValueError(f'no price covers {missing}. Add one, as in price = "2.9% + $0.30".')
         return self
-
-    @property
-    def label(self) -> str:
-        return self.title or self.name
 
     @property
     def passes_costs(self) -> bool:
@@ -223,7 +216,7 @@ class Plan(Sourced):
 
     def minor(self, sum_: Price | None) -> int:
         """One of the plan's fixed sums, in minor units."""
-        return (sum_.fixed_micro if sum_ else 0) * 10 ** minor_digits(self.currency) // MILLION
+        return sum_.minor(self.currency) if sum_ else 0
 
     @property
     def most_volume_minor(self) -> float:
@@ -251,15 +244,8 @@ class Plan(Sourced):
 
     def fixed_charges(self) -> list[tuple[str, str]]:
         """The charges that are not on a payment, in words."""
-        keys = [
-            "monthly_fee",
-            "statement_fee",
-            "monthly_minimum",
-            "dispute_fee",
-            "lost_dispute_fee",
-            "priced_up_to",
-        ]
-        charges = [(key.replace("_", " ").capitalize(), getattr(self, key)) for key in keys]
+        keys = "monthly_fee statement_fee monthly_minimum dispute_fee lost_dispute_fee priced_up_to"
+        charges = [(formats.words(key), getattr(self, key)) for key in keys.split()]
         for fee in self.other_monthly_fees:
             edges = {"over": fee.monthly_volume_over, "up to": fee.monthly_volume_up_to}
             volume = "".join(f", volume {side} {edge}" for side, edge in edges.items() if edge)

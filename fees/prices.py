@@ -53,10 +53,9 @@ class Price:
         terms = [term.strip() for term in terms if term.strip()]
         rates = [term for term in terms if _PERCENT.search(term)]
         fixed = [term for term in terms if term not in rates and term != "0"]
-        limits = dict(
-            zip((b.replace("max", "cap") for b in bounds[::2]), bounds[1::2], strict=True)
-        )
-        repeats = max(len(rates), len(fixed)) > 1 or len(limits) * 2 < len(bounds)
+        names = [name.replace("max", "cap") for name in bounds[::2]]
+        limits = dict(zip(names, bounds[1::2], strict=True))
+        repeats = max(len(rates), len(fixed)) > 1 or len(limits) < len(names)
         if repeats or not terms or len(text) > _LONGEST_TEXT:
             raise ValueError(f'"{value}" is not a price. Write it like "2.9% + $0.30".')
         if terms == fixed and re.fullmatch(r"[\d.,]+", fixed[0]) and parse_number(fixed[0]):
@@ -103,6 +102,10 @@ class Price:
     def percentage(self) -> "Price":
         """The price without its fixed part."""
         return replace(self, fixed_micro=0, minimum_micro=None)
+
+    def minor(self, currency: str) -> int:
+        """Its fixed part, in minor units."""
+        return self.fixed_micro * 10 ** minor_digits(currency) // MILLION
 
     def money(self, amount_micro: int) -> str:
         exact = Decimal(abs(amount_micro)).scaleb(-6).normalize()

@@ -22,7 +22,7 @@ from ..core.units import (
 )
 from ..core.vocabulary import Category
 from .groups import CardNames, CategoryNames, members
-from .rules import Name, Sourced
+from .rules import Name, Sourced, Titled
 
 # Points a dollar. "2x" and "2%" are the same, since cash back is points that cost a cent each.
 Earn = Annotated[
@@ -35,13 +35,11 @@ Earn = Annotated[
 ]
 
 
-class Programme(Sourced):
+class Programme(Titled):
     """A card product as its holder knows it: what it earns, what it costs and who can get it."""
 
     name: Name
     """What tables call it."""
-    title: str | None = None
-    """Its name for people to read."""
     earn_ppm: Earn = 0
     """Cash back, as in "2%", or points a dollar, as in "2x"."""
     bonus_earn_ppm: Earn = 0
@@ -74,10 +72,6 @@ class Programme(Sourced):
     """The lowest credit limit that it is offered with."""
     weight: Annotated[Number, Field(ge=0)] = 1
     """How often it is chosen, against the other programmes open to a card."""
-
-    @property
-    def label(self) -> str:
-        return self.title or self.name
 
     @property
     def payee(self) -> str | None:

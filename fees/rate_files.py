@@ -16,7 +16,7 @@ from .matching import Entry, entries_of
 from .plans import Plan
 from .programmes import Programme, ScoreBand
 from .rule_checks import gap, overlaps
-from .rules import Adjustment, Box, Name, Rule, Sourced
+from .rules import Adjustment, Box, Name, Rule, Sourced, Titled
 
 BUILT_IN = Path(__file__).parent / "rates" / "us"
 RULE_LIMIT = 2_000
@@ -33,19 +33,13 @@ class Section(Term):
     PROGRAMMES = 4
 
 
-class Regulation(Sourced):
+class Regulation(Titled):
     """A law or a settlement, as changes to the tables."""
 
     name: Name
     """What `fees.regulation` calls it."""
-    title: str | None = None
-    """Its name for people to read."""
     changes: Annotated[list[Adjustment], Field(max_length=ITEM_LIMIT)] = []
     """Applied in order."""
-
-    @property
-    def label(self) -> str:
-        return self.title or self.name
 
 
 class RateFile(Sourced):
@@ -132,9 +126,8 @@ class RateBook:
         if missing := gap(self.interchange):
             raise ValueError(f"no interchange rule covers {missing}. Add a rule that does.")
         other_cards: Box = {"card": members(Card, ("not-amex",))}
-        if any(plan.amex_direct_over for plan in self.plans.values()) and (
-            missing := gap(self.amex_direct, [other_cards])
-        ):
+        deals_direct = any(plan.amex_direct_over for plan in self.plans.values())
+        if deals_direct and (missing := gap(self.amex_direct, [other_cards])):
             raise ValueError(f"no amex_direct rule covers {missing}. Add a rule that does.")
         if not any(plan.currency == "USD" for plan in self.plans.values()):
             raise ValueError("no plan in US dollars is left. Add one.")

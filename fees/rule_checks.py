@@ -6,11 +6,9 @@ import numpy as np
 
 from ..core.money import format_money, major
 from ..core.units import moment_at
-from ..core.vocabulary import Card, Category, Channel
-from .matching import Dimension, Entry, axes_of, by_fee
+from .matching import TERMS, Dimension, Entry, axes_of, by_fee
 from .rules import Box, Event
 
-_TERMS = {"card": Card, "category": Category, "channel": Channel}
 _MOST_REPORTED = 20
 _MOST_CASES = 200_000
 
@@ -80,8 +78,8 @@ def _describe(axes: list[Dimension], cells: list[int]) -> str:
 
 def _describe_cell(axis: Dimension, cell: int) -> str:
     name = axis.column.removesuffix("_minor").replace("_", " ")
-    if axis.column in _TERMS:
-        return f"{name} {_TERMS[axis.column](cell).slug}"
+    if axis.column in TERMS:
+        return f"{name} {TERMS[axis.column](cell).slug}"
     if axis.edges is None:
         return f"{name} {'true' if cell else 'false'}"
     side, edge = ("up to", axis.edges[cell]) if cell < len(axis.edges) else ("over", axis.edges[-1])

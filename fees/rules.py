@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 from datetime import date
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from ..core.money import MILLION, minor_digits
+from ..core.money import MILLION
 from ..core.settings import Settings, slug
 from ..core.units import Count, Moment, Rate, parse_date, seconds_at
 from ..core.vocabulary import Card, Category, Channel, Term
@@ -56,9 +56,23 @@ class Sourced(Settings):
         return self.model_copy(update={key: getattr(parent, key) for key in gaps})
 
     @property
-    def citation(self) -> str:
+    def provenance(self) -> dict[str, Any]:
         status = None if self.status is None else self.status.slug
-        return ", ".join(str(part) for part in (self.source, self.as_of, status) if part)
+        return {"source": self.source, "as_of": self.as_of, "status": status}
+
+    @property
+    def citation(self) -> str:
+        return ", ".join(str(part) for part in self.provenance.values() if part)
+
+
+class Titled(Sourced):
+    name: Name
+    title: str | None = None
+    """Its name for people to read."""
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name
 
 
 class MerchantScope(Settings):
@@ -72,11 +86,10 @@ class MerchantScope(Settings):
     """Only merchants whose card sales in a month are at most this."""
 
     def box(self, currency: str = "USD") -> Box:
+        over, up_to = self.monthly_volume_over, self.monthly_volume_up_to
         return _limits(
             category=members(Category, self.categories) if self.categories else None,
-            monthly_volume_minor=_band(
-                self.monthly_volume_over, self.monthly_volume_up_to, currency
-            ),
+            monthly_volume_minor=_band(over, up_to, currency),
         )
 
     def prices_typed(self) -> Iterator[Price]:
@@ -134,13 +147,11 @@ class PaymentScope(MerchantScope):
     @property
     def conditions(self) -> str:
         """In words."""
-        given = self.model_dump(
-            mode="json", include=set(PaymentScope.model_fields), exclude_none=True
-        )
+        given = self.model_dump(mode="json", include=set(PaymentScope.model_fields))
         return "; ".join(
             f"{key.replace('_', ' ')}: {', '.join(value) if isinstance(value, list) else value}"
             for key, value in given.items()
-            if value != []
+            if value not in (None, [])
         )
 
 
@@ -237,13 +248,9 @@ class Adjustment(Sourced, PaymentScope):
     def terms(self) -> str:
         """The change, in words."""
         scale = self.model_dump(mode="json", include={"scale_ppm"})["scale"]
-        parts = {
-            "set to": self.price,
-            "scaled to": scale,
-            "moved by": self.add,
-            "capped at": self.cap,
-        }
-        return ", ".join(f"{verb} {value}" for verb, value in parts.items() if value)
+        verbs = "set to", "scaled to", "moved by", "capped at"
+        parts = zip(verbs, (self.price, scale, self.add, self.cap), strict=True)
+        return ", ".join(f"{verb} {value}" for verb, value in parts if value)
 
 
 def _limits(**limits: frozenset[int] | tuple[float, float] | None) -> Box:
@@ -255,7 +262,6 @@ def _flag(value: bool | None) -> frozenset[int] | None:
 
 
 def _band(over: Price | None, up_to: Price | None, currency: str) -> tuple[float, float] | None:
-    def minor(edge: Price | None, default: float) -> float:
-        return edge.fixed_micro * 10 ** minor_digits(currency) // MILLION if edge else default
-
-    return (minor(over, -math.inf), minor(up_to, math.inf)) if over or up_to else None
+    if not (over or up_to):
+        return None
+    return over.minor(currency) if over else -math.inf, up_to.minor(currency) if up_to else math.inf

@@ -57,11 +57,8 @@ class FeeSettings(Settings):
     @field_validator("plan")
     @classmethod
     def _is_a_plan(cls, name: str | None, info: ValidationInfo) -> str | None:
-        if (
-            name
-            and "rates" in info.data
-            and rate_book(info.data["rates"]).plan(name).currency != "USD"
-        ):
+        rates = info.data.get("rates")  # None if they were refused
+        if name and rates is not None and rate_book(rates).plan(name).currency != "USD":
             raise ValueError(f'"{name}" is not in US dollars, as a run is. Choose another plan.')
         return name
 

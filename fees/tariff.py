@@ -22,8 +22,6 @@ from .rate_files import RateBook, rate_book
 from .rules import Adjustment, Charge, Event, Rule
 from .settings import FeeSettings
 
-__all__ = ["Costs", "Fees", "Sales", "Tariff"]
-
 _BLOCK = 16_384  # rows whose working arrays stay in the processor's cache
 _Batch = TypeVar("_Batch", bound=Columns)
 
@@ -89,8 +87,9 @@ class Tariff:
             return np.full(len(uniform), list(self.book.plans).index(self.settings.plan), np.int16)
         columns = {"category": category, "monthly_volume_minor": monthly_volume_minor}
         weights = np.zeros((len(self.plans), len(uniform)))
-        for position, matcher, weight in _markets(self.book):
-            weights[position] = weight[matcher.first(columns, len(uniform))]
+        for position, plan in enumerate(self.plans):
+            found = Matcher([market.box() for market in plan.sold_to]).first(columns, len(uniform))
+            weights[position] = np.take([*(market.weight for market in plan.sold_to), 0], found)
         if len(unserved := np.flatnonzero(~weights.any(axis=0))):
             volume = format_money(major(int(monthly_volume_minor[unserved[0]])))
             raise InputError(
@@ -196,15 +195,3 @@ def _cost_tables(book: RateBook, event: Event) -> CostTables:
 def _billing(book: RateBook, event: Event, only: str | None = None) -> Billing:
     plans = [book.plans[only]] if only else list(book.plans.values())
     return Billing(plans, book.amex_direct, event)
-
-
-@lru_cache(maxsize=4)
-def _markets(book: RateBook) -> list[tuple[int, Matcher, Array]]:
-    return [
-        (
-            position,
-            Matcher([market.box() for market in plan.sold_to]),
-            np.array([*(market.weight for market in plan.sold_to), 0]),
-        )
-        for position, plan in enumerate(book.plans.values())
-    ]

@@ -26,20 +26,13 @@ class WorkingStep:
 
     @classmethod
     def of(cls, line: FeeLine, amount: Decimal, currency: str, sign: int = 1) -> Self:
-        rule, exact = (
-            line.rule,
-            trim(Decimal(line.exact).scaleb(-6 - minor_digits(currency)), currency),
-        )
+        rule = line.rule
+        exact = trim(Decimal(line.exact).scaleb(-6 - minor_digits(currency)), currency)
         if isinstance(rule, Rule):
-            price, arithmetic = (
-                str(rule.price),
-                _arithmetic(rule.price or Price(), amount, currency),
-            )
+            arithmetic = _arithmetic(rule.price or Price(), amount, currency)
         else:
-            price = rule.terms
-            arithmetic = f"{price}, a change of {exact_money(exact, currency)}"
-        status = None if rule.status is None else rule.status.slug
-        return cls(rule.name, price, arithmetic, sign * exact, rule.source, rule.as_of, status)
+            arithmetic = f"{rule.terms}, a change of {exact_money(exact, currency)}"
+        return cls(rule.name, rule.terms, arithmetic, sign * exact, **rule.provenance)
 
 
 def exact_money(amount: Decimal, currency: str = "USD") -> str:

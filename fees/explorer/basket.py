@@ -37,22 +37,15 @@ def basket_of(tickets: Tickets, mixes: Sequence[Mix], size_step: float) -> Baske
 
 
 def _likely(tickets: Tickets, mixes: Sequence[Mix], sign: int = 1) -> Basket:
+    card = _card_chances(mixes[0]).argmax(axis=-1)[tickets.brand, tickets.funding]
     channel = mixes[0].channel_shares().argmax()
     return Basket(
         tickets.amount_minor,
-        np.where(
-            tickets.card == UNKNOWN,
-            _likely_cards(mixes[0])[tickets.brand, tickets.funding],
-            tickets.card,
-        ),
+        np.where(tickets.card == UNKNOWN, card, tickets.card),
         np.where(tickets.channel == UNKNOWN, channel, tickets.channel),
         tickets.foreign == 1,
         np.repeat(sign * tickets.count[:, None], len(mixes), axis=1),
     )
-
-
-def _likely_cards(mix: Mix) -> Array:
-    return _card_chances(mix).argmax(axis=-1)
 
 
 def _card_chances(mix: Mix) -> Array:

@@ -76,15 +76,13 @@ def monthly_bills(
         for plan, bill in zip(plans, bills, strict=True):
             fees = tariff.price_plan(plan, sales, costs, event)
             bill.lines[LINES[event]] = monthly(fees.merchant_fee_minor)
-            issuers = shares_micro(fees).issuers / MICRO_PER_CENT
-            bill.interchange += monthly(issuers)
+            bill.interchange += monthly(shares_micro(fees).issuers / MICRO_PER_CENT)
             bill.network += monthly(fees.network_micro) / MICRO_PER_CENT
     volume_minor = np.rint(versions.volume_minor)[:, None] + nothing
     for plan, bill in zip(plans, bills, strict=True):
         bill.lines |= plan.monthly_lines(volume_minor, bill.total, in_person)
-        bill.lines[DISPUTES_LINE] = (
-            trade.mix.disputes * plan.dispute_minor(False) * busyness + nothing
-        )
+        disputes_minor = trade.mix.disputes * plan.dispute_minor(won=False)
+        bill.lines[DISPUTES_LINE] = disputes_minor * busyness + nothing
     return bills
 
 

@@ -46,11 +46,10 @@ class PlanCost:
 
     def to_dict(self) -> dict[str, Any]:
         plan = self.plan
-        status = None if plan.status is None else plan.status.slug
         about = {"plan": plan.name, "title": plan.label, "kind": plan.kind.slug}
-        sourced = {"available": self.available, "as_of": plan.as_of, "status": status}
+        sourced = {key: plan.provenance[key] for key in ("as_of", "status", "source")}
         figures = {name: value for name, value in vars(self).items() if name != "plan"}
-        return about | sourced | {"source": plan.source} | figures
+        return about | {"available": self.available} | sourced | figures
 
 
 @dataclass(frozen=True)
@@ -79,12 +78,9 @@ class PlanComparison:
 
     @property
     def paid_monthly(self) -> Decimal | None:
-        paid_minor = self.trade.takings.fees_paid_minor
-        return (
-            major(round(paid_minor / self.trade.months), self.trade.currency)
-            if paid_minor
-            else None
-        )
+        if paid_minor := self.trade.takings.fees_paid_minor:
+            return major(round(paid_minor / self.trade.months), self.trade.currency)
+        return None
 
     @property
     def yardstick(self) -> tuple[str, Decimal] | None:

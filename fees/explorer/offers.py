@@ -98,9 +98,8 @@ def _digits(amount: object) -> str:
 def _keys_in(text: str) -> dict[str, str]:
     """Reads "2.5% + $0.10; monthly fee = $15": a price, and any of a plan's keys."""
     keys = {}
-    for part in filter(
-        str.strip, re.split(r";|,(?=[a-z_ ]+=)", _MONTHLY_FEE.sub(r";monthly_fee=\1", text))
-    ):
+    parts = re.split(r";|,(?=[a-z_ ]+=)", _MONTHLY_FEE.sub(r";monthly_fee=\1", text))
+    for part in filter(str.strip, parts):
         key, _, value = part.rpartition("=")
         if slug(key or "price") in keys:
             raise InputError(

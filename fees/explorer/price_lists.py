@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.money import SYMBOLS
-from ...core.vocabulary import Card, Channel
+from ...core.vocabulary import Channel
 from ..batches import Sales
 from ..matching import tables_of
 from ..plans import Plan
@@ -21,12 +21,9 @@ SIZE_STEP = 1.05
 
 def list_price(plan: Plan, channel: Channel, trade: Trade) -> Price:
     """What the plan itself charges this merchant on an ordinary credit card."""
+    ticket_minor, volume_minor = round(trade.ticket_minor), round(trade.volume_minor)
     sale = Sales.of(
-        np.array([round(trade.ticket_minor)]),
-        card=Card.VISA_TRADITIONAL,
-        channel=channel,
-        category=trade.category,
-        monthly_volume_minor=round(trade.volume_minor),
+        ticket_minor, channel=channel, category=trade.category, monthly_volume_minor=volume_minor
     )
     prices, chosen = _prices_for(plan, sale)
     return prices[chosen[0]]

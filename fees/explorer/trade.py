@@ -78,13 +78,8 @@ class Trade:
         currency = (currency or next(iter(sold))).upper()
         if currency not in sold:
             raise InputError(f"The file has no sales in {currency}. Choose {' or '.join(sold)}.")
-        return cls.assuming(
-            sold[currency],
-            export.period.months if months is None else months,
-            business,
-            export.online_share,
-            mix or {},
-        )
+        months = export.period.months if months is None else months
+        return cls.assuming(sold[currency], months, business, export.online_share, mix or {})
 
     @classmethod
     def assuming(

@@ -38,16 +38,11 @@ def merchant_trade(run: Run, merchant_id: int) -> tuple[Trade, str]:
     merchant = run.read("merchants", filters=[its_own])
 
     def tickets(amount_minor: Array) -> Tickets:
-        rows, abroad = amount_minor > 0, np.zeros(len(sales), np.int8)
-        return Tickets.of(
-            amount_minor[rows],
-            card=sales.card[rows],
-            channel=sales.channel[rows],
-            foreign=abroad[rows],
-        )
+        sold = sales.take(rows := amount_minor > 0)
+        abroad = np.zeros(len(sold), np.int8)
+        return Tickets.of(amount_minor[rows], card=sold.card, channel=sold.channel, foreign=abroad)
 
-    takings = Takings(
-        "USD", tickets(sales.cleared_minor), tickets(sales.refunded_minor), None, None
-    )
+    cleared, refunded = tickets(sales.cleared_minor), tickets(sales.refunded_minor)
+    takings = Takings("USD", cleared, refunded, None, None)
     months = takings.sales.value_minor / merchant.monthly_volume_minor[0]
     return Trade(takings, months, Category(merchant.category[0]), Mix()), merchant.plan[0]

@@ -99,18 +99,16 @@ def economics(
     if earn_scale is not None:
         rewards = RewardsSettings.check(rewards.model_dump() | {"earn_scale": earn_scale})
 
-    outcome, years = repricer.outcome(fees, rewards), shopping_years(scenario)
-    segments = outcome.adjusted if adjusted else outcome.immediate
+    today, immediate, settled = repricer.outcome(fees, rewards)
+    segments, years = settled if adjusted else immediate, shopping_years(scenario)
     redeemed = 1 - repricer.rewards.column("breakage")
     on_credit = FUNDING_OF[segments.product] == Funding.CREDIT
     credit = segments.take(on_credit)
     # Yearly figures take caps on bonuses as they stand in an ordinary quarter.
     steady = replace(segments, rewards=segments.steady_rewards)
     lent, cardbase = steady.take(on_credit), repricer.cardbase
-    products = [(p, lent.take(lent.programme == i)) for i, p in enumerate(programmes)]
-    bands = [
-        (b, lent.take(lent.score_band == i)) for i, b in enumerate(repricer.rewards.score_bands)
-    ]
+    products = [(i, programmes[i], group) for i, group in lent.grouped(lent.programme)]
+    bands = [(repricer.rewards.score_bands[i], group) for i, group in lent.grouped(lent.score_band)]
     kinds = {
         "all-cards": segments,
         "rewards-credit": credit.take(credit.programme > 0),
@@ -130,19 +128,17 @@ def economics(
         per_hundred={k: FeeSplit.per_hundred(g) for k, g in kinds.items() if g.spending.sum() > 0},
         averages=_averages(segments),
         downgrade_cost=repricer.downgrade_cost(fees),
-        profit_by_programme=[Profit.of(p.label, g, redeemed, years) for p, g in products if len(g)],
-        profit_by_score=[Profit.of(b.name, g, redeemed, years) for b, g in bands if len(g)],
+        profit_by_programme=[Profit.of(p.label, g, redeemed, years) for _, p, g in products],
+        profit_by_score=[Profit.of(b.name, g, redeemed, years) for b, g in bands],
         break_even=[
             BreakEven.of(p, g, lent, cardbase.bonuses.get(i))
-            for i, (p, g) in enumerate(products)
+            for i, p, g in products
             if i and g.spending.sum() > 0
         ],
         transfers=transfers(steady, cardbase.people, redeemed, years, rewards),
         gains={
-            "immediate": _gains(outcome.today, outcome.immediate, redeemed, 0),
-            "adjusted": _gains(
-                outcome.today, outcome.adjusted, redeemed, rewards.price_pass_through
-            ),
+            "immediate": _gains(today, immediate, redeemed, 0),
+            "adjusted": _gains(today, settled, redeemed, rewards.price_pass_through),
         },
     )
 

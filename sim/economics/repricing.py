@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +17,7 @@ from .sales import SAMPLE_SIZE, dollars, downgrade_cost_micro, read_sales
 from .segments import Segments, read_cardbase
 
 
-@dataclass(frozen=True)
-class Repriced:
+class Repriced(NamedTuple):
     """One set of payments, three ways."""
 
     today: Segments  # under today's US rules, with no shift and the usual earn rates
@@ -106,18 +106,13 @@ class Repricer:
             tariff, totals = Tariff(settings), np.zeros((4, len(self.as_run)))
             for event, sales, segment in self._batches:
                 fees = tariff.price(sales, event)
-                costs = fees.interchange_micro + fees.network_micro
-                borne = costs - tariff.passed_micro(sales, fees, event)
-                micro = (
-                    fees.merchant_fee_minor * MICRO_PER_CENT,
-                    fees.interchange_micro,
-                    fees.network_micro,
-                )
-                totals += [np.bincount(segment, m, len(self.as_run)) for m in (*micro, borne)]
+                costs = fees.interchange_micro, fees.network_micro
+                borne = sum(costs) - tariff.passed_micro(sales, fees, event)
+                micro = fees.merchant_fee_minor * MICRO_PER_CENT, *costs, borne
+                totals += [np.bincount(segment, column, len(self.as_run)) for column in micro]
             _, sales, segment = self._batches[0]
-            downgrades = (
-                downgrade_cost_micro(tariff, sales) * self._weight[segment]
-            ).sum() / MILLION
+            downgrades_micro = downgrade_cost_micro(tariff, sales) * self._weight[segment]
             paid, interchange, network, all_in = totals * self._weight / MILLION
-            self._priced[key] = _Priced(paid, interchange, network, all_in, float(downgrades))
+            downgrades = float(downgrades_micro.sum() / MILLION)
+            self._priced[key] = _Priced(paid, interchange, network, all_in, downgrades)
         return self._priced[key]

@@ -66,11 +66,8 @@ def downgrade_cost_micro(tariff: Tariff, sales: Sales) -> Array:
     """The interchange that prompt clearing and an address check would have saved on each sale."""
     cost_micro, rows = np.zeros(len(sales), int), (sales.days_to_clear > 0) | ~sales.address_checked
     untidy = sales.take(rows)
-    tidy = replace(
-        untidy,
-        days_to_clear=0 * untidy.days_to_clear,
-        address_checked=untidy.address_checked | True,
-    )
+    every = np.ones(len(untidy), bool)
+    tidy = replace(untidy, days_to_clear=np.zeros_like(untidy.days_to_clear), address_checked=every)
     paid, least = (tariff.price_sales(each).interchange_micro for each in (untidy, tidy))
     cost_micro[rows] = paid - least
     return cost_micro

@@ -52,7 +52,7 @@ class Segments(Columns):
     processing: Array
     rewards: Array  # before breakage
     usual_rewards: Array  # at an earn scale of 100%
-    steady_rewards: Array  # as `rewards`, with bonus caps as used as in an ordinary quarter
+    steady_rewards: Array  # as `rewards`, with bonus caps as in an ordinary quarter
     partner_shares: Array
     fraud_losses: Array  # the issuers' part of them
     fraud_squares: Array  # each card's losses squared, for their error
@@ -90,9 +90,8 @@ def read_cardbase(run: Run, rewards: Rewards) -> Cardbase:
     programme = positions(cards.programme, [p.name for p in rewards.programmes])
     income_band = np.searchsorted(INCOME_BANDS[1:], cards.income_minor / 100, "right")
     keys = np.stack([product, programme, rewards.band_of(score), income_band])
-    _, example, segment = np.unique(
-        np.ravel_multi_index(tuple(keys), keys.max(axis=1) + 1), True, True
-    )
+    cells = np.ravel_multi_index(tuple(keys), keys.max(axis=1) + 1)
+    _, example, segment = np.unique(cells, return_index=True, return_inverse=True)
 
     yearly = rewards.yearly(product, programme, score, cards.limit_minor)
     years, usual = shopping_years(run.scenario), Rewards(RewardsSettings(), run.scenario.fees)

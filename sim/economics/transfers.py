@@ -61,11 +61,8 @@ def transfers(
     credit = FUNDING_OF[segments.product] == Funding.CREDIT
     way = np.where(credit, Way.PLAIN_CREDIT + (segments.programme > 0), Way.DEBIT_OR_PREPAID)
     spent, caused, rewards = tables = np.zeros((3, len(INCOME_BANDS), len(Way)))
-    columns = (
-        segments.spending,
-        segments.merchant_fees,
-        segments.rewards * redeemed[segments.programme],
-    )
+    paid_out = segments.rewards * redeemed[segments.programme]
+    columns = segments.spending, segments.merchant_fees, paid_out
     for table, column in zip(tables, columns, strict=True):
         np.add.at(table, (segments.income_band, way), column / years)
     if spent.sum() <= 0:
@@ -91,19 +88,15 @@ def transfers(
     bands = np.arange(len(INCOME_BANDS))[:, None]
     plain, on_credit = paying(Way.CASH, Way.DEBIT_OR_PREPAID), paying(*list(Way)[2:])
     return Transfers(
-        by_income=[transfer(band_name(b), bands == b, n) for b, n in enumerate(people) if n],
+        by_income=[transfer(_band_name(b), bands == b, n) for b, n in enumerate(people) if n],
         by_way=list(filter(None, map(paying, Way))),
         cash_and_debit=plain.gain if plain else None,
         credit=on_credit.gain if on_credit else None,
     )
 
 
-def band_name(band: int) -> str:
+def _band_name(band: int) -> str:
     low, *higher = (f"${edge // 1000}k" for edge in INCOME_BANDS[band:])
-    return (
-        f"{low} and over"
-        if not higher
-        else f"{low} to {higher[0]}"
-        if band
-        else f"Under {higher[0]}"
-    )
+    if not higher:
+        return f"{low} and over"
+    return f"{low} to {higher[0]}" if band else f"Under {higher[0]}"
