@@ -8,7 +8,6 @@ generated undefended, run with the default model, and run with none. Exits with 
 
 import argparse
 import sys
-from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,8 +42,8 @@ def id_leak(attempts: pd.DataFrame) -> float:
 def totals(defended: Run, undefended: Run) -> dict[str, float]:
     fraud, payments = defended.summary["fraud"], defended.payments
     return {
-        "stolen": float(Decimal(fraud["losses"]["third_party"])),
-        "stolen_undefended": float(Decimal(undefended.summary["fraud"]["losses"]["third_party"])),
+        "stolen": float(fraud["losses"]["third_party"]),
+        "stolen_undefended": float(undefended.summary["fraud"]["losses"]["third_party"]),
         "fraud_cleared": payments.cleared_minor[payments.is_fraud].sum(),
         "cleared": payments.cleared_minor.sum(),
         "turned_away": fraud["false_declines"] + fraud["abandoned_challenges"],
@@ -60,9 +59,8 @@ def measure(seeds: int, overrides: list[str]) -> list[tuple[str, float, float, f
     with TemporaryDirectory() as folder:
         for seed in range(1, seeds + 1):
             scenario = load_scenario("baseline", seed, overrides)
-            generated.append(
-                pd.read_parquet(write_dataset(scenario, Path(folder, "a.parquet")).path)
-            )
+            dataset = write_dataset(scenario, Path(folder, "a.parquet"))
+            generated.append(pd.read_parquet(dataset.path))
             defended = run(scenario, Path(folder, "defended"), overrides={"fraud.challengers": []})
             undefended = run(
                 scenario, Path(folder, "undefended"), overrides={"fraud.model": "none"}
@@ -75,6 +73,7 @@ def measure(seeds: int, overrides: list[str]) -> list[tuple[str, float, float, f
     live = float(average_precision_score(scores.is_fraud, scores.fraud_score))
     tiny = (attempts.amount_minor[attempts.is_fraud] <= 200).mean()
     live_share = total.live_frauds / total.live_attempts
+    let_through_bp = 1e4 * total.fraud_cleared / total.cleared
     return [
         ("Fraud among generated attempts", attempts.is_fraud.mean(), 0.8 * rate, 1.2 * rate, ".3%"),
         ("Fraud in a run with no model", live_share, 0.8 * rate, 1.2 * rate, ".3%"),
@@ -84,13 +83,7 @@ def measure(seeds: int, overrides: list[str]) -> list[tuple[str, float, float, f
         ("Average precision of the default model", live, 2 * raw, 0.9, ".3f"),
         ("Third-party losses cut", 1 - total.stolen / total.stolen_undefended, 0.6, 1, ".1%"),
         ("Genuine attempts lost", total.turned_away / total.genuine, 0, 0.005, ".3%"),
-        (
-            "Fraud let through, basis points",
-            1e4 * total.fraud_cleared / total.cleared,
-            8,
-            25,
-            ".1f",
-        ),
+        ("Fraud let through, basis points", let_through_bp, 8, 25, ".1f"),
     ]
 
 

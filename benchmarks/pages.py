@@ -17,6 +17,7 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
+FOURPARTY = Path(sys.executable).with_name("fourparty")
 WATCH = """
 window.watch = {start: 0, changed: 0, waiting: 0, bytes: 0};
 const note = () => { watch.changed = performance.now(); };
@@ -39,18 +40,13 @@ SETTLED = """document.querySelector("h1") && !document.querySelector("figure[ari
 TYPED = {"Fees": ("Card sales a month", "80000"), "Payments": ("Smallest amount", "500")}
 
 
-def time_pages(
-    program: Path, run_folder: Path
-) -> tuple[list[tuple[str, float, int]], list[tuple[str, float]]]:
+def time_pages(run_folder: Path) -> tuple[list[tuple[str, float, int]], list[tuple[str, float]]]:
     """Each page's name, seconds and bytes of data, and each control's name and seconds."""
     pages, controls = [], []
-    with served(program, run_folder) as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
-        page.set_default_timeout(120_000)
-        page.add_init_script(WATCH)
+    with dashboard(run_folder) as (page, address):
         page.goto(address)
-        for number, name in enumerate(menu(page)):
+        settle(page)
+        for number, name in enumerate(page.locator("nav a").all_inner_texts()):
             if number:
                 page.evaluate("watch.bytes = 0")
                 page.locator("nav").get_by_role("link", name=name).click()
@@ -62,18 +58,20 @@ def time_pages(
 
 
 @contextmanager
-def served(program: Path, run_folder: Path) -> Iterator[str]:
-    command = [program, "dashboard", run_folder, "--port", "0", "--no-browser"]
+def dashboard(run_folder: Path) -> Iterator[tuple[Page, str]]:
+    """A blank page that watches for changes, and the address of a new server."""
+    command = [FOURPARTY, "dashboard", run_folder, "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield re.search(r"http://\S+", server.stdout.readline())[0]
+            with sync_playwright() as playwright:
+                address = re.search(r"http://\S+", server.stdout.readline())[0]
+                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                page = browser.new_page(viewport={"width": 1280, "height": 720})
+                page.set_default_timeout(120_000)
+                page.add_init_script(WATCH)
+                yield page, address
         finally:
             server.terminate()
-
-
-def menu(page: Page) -> list[str]:
-    settle(page)
-    return page.locator("nav a").all_inner_texts()
 
 
 def settle(page: Page) -> float:
@@ -98,7 +96,7 @@ def choose_another(page: Page, select: Locator) -> None:
 
 
 if __name__ == "__main__":
-    pages, controls = time_pages(Path(sys.executable).with_name("fourparty"), Path(sys.argv[1]))
+    pages, controls = time_pages(Path(sys.argv[1]))
     for name, seconds, data_bytes in pages:
         print(f"{name:40}{seconds:6.2f} s{data_bytes / 1000:8.0f} kB")
     for name, seconds in controls:

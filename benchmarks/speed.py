@@ -16,12 +16,11 @@ from pathlib import Path
 from statistics import median
 
 import pyarrow.parquet as pq
-from pages import time_pages
+from pages import FOURPARTY, time_pages
 from textbook import payments_per_cpu_second
 
 from fourparty.sim.scenario.files import built_in_scenarios
 
-FOURPARTY = Path(sys.executable).with_name("fourparty")
 Rows = Iterator[tuple[str, str, str]]  # the work, its target and what was measured
 
 
@@ -112,7 +111,7 @@ def commands() -> Rows:
 
 def dashboard() -> Rows:
     millions = run("baseline", "duration=300d").payments / 1e6
-    pages, controls = time_pages(FOURPARTY, Path("runs", "baseline-duration-300d"))
+    pages, controls = time_pages(Path("runs", "baseline-duration-300d"))
     slowest, heaviest = (max(pages, key=lambda page: page[n]) for n in (1, 2))
     control = max(controls, key=lambda each: each[1])
     work = f"Dashboard on {millions:.1f} million payments"

@@ -9,6 +9,11 @@ from ..store.run import Run
 from .faults import Audit, Fault
 from .rows import AuditRows, read
 
+_COLUMNS = (
+    "payment_id time purchase_id merchant_id category attempt retried response_code approved"
+    " stand_in amount_minor cleared_minor"
+)
+
 
 @dataclass
 class AuditedAttempts:
@@ -21,18 +26,11 @@ class AuditedAttempts:
 
 
 def check_attempts(run: Run, audit: Audit, size: int, merchants: int) -> AuditedAttempts:
-    flags = np.zeros((2, size), bool)
-    attempts = AuditedAttempts(
-        np.zeros(size, np.int64), flags[0], flags[1], np.zeros(merchants, np.int64)
-    )
-    count, unmatched, purchases = 0, 0, [np.empty(0, np.int64)]
-    latest = 0
-    for rows in read(
-        run,
-        "payments",
-        *("payment_id", "time", "purchase_id", "merchant_id", "category", "attempt", "retried"),
-        *("response_code", "approved", "stand_in", "amount_minor", "cleared_minor"),
-    ):
+    approved, stand_in = np.zeros((2, size), bool)
+    cleared_minor, sold_minor = np.zeros(size, np.int64), np.zeros(merchants, np.int64)
+    attempts = AuditedAttempts(cleared_minor, approved, stand_in, sold_minor)
+    count, unmatched, latest, purchases = 0, 0, 0, [np.empty(0, np.int64)]
+    for rows in read(run, "payments", *_COLUMNS.split()):
         expected = count + np.arange(len(rows["payment_id"]))
         audit.find(Fault.OUT_OF_SEQUENCE, rows["payment_id"] != expected, expected)
         time = rows["time"].astype(np.int64)

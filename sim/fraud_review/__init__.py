@@ -3,8 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-import numpy as np
-
 from ...core.vocabulary import Category
 from ...fraud.common_points import CommonPoints
 from ..store.run import Run
@@ -36,7 +34,7 @@ class FraudReview:
 def review_fraud(run: Run) -> FraudReview:
     """How a run's defence did: its verdicts, its costs, and its models side by side."""
     attempts = read_attempts(run)
-    frauds = attempts.take(attempts.is_fraud)
+    frauds, slugs = attempts.take(attempts.is_fraud), Category.slugs()
     with ThreadPoolExecutor(1) as aside:  # NumPy lets the two longest parts use a second core
         points = aside.submit(common_points, attempts, frauds)
         scored = attempts.scored()
@@ -48,9 +46,7 @@ def review_fraud(run: Run) -> FraudReview:
             cut_offs=cut_offs(scored, run.scenario.fraud),
             bands=bands(scored),
             periods=periods(scored, run.scenario.start_time, run.scenario.duration),
-            categories=np.take(
-                Category.slugs(), run.read("merchants", "category").category
-            ).tolist(),
+            categories=[slugs[each] for each in run.read("merchants", "category").category],
             examples=examples(scored),
             common_points=points.result(),
             leaderboard=standings.result(),

@@ -1,6 +1,7 @@
 """The few columns of a run's payments that the review of fraud needs."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -15,9 +16,13 @@ _COLUMNS = (
 
 
 @dataclass
-class Scored(Columns):
+class Reviewed(Columns):
+    """Attempts, as the review sees them."""
+
     payment_id: Array
     time: Array
+    card: Array
+    merchant: Array
     amount_minor: Array
     score: Array  # NaN where the attempt was not scored
     decision: Array  # Decision, or -1
@@ -37,18 +42,11 @@ class Scored(Columns):
     def is_stopped(self) -> Array:
         return self.is_flagged & ~self.passed_challenge
 
-
-@dataclass
-class ReviewedAttempts(Scored):
-    card: Array
-    merchant: Array
-
-    def scored(self) -> Scored:
-        kept = Scored(**{name: getattr(self, name) for name in Scored.__dataclass_fields__})
-        return kept.take(self.decision >= 0)
+    def scored(self) -> Self:
+        return self.take(self.decision >= 0)
 
 
-def read_attempts(run: Run) -> ReviewedAttempts:
+def read_attempts(run: Run) -> Reviewed:
     parts, challenges, sequels = [], {}, set()
     for piece in run.pieces("payments", *_COLUMNS.split()):
         parts.append(_narrowed(piece))
@@ -58,15 +56,15 @@ def read_attempts(run: Run) -> ReviewedAttempts:
         # Whoever passes a challenge tries again, authenticated, and is not scored a second time.
         again = piece.take(piece.authenticated & (piece.decision < 0))
         sequels.update(zip(again.purchase_id.tolist(), (again.attempt - 1).tolist(), strict=True))
-    attempts = ReviewedAttempts.concat(parts)
+    attempts = Reviewed.concat(parts)
     passed = [payment_id for payment_id, key in challenges.items() if key in sequels]
     attempts.passed_challenge = np.isin(attempts.payment_id, passed)
     return attempts
 
 
-def _narrowed(rows: Rows) -> ReviewedAttempts:
+def _narrowed(rows: Rows) -> Reviewed:
     """In narrow types, as most of a large review's time goes on moving these columns."""
-    return ReviewedAttempts(
+    return Reviewed(
         payment_id=rows.payment_id.astype(np.int32),
         time=rows.time.astype(np.uint32),
         amount_minor=rows.amount_minor,

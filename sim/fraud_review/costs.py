@@ -10,7 +10,7 @@ from ...core.vocabulary import Decision
 from ...fraud.costs import FraudCost
 from ...fraud.metrics import Confusion
 from ...fraud.settings import DefenceSettings
-from .attempts import Scored
+from .attempts import Reviewed
 
 # Round scores from 0.01% to 95%, about evenly spread over the log-odds.
 THRESHOLDS = [
@@ -47,7 +47,7 @@ class CutOff:
         return self.missed_cost_minor + self.false_decline_cost_minor + self.challenge_cost_minor
 
 
-def in_force(scored: Scored, costs: DefenceSettings) -> CutOff:
+def in_force(scored: Reviewed, costs: DefenceSettings) -> CutOff:
     """The decisions that the run really took."""
     count = Confusion.of(scored.is_fraud, scored.is_stopped)
     value = Confusion.of(scored.is_fraud, scored.is_stopped, scored.amount_minor)
@@ -55,7 +55,7 @@ def in_force(scored: Scored, costs: DefenceSettings) -> CutOff:
     return CutOff.priced(costs.threshold, count, value, costs, challenges)
 
 
-def cut_offs(scored: Scored, costs: DefenceSettings) -> list[CutOff]:
+def cut_offs(scored: Reviewed, costs: DefenceSettings) -> list[CutOff]:
     """Each threshold applied to the attempts as they were, whatever anyone would then have done."""
     thresholds = sorted({*THRESHOLDS, costs.threshold or THRESHOLDS[0]})
     size = len(thresholds) + 1

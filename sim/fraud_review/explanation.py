@@ -1,6 +1,5 @@
 """Why one payment of a saved run scored as it did."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -12,7 +11,7 @@ from ...fraud.settings import Model
 from ..store.run import Run
 
 _COLUMNS = (
-    "payment_id purchase_id attempt card_id amount_minor category channel fraud_score decision"
+    "payment_id attempt card_id amount_minor category channel fraud_score decision"
     " fraud_type response_code approved authenticated at_network_ms dispute"
 )
 
@@ -66,14 +65,16 @@ class Explanation:
 
 def explain_score(run: Run, payment_id: int) -> Explanation:
     """One attempt's score, the reasons for it, and what became of the attempt."""
-    payment = _row(run, "payments", payment_id, _COLUMNS.split()) if 0 <= payment_id < 2**63 else {}
-    if not payment:
+    its_own = [("payment_id", "==", payment_id)]
+    found = 0 <= payment_id < 2**63 and run.read("payments", "purchase_id", filters=its_own)
+    if not found:
         last = run.summary["payments"] - 1
         raise InputError(f"There is no payment {payment_id:,}. This run has 0 to {last:,}.")
-    scores = _row(run, "scores", payment_id)
+    scores = next(iter(run.arrow("scores", filters=its_own).to_pylist()), {})
     models = run.models["models"]
-    same_purchase = [("purchase_id", "==", payment["purchase_id"])]
+    same_purchase = [("purchase_id", "==", found.purchase_id[0])]
     tries = run.arrow("payments", _COLUMNS.split(), same_purchase).sort_by("attempt").to_pylist()
+    payment = next(each for each in tries if each["payment_id"] == payment_id)
     return Explanation(
         payment_id,
         payment["amount_minor"],
@@ -110,13 +111,6 @@ def _why_unscored(run: Run, payment: dict[str, Any], tries: list[dict[str, Any]]
     if payment["authenticated"] and Decision.CHALLENGE.slug in earlier:
         return Unscored.PASSED_CHALLENGE
     return Unscored.BLOCKED_CARD
-
-
-def _row(
-    run: Run, table: str, payment_id: int, columns: Sequence[str] | None = None
-) -> dict[str, Any]:
-    rows = run.arrow(table, columns, [("payment_id", "==", payment_id)]).to_pylist()
-    return rows[0] if rows else {}
 
 
 def _reasons(scores: dict[str, Any], names: list[str]) -> list[ScoreReason]:

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.vocabulary import Decision, FraudType
 from ...fraud.common_points import CardVisits, CommonPoints
 from ...fraud.metrics import Confusion
-from .attempts import ReviewedAttempts, Scored
+from .attempts import Reviewed
 
 
 @dataclass
@@ -30,7 +30,7 @@ class AttackResult:
     approved_minor: int
 
 
-def verdicts(scored: Scored) -> Verdicts:
+def verdicts(scored: Reviewed) -> Verdicts:
     is_fraud, is_flagged = scored.is_fraud, scored.is_flagged
     third_party = scored.fraud_type != int(FraudType.FIRST_PARTY)
     return Verdicts(
@@ -41,38 +41,34 @@ def verdicts(scored: Scored) -> Verdicts:
     )
 
 
-def attacks(frauds: ReviewedAttempts) -> list[AttackResult]:
-    found = []
-    for kind in map(FraudType, np.unique(frauds.fraud_type)):
-        attempts = frauds.take(frauds.fraud_type == kind)
-        scored = attempts.scored()
-        found.append(
-            AttackResult(
-                kind,
-                attempts=len(attempts),
-                challenged=int((scored.decision == Decision.CHALLENGE).sum()),
-                declined=int((scored.decision == Decision.DECLINE).sum()),
-                stopped=int(scored.is_stopped.sum()),
-                count=Confusion.of(scored.is_fraud, scored.is_flagged),
-                value_minor=Confusion.of(scored.is_fraud, scored.is_flagged, scored.amount_minor),
-                approved_minor=int(attempts.amount_minor[attempts.approved].sum()),
-            )
-        )
-    return found
+def attacks(frauds: Reviewed) -> list[AttackResult]:
+    return [_attack(FraudType(kind), group) for kind, group in frauds.grouped(frauds.fraud_type)]
 
 
-def common_points(attempts: ReviewedAttempts, frauds: ReviewedAttempts) -> dict[str, CommonPoints]:
+def _attack(kind: FraudType, attempts: Reviewed) -> AttackResult:
+    scored = attempts.scored()
+    return AttackResult(
+        kind,
+        attempts=len(attempts),
+        challenged=int((scored.decision == Decision.CHALLENGE).sum()),
+        declined=int((scored.decision == Decision.DECLINE).sum()),
+        stopped=int(scored.is_stopped.sum()),
+        count=Confusion.of(scored.is_fraud, scored.is_flagged),
+        value_minor=Confusion.of(scored.is_fraud, scored.is_flagged, scored.amount_minor),
+        approved_minor=int(attempts.amount_minor[attempts.approved].sum()),
+    )
+
+
+def common_points(attempts: Reviewed, frauds: Reviewed) -> dict[str, CommonPoints]:
     genuine = np.flatnonzero(attempts.approved & ~attempts.is_fraud)
     visits = CardVisits(attempts.time[genuine], attempts.card[genuine], attempts.merchant[genuine])
     frauds = frauds.take(frauds.fraud_type != FraudType.FIRST_PARTY)
-    groups = {"all": frauds} | {
-        FraudType(kind).slug: frauds.take(frauds.fraud_type == kind)
-        for kind in np.unique(frauds.fraud_type)
-    }
+    groups = {"all": frauds}
+    groups |= {FraudType(kind).slug: group for kind, group in frauds.grouped(frauds.fraud_type)}
     return {name: visits.common_points(group.time, group.card) for name, group in groups.items()}
 
 
-def examples(scored: Scored) -> dict[str, int]:
+def examples(scored: Reviewed) -> dict[str, int]:
     is_fraud, is_flagged, amount = scored.is_fraud, scored.is_flagged, scored.amount_minor
     went_through = scored.approved & ~is_flagged
     wanted = {

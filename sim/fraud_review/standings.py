@@ -7,7 +7,7 @@ import numpy as np
 from ...core.columns import Array
 from ...fraud.metrics import Ranking, share
 from ..store.run import Run
-from .attempts import ReviewedAttempts, Scored
+from .attempts import Reviewed
 
 ALERT_SHARE = 0.005  # the same workload for every model on the leaderboard
 BAND_EDGES = [0, 0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 0.7, 1]
@@ -39,7 +39,7 @@ class Band:
     fraud_share: float
 
 
-def leaderboard(run: Run, attempts: ReviewedAttempts, scored: Scored) -> list[ModelStanding]:
+def leaderboard(run: Run, attempts: Reviewed, scored: Reviewed) -> list[ModelStanding]:
     labels, live = {m["name"]: m["label"] for m in run.models["models"]}, run.models["live"]
     challengers = [name for name in labels if name != live]
     rankings = {live: Ranking.of(scored.is_fraud, scored.score)}
@@ -73,7 +73,7 @@ def _standing(name: str, label: str, is_live: bool, ranking: Ranking) -> ModelSt
     )
 
 
-def bands(scored: Scored) -> list[Band]:
+def bands(scored: Reviewed) -> list[Band]:
     band, size = band_of(scored.score), len(BAND_EDGES) - 1
     attempts, scores = np.bincount(band, minlength=size), np.bincount(band, scored.score, size)
     frauds = np.bincount(band[scored.is_fraud], minlength=size)

@@ -30,7 +30,7 @@ class Arm:
 
 @dataclass(frozen=True)
 class ArmRuns:
-    """A side's runs. Those of a plan that `is_saved` are not made again."""
+    """A side's runs, one a seed. If it `is_saved`, its one run is not made again."""
 
     arm: Arm
     scenarios: list[Scenario]
@@ -59,7 +59,8 @@ def load_arms(a: Source, b: Source | None, both: Data, only_b: Data) -> list[Arm
 
 
 def plan_runs(arms: list[Arm], runs: int, seed: int | None) -> list[ArmRuns]:
-    plans = [_plan(arm, first, runs) for arm, first in _seed(arms, runs, seed)]
+    shared = _shared_seed(arms, runs, seed)
+    plans = [_plan(arm, arm.scenario.seed if shared is None else shared, runs) for arm in arms]
     if all(plan.is_saved for plan in plans):
         return plans
     # Against a new run, one of other versions would pass off their differences as the change's.
@@ -80,13 +81,12 @@ def _load(source: Source, overrides: Data) -> Arm:
     return Arm(source.folder.resolve().name, scenario, source)
 
 
-def _seed(arms: list[Arm], runs: int, seed: int | None) -> list[tuple[Arm, int]]:
+def _shared_seed(arms: list[Arm], runs: int, seed: int | None) -> int | None:
     """Both sides start from a saved run's seed, or else from A's. Two saved runs keep their own."""
-    as_saved = [e for e in arms if e.saved and e.saved.scenario == e.scenario]
-    if len(as_saved) == 2 and runs == 1 and seed is None:
-        return [(arm, arm.scenario.seed) for arm in arms]
-    shared = (as_saved or arms)[0].scenario.seed if seed is None else seed
-    return [(arm, shared) for arm in arms]
+    if seed is not None:
+        return seed
+    as_saved = [arm for arm in arms if arm.saved and arm.saved.scenario == arm.scenario]
+    return None if len(as_saved) == 2 and runs == 1 else (as_saved or arms)[0].scenario.seed
 
 
 def _plan(arm: Arm, seed: int, runs: int) -> ArmRuns:

@@ -16,12 +16,7 @@ from .arms import ArmRuns
 from .estimates import estimate_change, values_of
 from .intervals import Estimate, Verdict
 from .measures import MEASURES, Measure, Row, read_row
-from .study import (
-    COMPARISON,
-    RunsFailed,
-    Study,
-    fingerprint,
-)
+from .study import COMPARISON, RunsFailed, Study, fingerprint
 
 
 @dataclass(frozen=True)
@@ -64,12 +59,8 @@ class Change:
         measure, estimate = self.measure, self.estimate
         ends = {"change": estimate.mean, "low": estimate.low, "high": estimate.high}
         figures = {k: measure.unit.plain(v) for k, v in {"a": self.a, "b": self.b, **ends}.items()}
-        return {
-            "label": measure.label,
-            "unit": measure.unit.name,
-            **figures,
-            "verdict": self.verdict,
-        }
+        about = {"label": measure.label, "unit": measure.unit.name}
+        return about | figures | {"verdict": self.verdict}
 
 
 @dataclass(frozen=True)

@@ -154,7 +154,6 @@ FRAUD = [
     ),
 ]
 
-
 MEASURES = {measure.key: measure for measure in PAYMENTS + FEES + PROFITS + FRAUD}
 # After the measures come the counts behind three of the rates, and why a model learned nothing.
 COLUMNS = ["seed", "audit_passed", *MEASURES, "all_attempts", "scored_frauds", "flags", "untrained"]

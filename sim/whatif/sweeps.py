@@ -79,10 +79,8 @@ class Sweep:
     @cached_property
     def problems(self) -> list[str]:
         """Runs that failed, or that failed their audit."""
-        audits = {
-            k: "Its audit failed." for k, r in self.study.rows.items() if not r["audit_passed"]
-        }
-        problems = self.study.problems | audits
+        unsound = [key for key, row in self.study.rows.items() if not row["audit_passed"]]
+        problems = self.study.problems | dict.fromkeys(unsound, "Its audit failed.")
         return [
             f"{point.label}, seed {scenario.seed}: {problems[key]}"
             for point in self.points
@@ -196,9 +194,8 @@ def plan_points(
 
 def _spell(changes: dict[str, Any], scenario: Scenario) -> dict[str, str]:
     """Keys and values as the scenario spells them, so that "10k" is 10000 in the table."""
-    settings = {
-        _loosely(key): (key, text) for key, text in flatten(scenario_data(scenario)).items()
-    }
+    spelled = flatten(scenario_data(scenario))
+    settings = {_loosely(key): (key, text) for key, text in spelled.items()}
     return dict(settings.get(_loosely(key), (key, str(value))) for key, value in changes.items())
 
 

@@ -70,7 +70,7 @@ def attempt(key: str, data: Data, expected: str, scratch: str | None = None) -> 
 
         scenario = Scenario.check(data)
         world = World(scenario)
-        detector = build_detector(scenario, world, None)
+        detector = build_detector(scenario, world)
         with tempfile.TemporaryDirectory(prefix="fourparty-", dir=scratch) as folder:
             return RunResult(key, simulate(scenario, world, detector, Path(folder)).summary)
     except Exception as error:

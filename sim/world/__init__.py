@@ -38,13 +38,11 @@ class World:
         return self._population
 
     def _draw_population(self) -> Population:
-        people = self._economy.people
+        people, issuers = self._economy.people, self._economy.wallets.issuers
         cardholders = Cardholders(
             people.home_x_km, people.home_y_km, people.income_minor, people.credit_score
         )
-        return Population(
-            cardholders, self._cards(), self._merchants(), self._economy.wallets.issuers
-        )
+        return Population(cardholders, self._cards(), self._merchants(), issuers)
 
     def purchases(self, start: float, end: float) -> Iterator[Purchases]:
         """Genuine and fraudulent purchases in time order, one batch a calendar day."""

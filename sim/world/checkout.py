@@ -28,7 +28,7 @@ class Checkout:
     def __init__(self, seed: int, economy: Economy, traffic: TrafficSettings) -> None:
         self._economy = economy
         self._expired = traffic.expired_card
-        self._typed_flaws = np.cumsum(  # in the order of `Flaw`
+        self._typed_flaws = np.cumsum(  # in the order of `BadDetails`
             [traffic.mistyped_number, traffic.unknown_number, self._expired, traffic.wrong_code]
         )
         self._kinds = KeyedDraws(seed, "device kinds")
@@ -45,7 +45,7 @@ class Checkout:
         purchases.distance_km[:] = self._to_merchant_km(person, visits.merchant)
         return purchases
 
-    def remotely(self, rng: np.random.Generator, visits: Visits, phone: bool = True) -> Purchases:
+    def remotely(self, rng: np.random.Generator, visits: Visits, phone: bool) -> Purchases:
         purchases, person = self._begin(rng, visits)
         call, typing = rng.random((2, len(visits)))
         purchases.channel[:] = Channel.ONLINE

@@ -68,14 +68,11 @@ class Economy:
 
     def amounts(self, rng: np.random.Generator, person: Array, merchant: Array) -> Array:
         """What each person spends on one visit."""
-        uniform = rng.standard_normal(len(person))
-        uniform = np.minimum(
-            uniform, 6.4 - uniform
-        )  # folds back the far tail, which nobody puts on a card
+        normal = rng.standard_normal(len(person))
+        normal = np.minimum(normal, 6.4 - normal)  # folds back the tail that nobody puts on a card
         typical = self.shops.log_ticket_minor[merchant] + self.people.log_ticket[person]
-        return self.price(
-            rng, merchant, np.exp(typical + uniform * self.shops.ticket_spread[merchant])
-        )
+        amount_minor = np.exp(typical + normal * self.shops.ticket_spread[merchant])
+        return self.price(rng, merchant, amount_minor)
 
     def price(self, rng: np.random.Generator, merchant: Array, amount_minor: Array) -> Array:
         """Amounts as tills show them: apps end in 99 cents, gifts and a few others are round."""
@@ -93,9 +90,8 @@ class Economy:
         in_person, remote, _ = self.monthly
         spent = in_person * self.local.expect(ticket) + remote * self.remote.expect(ticket)
         spent *= self.shoppers.chances * np.exp(people.log_ticket)
-        bills = np.bincount(
-            self.subscriptions.card, self.subscriptions.amount_minor, len(wallets.use)
-        )
+        due = self.subscriptions
+        bills = np.bincount(due.card, due.amount_minor, len(wallets.use))
         return spent[wallets.cardholder] * wallets.use + bills
 
     def monthly_minor_by_merchant(self) -> Array:

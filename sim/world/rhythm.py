@@ -31,9 +31,8 @@ class Rhythm:
         return time.clip(start, np.nextafter(end, start))
 
     def time_of_day(self, category: Array, uniform: Array) -> Array:
-        return (
-            np.interp(category + uniform, self._done_by_category, self._hour_edges) - category * DAY
-        )
+        into_table = np.interp(category + uniform, self._done_by_category, self._hour_edges)
+        return into_table - category * DAY
 
     def _done_by(self, time: float) -> float:
         weeks, rest = divmod(time, WEEK)

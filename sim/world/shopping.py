@@ -33,8 +33,9 @@ class Shopping:
         self.price = economy.price
         hours = REMOTE_HOURS if remote else IN_PERSON_HOURS
         self.rhythm = Rhythm(hours, economy.shares[int(remote)], contrast=0.0 if remote else 1.0)
+        self.moments = self.rhythm.moments
         self._seed, self._economy, self._checkout, self._remote = seed, economy, checkout, remote
-        self._haunts = economy.remote if remote else economy.local
+        self._usual = economy.remote if remote else economy.local
 
     def visits(self, day: int) -> Visits:
         """Who goes where on an ordinary day."""
@@ -42,7 +43,7 @@ class Shopping:
         count = rng.poisson(self.daily * self.rhythm.between(day * DAY, (day + 1) * DAY))
         first = _first_of_outing(rng, count)
         person = economy.shoppers.pick(np.sort(rng.random(count)))[first]  # sorted reads faster
-        merchant = self._haunts.pick(rng, person, self._market_on(person, day))
+        merchant = self._usual.pick(rng, person, self._market_on(person, day))
         again = np.flatnonzero(rng.random(count, np.float32) < SAME_MERCHANT_SHARE)
         merchant[again] = merchant[first[again]]
 
@@ -55,15 +56,12 @@ class Shopping:
         time = np.minimum(day * DAY + clock, np.nextafter((day + 1) * DAY, -np.inf))
         return Visits(time, economy.wallets.pick(rng, person)[first], merchant.astype(np.intp))
 
-    def moments(self, position: Array, start: float, end: float) -> Array:
-        return self.rhythm.moments(position, start, end)
-
     def cards(self, rng: np.random.Generator, count: int) -> Array:
         return self._economy.wallets.pick(rng, self._economy.shoppers.pick(rng.random(count)))
 
     def usual_merchants(self, rng: np.random.Generator, card: Array, time: Array) -> Array:
         person = self._economy.wallets.cardholder[card]
-        return self._haunts.pick(rng, person, self._market_on(person, (time // DAY).astype(int)))
+        return self._usual.pick(rng, person, self._market_on(person, (time // DAY).astype(int)))
 
     def merchants(
         self, rng: np.random.Generator, near: Array, time: Array, categories: Sequence[Category]
@@ -71,10 +69,10 @@ class Shopping:
         person = self._economy.wallets.cardholder[near]
         wanted = np.isin(self.category, categories or list(Category))
         # A trace of weight on the others, for a town that has none of these categories.
-        weights = self._haunts.market.chances * (wanted + 1e-12)
-        lottery = WeightedDraws(weights, None if self._remote else self._economy.shops.town)
+        weights = self._usual.market.chances * (wanted + 1e-12)
+        draws = WeightedDraws(weights, None if self._remote else self._economy.shops.town)
         market = self._market_on(person, (time // DAY).astype(int))
-        return lottery.pick(rng.random(len(near)), market)
+        return draws.pick(rng.random(len(near)), market)
 
     def pay(self, rng: np.random.Generator, visits: Visits, phone: bool = False) -> Purchases:
         if self._remote:
