@@ -1,22 +1,12 @@
 """`fourparty compare`: how one scenario or run differs from another, and whether it is noise."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from .output import JsonOption, SeedOption, SetOption, console, print_json, show
-from .studies import (
-    ADD_RUNS,
-    RunsOption,
-    SchedulerOption,
-    WorkersOption,
-    fail_on,
-    supervised,
-)
-
-if TYPE_CHECKING:
-    from ..sim.whatif.comparisons import Comparison
+from .studies import ADD_RUNS, RunsOption, SchedulerOption, WorkersOption, fail_on, supervised
 
 MOST_SETTINGS = 20
 
@@ -43,7 +33,9 @@ def compare(
 ) -> None:
     """Compare two scenarios or runs on the same purchases. --set changes both sides."""
     from ..sim import studies
-    from ..sim.report.whatif.comparison import comparison_json
+    from ..sim.report.whatif import findings
+    from ..sim.report.whatif.comparison import changes_table, comparison_json, settings_table
+    from ..sim.store.reader import REPORT
 
     with supervised() as progress:
         result = studies.compare(
@@ -61,19 +53,11 @@ def compare(
     if as_json:
         print_json(comparison_json(result) | {"folder": result.folder})
     else:
-        _print(result)
+        settings, changed = settings_table(result, MOST_SETTINGS), changes_table(result)
+        show(findings.sides(result), "", settings if settings.rows else "No setting differs.")
+        show(*("", changed) * bool(changed.rows))
+        console.print(f"\n{findings.conclusion(result)}", style="bold")
+        advice = [ADD_RUNS] if result.runs == 1 and changed.rows else []
+        show([*findings.comparison_findings(result), *findings.cautions(result), *advice])
+        console.print(f"\nReport: {result.folder / REPORT}", soft_wrap=True)
     fail_on([] if result.audit_passed else ["A run failed its audit."])
-
-
-def _print(comparison: "Comparison") -> None:
-    from ..sim.report.whatif import findings
-    from ..sim.report.whatif.comparison import changes_table, settings_table
-    from ..sim.store.reader import REPORT
-
-    settings, changes = settings_table(comparison, MOST_SETTINGS), changes_table(comparison)
-    show(findings.sides(comparison), "", settings if settings.rows else "No setting differs.")
-    show(*("", changes) * bool(changes.rows))
-    console.print(f"\n{findings.conclusion(comparison)}", style="bold")
-    advice = [ADD_RUNS] if comparison.runs == 1 and changes.rows else []
-    show([*findings.comparison_findings(comparison), *findings.cautions(comparison), *advice])
-    console.print(f"\nReport: {comparison.folder / REPORT}", soft_wrap=True)

@@ -7,44 +7,38 @@ import typer
 
 from ..core.errors import InputError
 from ..core.files import write_whole
-from .output import JsonOption, console, print_json, show
+from .output import DayFirstOption, JsonOption, console, option, print_json, show
 from .quote import RatesOption, RegulationOption
 
 if TYPE_CHECKING:
     from ..fees.exports.reading import Export
 
 
-def _option(help: str, metavar: str, *names: str) -> typer.models.OptionInfo:
-    return typer.Option(*names, help=help, metavar=metavar)
-
-
 def compare(
     file: Annotated[
         Path | None, typer.Argument(help="An export of your sales: CSV, Excel or ZIP.")
     ] = None,
-    volume: Annotated[str | None, _option("Card sales in a month.", "AMOUNT")] = None,
-    ticket: Annotated[str | None, _option("The average sale.", "AMOUNT")] = None,
-    business: Annotated[str | None, _option("Such as cafe or online-shop.", "KIND")] = None,
+    volume: Annotated[str | None, option("Card sales in a month.", "AMOUNT")] = None,
+    ticket: Annotated[str | None, option("The average sale.", "AMOUNT")] = None,
+    business: Annotated[str | None, option("Such as cafe or online-shop.", "KIND")] = None,
     quote: Annotated[
-        list[str] | None, _option('An offer, such as "2.5% + 10c; monthly_fee=15".', "PRICE")
+        list[str] | None, option('An offer, such as "2.5% + 10c; monthly_fee=15".', "PRICE")
     ] = None,
-    current: Annotated[str | None, _option("The plan that you use now.", "PLAN")] = None,
+    current: Annotated[str | None, option("The plan that you use now.", "PLAN")] = None,
     mix: Annotated[
-        list[str] | None, _option("Such as debit=60% or disputes=5.", "KEY=VALUE")
+        list[str] | None, option("Such as debit=60% or disputes=5.", "KEY=VALUE")
     ] = None,
-    column: Annotated[list[str] | None, _option("Such as amount=Takings.", "ROLE=NAME")] = None,
+    column: Annotated[list[str] | None, option("Such as amount=Takings.", "ROLE=NAME")] = None,
     answer: Annotated[
-        list[str] | None, _option("To a question that the file raises.", "KEY=VALUE")
+        list[str] | None, option("To a question that the file raises.", "KEY=VALUE")
     ] = None,
-    encoding: Annotated[str | None, _option("Such as cp1250 or shift_jis.", "NAME")] = None,
-    currency: Annotated[str | None, _option("Where the file does not say.", "CODE")] = None,
-    months: Annotated[float | None, _option("How long a time the file covers.", "N")] = None,
-    day_first: Annotated[
-        bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2026.")
-    ] = None,
+    encoding: Annotated[str | None, option("Such as cp1250 or shift_jis.", "NAME")] = None,
+    currency: Annotated[str | None, option("Where the file does not say.", "CODE")] = None,
+    months: Annotated[float | None, option("How long a time the file covers.", "N")] = None,
+    day_first: DayFirstOption = None,
     regulation: RegulationOption = "us",
     rates: RatesOption = None,
-    csv: Annotated[Path | None, _option("Also save the ranking here.", "FILE")] = None,
+    csv: Annotated[Path | None, option("Also save the ranking here.", "FILE")] = None,
     json: JsonOption = False,
 ) -> None:
     """Rank merchant plans by what they would cost you."""
@@ -59,11 +53,8 @@ def compare(
 
     changes, kind = _pairs("--mix", mix), business or DEFAULT_BUSINESS
     tariff = Tariff.of(regulation, rates or [])
-    if (
-        csv
-        and csv.exists()
-        and any(csv.samefile(p) for p in (file, *(rates or [])) if p and p.exists())
-    ):
+    read = [path for path in (file, *(rates or [])) if path and path.exists()]
+    if csv and csv.exists() and any(map(csv.samefile, read)):
         raise InputError("is one of the files to read. Give --csv another name.", source=csv)
     if file:
         if volume:

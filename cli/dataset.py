@@ -1,4 +1,4 @@
-"""`fourparty fraud dataset`."""
+"""`fourparty fraud dataset`: write labelled payment attempts."""
 
 from dataclasses import asdict
 from pathlib import Path

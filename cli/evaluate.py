@@ -1,4 +1,4 @@
-"""`fourparty fraud evaluate`"""
+"""`fourparty fraud evaluate`: judge models on a labelled file."""
 
 from contextlib import nullcontext
 from dataclasses import asdict
@@ -8,27 +8,20 @@ from typing import Annotated
 import typer
 
 from ..core.errors import InputError
-from .output import JsonOption, print_json, show
+from .output import DayFirstOption, JsonOption, option, print_json, show
 
 
 def evaluate(
     file: Annotated[Path, typer.Argument(help="Labelled transactions, as CSV or Parquet.")],
     train_start: Annotated[
         str | None,
-        typer.Option(
-            metavar="DATE",
-            help="The day or time at which training starts. Left out, the test ends the file.",
+        option(
+            "The day or time at which training starts. Left out, the test ends the file.", "DATE"
         ),
     ] = None,
-    train_days: Annotated[
-        str, typer.Option(metavar="DAYS", help="Days to train on, or a time such as 12h.")
-    ] = "7",
-    delay_days: Annotated[
-        str, typer.Option(metavar="DAYS", help="How long a label takes to arrive.")
-    ] = "7",
-    test_days: Annotated[
-        str, typer.Option(metavar="DAYS", help="How long to test, after the delay.")
-    ] = "7",
+    train_days: Annotated[str, option("Days to train on, or a time such as 12h.", "DAYS")] = "7",
+    delay_days: Annotated[str, option("How long a label takes to arrive.", "DAYS")] = "7",
+    test_days: Annotated[str, option("How long to test, after the delay.", "DAYS")] = "7",
     column: Annotated[
         list[str] | None,
         typer.Option(
@@ -38,8 +31,7 @@ def evaluate(
         ),
     ] = None,
     feature: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Use this numeric column too, or all that match 'V*'."),
+        list[str] | None, option("Use this numeric column too, or all that match 'V*'.", "NAME")
     ] = None,
     model: Annotated[
         list[str] | None,
@@ -52,15 +44,10 @@ def evaluate(
     scores: Annotated[
         Path | None, typer.Option(help="Write the first model's test scores, as CSV or Parquet.")
     ] = None,
-    day_first: Annotated[
-        bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2026.")
-    ] = None,
-    time_unit: Annotated[
-        str | None, typer.Option(metavar="1h", help="What 1 is, where the time is a count.")
-    ] = None,
+    day_first: DayFirstOption = None,
+    time_unit: Annotated[str | None, option("What 1 is, where the time is a count.", "1h")] = None,
     encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Of text that is not UTF-8, UTF-16 or cp1252."),
+        str | None, option("Of text that is not UTF-8, UTF-16 or cp1252.", "NAME")
     ] = None,
     seed: Annotated[int, typer.Option(help="The seed of sampling and training.")] = 1,
     as_json: JsonOption = False,

@@ -18,7 +18,7 @@ from .dashboard import dashboard
 from .dataset import dataset
 from .economics import economics, margins, statement
 from .evaluate import evaluate
-from .output import messages
+from .output import complain
 from .quote import quote
 from .rates import plans, rules
 from .run import run
@@ -68,13 +68,12 @@ def main() -> None:
     try:
         app(windows_expand_args=False)  # --feature "V*" means columns, not files
     except InputError as error:
-        for problem in error.problems:
-            messages.print(f"Error: {problem}", soft_wrap=True)
+        complain(*error.problems)
         sys.exit(2)
     except MemoryError:
-        messages.print(f"Error: {OUT_OF_MEMORY}", soft_wrap=True)
+        complain(OUT_OF_MEMORY)
         sys.exit(1)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        messages.print(f"Error: {place}{error.strerror or error}", soft_wrap=True)
+        complain(f"{place}{error.strerror or error}")
         sys.exit(1)

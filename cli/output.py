@@ -18,11 +18,23 @@ messages = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 ScenarioArgument = Annotated[str, typer.Argument(help="A scenario file or a built-in name.")]
+DayFirstOption = Annotated[
+    bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2026.")
+]
 SeedOption = Annotated[int | None, typer.Option(help="Use this seed, not the scenario's.")]
 SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in fraud.rate=1%."),
 ]
+
+
+def option(help: str, metavar: str) -> typer.models.OptionInfo:
+    return typer.Option(help=help, metavar=metavar)
+
+
+def complain(*problems: str) -> None:
+    for problem in problems:
+        messages.print(f"Error: {problem}", soft_wrap=True)
 
 
 def show(*blocks: "str | Table | list[str] | None") -> None:

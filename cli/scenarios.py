@@ -15,14 +15,14 @@ app = typer.Typer(help="List, start and check scenario files.", no_args_is_help=
 @app.command("list")
 def list_built_in(as_json: JsonOption = False) -> None:
     """List the built-in scenarios and the question that each answers."""
-    from ..sim.report.tables import Column, Table
+    from ..sim.report.tables import Table
     from ..sim.scenario.files import built_in_scenarios
 
     scenarios = built_in_scenarios()
     if as_json:
         print_json({"scenarios": [{"name": n, "description": d} for n, d in scenarios.items()]})
         return
-    show(Table(None, [Column(""), Column("")], [*scenarios.items()]))
+    show(Table.of_text(["", ""], [*scenarios.items()]))
 
 
 @app.command()

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from .output import messages
+from .output import complain, messages
 from .progress import progress_bar
 
 INTERRUPTED = 130
@@ -42,8 +42,7 @@ def supervised() -> Iterator[Callable[[str, float], None]]:
 
 
 def fail_on(problems: list[str]) -> None:
-    for problem in problems[:MOST_PROBLEMS]:
-        messages.print(f"Error: {problem}", soft_wrap=True)
+    complain(*problems[:MOST_PROBLEMS])
     if len(problems) > MOST_PROBLEMS:
         messages.print(f"{len(problems) - MOST_PROBLEMS:,} more runs failed.")
     if problems:

@@ -1,22 +1,12 @@
 """`fourparty sweep`: one scenario over a grid of settings."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, console, print_json, show
-from .studies import (
-    ADD_RUNS,
-    RunsOption,
-    SchedulerOption,
-    WorkersOption,
-    fail_on,
-    supervised,
-)
-
-if TYPE_CHECKING:
-    from ..sim.whatif.sweeps import Sweep
+from .studies import ADD_RUNS, RunsOption, SchedulerOption, WorkersOption, fail_on, supervised
 
 MOST_ROWS = 40
 
@@ -46,7 +36,10 @@ def sweep(
 ) -> None:
     """Run a scenario over a grid of settings, into one table and a report."""
     from ..sim import studies
-    from ..sim.report.whatif.findings import sweep_findings
+    from ..sim.report.whatif import findings
+    from ..sim.report.whatif.sweep import points_table
+    from ..sim.store.reader import REPORT
+    from ..sim.whatif.study import RESULTS
 
     with supervised() as progress:
         result = studies.sweep(
@@ -62,26 +55,17 @@ def sweep(
             progress=progress,
         )
     if as_json:
-        print_json(result.as_json() | {"findings": sweep_findings(result)})
+        print_json(result.as_json() | {"findings": findings.sweep_findings(result)})
     elif result.rows:
-        _print(result)
+        notes = {
+            findings.extent(result): True,
+            f"{result.study.reused:,} already done.": result.study.reused,
+            findings.margins_note(result): result.runs > 1,
+        }
+        console.print(" ".join(note for note, applies in notes.items() if applies), end="\n\n")
+        show(points_table(result, MOST_ROWS), "")
+        advice = [ADD_RUNS] if result.runs == 1 and result.moved else []
+        show([*findings.sweep_findings(result), *advice])
+        files = f"Table: {result.folder / RESULTS}\nReport: {result.folder / REPORT}"
+        console.print(f"\n{files}", soft_wrap=True)
     fail_on(result.problems)
-
-
-def _print(result: "Sweep") -> None:
-    from ..sim.report.whatif import findings
-    from ..sim.report.whatif.sweep import points_table
-    from ..sim.store.reader import REPORT
-    from ..sim.whatif.study import RESULTS
-
-    notes = {
-        findings.extent(result): True,
-        f"{result.study.reused:,} already done.": result.study.reused,
-        findings.margins_note(result): result.runs > 1,
-    }
-    console.print(" ".join(note for note, applies in notes.items() if applies), end="\n\n")
-    show(points_table(result, MOST_ROWS), "")
-    advice = [ADD_RUNS] if result.runs == 1 and result.moved else []
-    show([*findings.sweep_findings(result), *advice])
-    files = f"Table: {result.folder / RESULTS}\nReport: {result.folder / REPORT}"
-    console.print(f"\n{files}", soft_wrap=True)

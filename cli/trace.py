@@ -4,12 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import RenderableType
-from rich.padding import Padding
 
 from ..core.errors import InputError
 from ..core.files import write_whole
-from .output import JsonOption, console, grid, messages, print_json
+from .output import JsonOption, messages, print_json, show
 
 if TYPE_CHECKING:
     from ..sim.lessons.story import Story
@@ -55,7 +53,9 @@ def trace(
     elif mermaid:
         print(lessons.to_mermaid(story), end="")
     elif not html:
-        _print_story(story, fields)
+        from .story import print_story
+
+        print_story(story, fields)
 
 
 def _story(source: str, payment_id: str | None, overrides: list[str]) -> "Story":
@@ -83,68 +83,12 @@ def _story(source: str, payment_id: str | None, overrides: list[str]) -> "Story"
 
 def _list_lessons(as_json: bool) -> None:
     from ..sim.lessons import built_in_lessons
+    from ..sim.report.tables import Table
 
     listed = built_in_lessons()
     if as_json:
         keys = {"name", "title", "description"}
         print_json({"lessons": [lesson.model_dump(include=keys) for lesson in listed]})
         return
-    console.print(_table(["Lesson", "Asks"], [[each.name, each.description] for each in listed]))
-    console.print("\nFollow one: fourparty trace purchase")
-
-
-def _print_story(story: "Story", with_fields: bool) -> None:
-    from ..sim.lessons.balances import signed
-
-    console.print(story.title, style="bold")
-    if story.description:
-        console.print(story.description)
-    for number, step in enumerate(story.steps):
-        if not number or step.stage != story.steps[number - 1].stage:
-            console.print()
-            console.rule(step.stage, align="left", style="dim")
-        _print_step(story, number, with_fields)
-    totals = [[party.name, signed(story.total_minor(party))] for party in story.parties]
-    _indented(_table(["Party", "Ends with"], totals, ends_in_figure=True))
-
-    for detail in story.details:
-        console.print(f"\n{detail.title}", style="bold")
-        _indented(detail.note)
-        if detail.rows:
-            _indented(_table(detail.header, detail.rows))
-    for ask, answer in story.questions:
-        console.print(f"\n{ask}", style="bold")
-        _indented(answer)
-
-
-def _print_step(story: "Story", number: int, with_fields: bool) -> None:
-    from ..actors.messages import iso8583 as iso
-    from ..sim.lessons.balances import changes, signed
-
-    step = story.steps[number]
-    route = " → ".join(map(story.name_of, dict.fromkeys(step.ends)))
-    console.print(f"\n{number + 1:>2}. {step.title}", style="bold")
-    if not step.is_ending:
-        place = story.attempt_label(step), step.clock, route, step.kind
-        _indented(" · ".join(filter(None, place)), "dim")
-    _indented(step.text)
-    if step.message:
-        console.print(f"    {iso.encode_masked(step.message)}", style="cyan", soft_wrap=True)
-        if with_fields:
-            rows = [list(field) for field in iso.describe(step.message)]
-            _indented(_table(["Field", "Name", "Value", "Meaning"], rows))
-    for name, change_minor in changes(story, number):
-        _indented(f"{signed(change_minor):>12}  {name}", "green" if change_minor > 0 else "red")
-
-
-def _indented(content: RenderableType, style: str = "none") -> None:
-    console.print(Padding(content, (0, 0, 0, 4), style=style, expand=False))
-
-
-def _table(
-    header: list[str], rows: list[list[str]], ends_in_figure: bool = False
-) -> RenderableType:
-    from ..sim.report.tables import Column, Table
-
-    columns = [Column(title, numeric=ends_in_figure and title == header[-1]) for title in header]
-    return grid(Table(None, columns, rows))
+    table = Table.of_text(["Lesson", "Asks"], [(each.name, each.description) for each in listed])
+    show(table, "\nFollow one: fourparty trace purchase")

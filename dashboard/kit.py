@@ -10,7 +10,7 @@ from dash import Input, clientside_callback, dcc
 
 from ..core.errors import InputError
 from ..sim.report.elements import Node, element
-from ..sim.report.parts import (
+from ..sim.report.parts import (  # noqa: F401 (pages take these from here)
     answer,
     badge,
     card,
@@ -32,41 +32,6 @@ from ..sim.report.parts import (
     stack,
 )
 
-__all__ = [
-    "Node",
-    "answer",
-    "badge",
-    "card",
-    "chart",
-    "choice",
-    "copy_link",
-    "download",
-    "element",
-    "empty",
-    "error",
-    "facts",
-    "field_group",
-    "fields",
-    "folded",
-    "grid",
-    "header",
-    "headline",
-    "headlines",
-    "keep_in_address",
-    "labelled",
-    "link",
-    "link_button",
-    "notice",
-    "plot",
-    "reveal",
-    "row",
-    "section",
-    "sentences",
-    "shows_errors",
-    "slot",
-    "stack",
-]
-
 Arguments = ParamSpec("Arguments")
 
 
@@ -85,15 +50,18 @@ def field_group(name: str, *children: Node) -> Node:
     return element(".stack", children, role="group", aria_label=name)
 
 
-def choice(name: Any, label: str, options: Any, value: str, hint: str | None = None) -> Node:
-    """A list to pick one from. `options` is Mantine's `data`, or maps each value to its label."""
-    if isinstance(options, Mapping):
-        options = [{"value": key, "label": words} for key, words in options.items()]
+def options(labels: Mapping[str, str]) -> Any:
+    """Mantine's `data`, from the label of each value."""
+    return [{"value": value, "label": label} for value, label in labels.items()]
+
+
+def choice(name: Any, label: str, data: Any, value: str, hint: str | None = None) -> Node:
+    """A list to pick one from. `data` is as Mantine takes it, or maps each value to its label."""
     return dmc.Select(
         id=name,
         label=label,
         description=hint,
-        data=options,
+        data=options(data) if isinstance(data, Mapping) else data,
         value=value,
         allowDeselect=False,
         maxDropdownHeight=360,
@@ -127,12 +95,12 @@ def link_button(text: str, address: str, primary: bool = False) -> Node:
 
 
 def shows_errors(build: Callable[Arguments, Node]) -> Callable[Arguments, Node]:
-    """For a callback that fills one slot: bad input puts its message there."""
+    """For one part of a page: bad input puts its message there, and the rest still stands."""
 
     @wraps(build)
-    def guarded(*args: Arguments.args, **options: Arguments.kwargs) -> Node:
+    def guarded(*args: Arguments.args, **named: Arguments.kwargs) -> Node:
         try:
-            return build(*args, **options)
+            return build(*args, **named)
         except InputError as trouble:
             return error(trouble.problems)
 
@@ -146,9 +114,9 @@ def labelled(labels: Mapping[str, str], group: str | None = None) -> Iterator[No
         with kit.labelled({"purchase.amount": "Amount"}):
             lesson = load_lesson(path, changes)
 
-    turns "purchase with ... changed: purchase.amount: is ..." into "Amount: is ...". Show it with
-    `error` or `shows_errors`. While a problem that begins with a field's label and a colon is on
-    the page, assets/fields.js marks that field, so `InputError("Amount: ...")` does so too.
+    turns "purchase with ... changed: purchase.amount: is ..." into "Amount: is ...". While a
+    problem that begins with a field's label and a colon is on the page, assets/fields.js marks
+    that field, so `InputError("Amount: ...")` does so too.
     `group` is the name of the fields' `field_group`.
     """
     try:

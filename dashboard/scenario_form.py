@@ -134,13 +134,10 @@ def _read_box(label: str, text: str | None) -> dict[str, Any]:
 
 def _clash(key: str, shown: object, typed: Mapping[str, Any]) -> str | None:
     """What `typed` gives a main setting, in any spelling of its key, if not what is `shown`."""
-    value = _value_at(_nested(typed), key)
+    nested = reduce(lambda data, change: override(data, *change), typed.items(), {})
+    value = _value_at(nested, key)
     texts = [slug(each).replace(",", "") for each in (value, shown)]
     return None if value is None or texts[0] == texts[1] else f'"{value}"'
-
-
-def _nested(changes: Mapping[str, Any]) -> dict[str, Any]:
-    return reduce(lambda data, change: override(data, *change), changes.items(), {})
 
 
 def _table_of(place: str) -> str:

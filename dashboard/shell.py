@@ -2,7 +2,6 @@
 
 import logging
 from importlib import import_module
-from types import ModuleType
 from typing import Any
 from urllib.parse import urlencode
 
@@ -27,9 +26,7 @@ STOPPED = (
 )
 
 # Importing a page registers its callbacks, which must all be known before the first request.
-MODULES: dict[Page, ModuleType] = {
-    page: import_module(f".pages.{page.module}", __package__) for page in PAGES
-}
+MODULES = {page: import_module(f".pages.{page.module}", __package__) for page in PAGES}
 
 
 def frame() -> dmc.MantineProvider:
@@ -113,10 +110,8 @@ def report_trouble(error: Exception) -> Any:
 def _content(page: Page | None, visit: Visit) -> kit.Node:
     if page is None:
         home = kit.link_button("Go to the overview", visit.address("/"))
-        return [
-            kit.header("No such page"),
-            kit.card(None, kit.empty("Nothing is here", None, home)),
-        ]
+        nothing = kit.empty("Nothing is here", None, home)
+        return [kit.header("No such page"), kit.card(None, nothing)]
     if page.needs_run and visit.run_name is None:
         return [kit.header(page.title), _no_run()]
     try:

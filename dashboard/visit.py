@@ -1,9 +1,11 @@
 """What a browser is looking at. All of it is in the address, so browsers share nothing."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from dash import State
+from dash import Input, Output, State, callback
 
 from ..core.settings import slug
 from ..sim.report.run.assumptions import scope
@@ -14,6 +16,8 @@ from .workspace import workspace
 
 # Add this to a callback's arguments, and pass its value to `Visit`.
 QUERY = State("address", "search")
+
+Build = Callable[..., kit.Node]
 
 
 def address(path: str, **query: object) -> str:
@@ -46,3 +50,20 @@ class Visit:
         header = kit.header(title, lead, *actions, context=context)
         warning = audit_warning(self.run)
         return kit.stack(header, warning) if warning else header
+
+
+def fills(slot: str, *controls: str | Input | State) -> Callable[[Build], Build]:
+    """Makes a callback that fills `slot`, given the `Visit` and then each control's value.
+
+    A control's bare id is an input of its `value`. The shell puts bad input's message in the slot.
+    """
+    watched = [Input(each, "value") if isinstance(each, str) else each for each in controls]
+
+    def register(build: Build) -> Build:
+        @callback(Output(slot, "children"), *watched, QUERY, prevent_initial_call=True)
+        def fill(*values: Any) -> kit.Node:
+            return build(Visit(values[-1]), *values[:-1])
+
+        return build
+
+    return register

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from ..core.errors import InputError
 from ..sim.scenario.schema import Scenario
 
 
@@ -13,7 +14,6 @@ def run_scenario(scenario: Scenario, out: Path, progress: Any) -> None:
 
 
 def compare_scenarios(a: Path, b: Path, **options: Any) -> None:
-    from ..core.errors import InputError
     from ..sim.studies import compare
     from ..sim.whatif.study import RunsFailed
 

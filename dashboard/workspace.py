@@ -1,15 +1,20 @@
 """What a browser may open. It sends a name, which is looked up in a listing and is never a path."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
+from typing import Self, TypeVar
 
 from flask import current_app
 
 from ..core.errors import InputError
 from ..sim.scenario.files import BUILT_IN, built_in_scenarios
-from ..sim.store.reader import is_run
+from ..sim.store.reader import SUMMARY, is_run
 from ..sim.store.run import Run
 from .jobs import Job, Jobs
+
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -20,7 +25,7 @@ class Workspace:
     first_job: Job | None = None  # the baseline, started because there was no run
 
     @classmethod
-    def at(cls, folder: Path | None) -> "Workspace":
+    def at(cls, folder: Path | None) -> Self:
         """For one run, for a folder of runs, or for `runs` in the working folder."""
         if folder is None:
             return cls(Path("runs").absolute())
@@ -72,3 +77,9 @@ class Workspace:
 def workspace() -> Workspace:
     """The workspace of the dashboard that is answering this request."""
     return current_app.config["WORKSPACE"]
+
+
+def once_a_run(work: Callable[[Run], Result], most_kept: int) -> Callable[[Run], Result]:
+    """Keeps what is slow to work out, until another run is saved in the same folder."""
+    kept = lru_cache(most_kept)(lambda folder, _saved_ns: work(Run(folder)))
+    return lambda run: kept(run.folder, (run.folder / SUMMARY).stat().st_mtime_ns)

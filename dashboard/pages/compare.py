@@ -20,7 +20,7 @@ from ...sim.whatif.study import COMPARISON
 from .. import kit, progress, scenario_form
 from ..jobs import Job
 from ..news import PULSE
-from ..visit import QUERY, Visit, address
+from ..visit import QUERY, Visit, address, fills
 from ..work import compare_scenarios
 from ..workspace import workspace
 
@@ -62,19 +62,12 @@ def layout(visit: Visit) -> kit.Node:
     ]
 
 
-@callback(
-    Output("compare-problems", "children"),
+@fills(
+    "compare-problems",
     Input("compare-start", "n_clicks"),
-    State("compare-a", "value"),
-    State("compare-b", "value"),
-    State("compare-runs", "value"),
-    State("compare-changes", "value"),
-    State("compare-both", "value"),
-    QUERY,
-    prevent_initial_call=True,
+    *(State(f"compare-{key}", "value") for key in ("a", "b", "runs", "changes", "both")),
 )
-@kit.shows_errors
-def start(_: int, a: str, b: str, runs: str, only_b: str, both: str, search: str) -> kit.Node:
+def start(visit: Visit, _: int, a: str, b: str, runs: str, only_b: str, both: str) -> kit.Node:
     sources = _source(a, {BOTH: both}), _source(b, {BOTH: both, ONLY_B: only_b})
     changes, overrides = scenario_form.typed_changes(only_b), scenario_form.typed_changes(both)
     if runs not in RUNS:
@@ -86,7 +79,7 @@ def start(_: int, a: str, b: str, runs: str, only_b: str, both: str, search: str
     )
     names = [key.partition(":")[2] for key in (a, b)]
     name = f"{names[0]} vs {next(iter(changes)) if a == b else names[1]}"
-    run = Visit(search).query.get("run")
+    run = visit.query.get("run")
     job = workspace().jobs.start(
         f"Comparison of {name}",
         work,
@@ -106,9 +99,9 @@ def _under_way(started: Job | None = None) -> kit.Node:
     return progress.watch_all(jobs, started)
 
 
-@callback(Output("compare-earlier", "children"), PULSE, QUERY, prevent_initial_call=True)
-def list_again(_: object, search: str) -> kit.Node:
-    return _earlier(Visit(search))
+@fills("compare-earlier", PULSE)
+def list_again(visit: Visit, _: object) -> kit.Node:
+    return _earlier(visit)
 
 
 @callback(

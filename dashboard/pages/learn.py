@@ -11,11 +11,11 @@ from ...core.errors import InputError, suggest
 from ...core.vocabulary import Card
 from ...fees.tariff import Tariff
 from ...sim.lessons import exports
-from ...sim.lessons.figures import dollars
 from ...sim.lessons.files import LESSONS, built_in_lessons, lesson_files, load_lesson
 from ...sim.lessons.playing import play
 from ...sim.lessons.settings import Lesson
 from ...sim.lessons.story import Story
+from ...sim.report.tables import minor_money
 from .. import kit
 from ..visit import Visit
 
@@ -100,7 +100,7 @@ def _find(key: str) -> Path:
 def _controls(lesson: Lesson, refused_amount: str | None) -> kit.Node:
     cards = {card.slug: card.label.title() for card in Card}
     plans = {plan.name: plan.label for plan in Tariff(lesson.fees).plans if plan.currency == "USD"}
-    amount = refused_amount or dollars(lesson.purchase.amount_minor)
+    amount = refused_amount or minor_money(lesson.purchase.amount_minor)
     return kit.element(
         ".changeable",
         dmc.TextInput(id="learn-amount", label="Amount", value=amount, debounce=True),

@@ -1,11 +1,9 @@
 """The Money page: from authorized to paid out, and who kept what."""
 
-from dash import Input, Output, callback
-
 from ...actors.back_office.parties import Party, Role
 from ...sim.report.run import money
 from .. import kit
-from ..visit import QUERY, Visit
+from ..visit import Visit, fills
 
 
 def layout(visit: Visit) -> kit.Node:
@@ -35,12 +33,6 @@ def _profits(visit: Visit) -> kit.Node:
     )
 
 
-@callback(
-    Output("money-statement", "children"),
-    Input("money-party", "value"),
-    QUERY,
-    prevent_initial_call=True,
-)
-@kit.shows_errors
-def show_party(party: str, search: str) -> kit.Node:
-    return money.statement(Visit(search).run, party)
+@fills("money-statement", "money-party")
+def show_party(visit: Visit, party: str) -> kit.Node:
+    return money.statement(visit.run, party)

@@ -1,12 +1,10 @@
 """The Network page: how the actors coped."""
 
-from dash import Input, Output, callback
-
 from ...sim.report.run import network, reliability
 from ...sim.report.run.timeline import Timeline
 from ...sim.store.activity import main_actor
 from .. import kit
-from ..visit import QUERY, Visit
+from ..visit import Visit, fills
 
 
 def layout(visit: Visit) -> kit.Node:
@@ -33,13 +31,6 @@ def _one_actor(visit: Visit, timeline: Timeline) -> kit.Node:
     )
 
 
-@callback(
-    Output("network-actor-figures", "children"),
-    Input("network-actor", "value"),
-    QUERY,
-    prevent_initial_call=True,
-)
-@kit.shows_errors
-def show_actor(actor: str, search: str) -> kit.Node:
-    run = Visit(search).run
-    return network.actor_figures(run, Timeline(run), actor)
+@fills("network-actor-figures", "network-actor")
+def show_actor(visit: Visit, actor: str) -> kit.Node:
+    return network.actor_figures(visit.run, Timeline(visit.run), actor)

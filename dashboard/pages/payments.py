@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ClientsideFunction, Input, Output, callback, clientside_callback
+from dash import ClientsideFunction, Input, clientside_callback
 
 from ...actors.messages.responses import Response
 from ...core import formats
@@ -18,9 +18,9 @@ from ...sim.lessons.outcomes import outcome
 from ...sim.lessons.records import parse_id
 from ...sim.lessons.search import KINDS, ORDERS, Found, Search, search_payments
 from ...sim.lessons.story import Story, tell
-from ...sim.report.tables import Column, Table, csv_button
+from ...sim.report.tables import Column, Table, csv_button, rate
 from .. import kit
-from ..visit import QUERY, Visit
+from ..visit import Visit, fills
 from .learn import downloads
 
 ANY = "any"
@@ -41,6 +41,7 @@ CHOSEN = {
     "order": ("Order", {key: label for key, (label, _) in ORDERS.items()}),
 }
 FILTERS = [*TYPED, *CHOSEN]
+CONTROLS = [Input(f"payments-{key}", "value") for key in FILTERS]
 LABELS = TYPED | {key: label for key, (label, _) in CHOSEN.items()} | {"page": "Page"}
 
 
@@ -70,22 +71,15 @@ def layout(visit: Visit) -> kit.Node:
     ]
 
 
-@callback(
-    Output("payments-found", "children"),
-    *(Input(f"payments-{key}", "value") for key in FILTERS),
-    QUERY,
-    prevent_initial_call=True,
-)
-def find(*values: str) -> kit.Node:
-    given = zip(FILTERS, values, strict=False)
+@fills("payments-found", *CONTROLS)
+def find(visit: Visit, *values: str) -> kit.Node:
+    given = zip(FILTERS, values, strict=True)
     query = {key: value for key, value in given if value and value.strip() and value != ANY}
-    return _results(Visit(values[-1]), query)
+    return _results(visit, query)
 
 
 clientside_callback(
-    ClientsideFunction("lessons", "keepFilters"),
-    *(Input(f"payments-{key}", "value") for key in FILTERS),
-    prevent_initial_call=True,
+    ClientsideFunction("lessons", "keepFilters"), *CONTROLS, prevent_initial_call=True
 )
 
 
@@ -107,7 +101,7 @@ def _results(visit: Visit, query: dict[str, str]) -> kit.Node:
         Column("Channel", formats.words),
         Column("Amount", formats.money),
         Column("Outcome", _outcome, numeric=False),
-        Column("Fraud score", lambda score: formats.percent(score, 2)),
+        Column("Fraud score", rate),
         Column("In truth", _truth, numeric=False),
     ]
     rows = [_cells(row, row) for row in found.rows]
@@ -196,11 +190,7 @@ def _attempts(visit: Visit, query: dict[str, str], story: Story, opened_id: int)
 
 def _details(story: Story) -> kit.Node:
     timing, score, fees = (
-        kit.card(
-            detail.title,
-            Table(None, [*map(Column, detail.header)], detail.rows) if detail.rows else None,
-            note=detail.note,
-        )
-        for detail in story.details
+        kit.card(title, Table.of_text(header, rows) if rows else None, note=note)
+        for title, note, header, rows in story.details
     )
     return [kit.grid(timing, score), fees]

@@ -1,14 +1,14 @@
 """A story's money in words, the same in the terminal, on the page and on a slide."""
 
 from ...actors.back_office.parties import Account
-from .figures import dollars
+from ..report.tables import minor_money
 from .story import Participant, Story
 
 _POCKETS = {"rewards": "Rewards", "bank": "In its bank", "balance": "Owed to it"}
 
 
 def signed(amount_minor: int) -> str:
-    return f"{'+' * (amount_minor > 0)}{dollars(amount_minor)}"
+    return f"{'+' * (amount_minor > 0)}{minor_money(amount_minor)}"
 
 
 def pockets(story: Story, number: int, party: Participant) -> dict[str, int]:

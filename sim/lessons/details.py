@@ -8,17 +8,24 @@ from ...actors.messages.responses import Response
 from ...core import formats
 from ...core.vocabulary import Decision
 from ...fees.working import exact_money
-from ..fraud_review.explanation import explain_score
+from ..fraud_review.explanation import Unscored, explain_score
+from ..report.fees.quote import citation
 from ..store.run import Run
 from .figures import rule_label
-from .pricing import sale_quote
 from .records import Attempt
 
 _FEE_NAMES = {"merchant_fee": "Merchant fee", "interchange": "Interchange"}
-_DECISIONS = {
+_DECISIONS: dict[Decision | None, str] = {
     Decision.APPROVE: "chose to let it go on to the issuer",
     Decision.CHALLENGE: "chose to challenge it",
     Decision.DECLINE: "chose to decline it",
+}
+_UNSCORED = {
+    Unscored.NO_MODEL: "the run has no fraud model",
+    Unscored.NOT_AT_NETWORK: "it ended before it reached the network",
+    Unscored.NO_AMOUNT: "a check of a card asks for no money",
+    Unscored.PASSED_CHALLENGE: "it follows a challenge that the payer passed",
+    Unscored.BLOCKED_CARD: "its card number was blocked",
 }
 
 
@@ -32,7 +39,7 @@ class Detail(NamedTuple):
 def details(run: Run, attempts: list[Attempt]) -> list[Detail]:
     """Of several attempts, the timing of the first, the first score and the fees of the last."""
     scored = next((a for a in attempts if a.payment.fraud_score is not None), attempts[0])
-    found = [_timing(attempts[0]), _score(run, scored), _fees(run, attempts[-1])]
+    found = [_timing(attempts[0]), _score(run, scored), _fees(attempts[-1])]
     if len(attempts) == 1:
         return found
     return [
@@ -70,22 +77,11 @@ def _hop(here: str, there: str) -> str:
     return f"{here.capitalize()} to {there}"
 
 
-def _why_unscored(run: Run, attempt: Attempt) -> str:
-    payment = attempt.payment
-    reasons = {
-        "the run has no fraud model": run.summary["fraud"]["model"] == "none",
-        "it ended before it reached the network": "network" not in attempt.reached,
-        "a check of a card asks for no money": not payment.amount_minor,
-        "it follows a challenge that the payer passed": payment.authentication == "stepped-up",
-    }
-    return next((why for why, holds in reasons.items() if holds), "its card number was blocked")
-
-
 def _score(run: Run, attempt: Attempt) -> Detail:
     title, header = "Fraud score", ["What counted most", "Value", "Push"]
     explained = explain_score(run, attempt.payment.payment_id)
-    if explained.decision is None:
-        return Detail(title, f"Not scored: {_why_unscored(run, attempt)}.", header, [])
+    if explained.unscored:
+        return Detail(title, f"Not scored: {_UNSCORED[explained.unscored]}.", header, [])
     note = (
         f"The network put the chance of fraud at {formats.percent(explained.score)} and"
         f" {_DECISIONS[explained.decision]}."
@@ -105,17 +101,12 @@ def _score(run: Run, attempt: Attempt) -> Detail:
     return Detail(title, note, header, rows)
 
 
-def _fees(run: Run, attempt: Attempt) -> Detail:
+def _fees(attempt: Attempt) -> Detail:
     title, header = "Fee rules", ["Fee", "Rule", "Arithmetic", "Source"]
-    if (sale := sale_quote(attempt, run.scenario)) is None:
+    if (sale := attempt.sale) is None:
         return Detail(title, "This attempt did not clear, so no sale was priced.", header, [])
     rows = [
-        [
-            _FEE_NAMES.get(fee, "Network fee"),
-            rule_label(step.rule),
-            step.arithmetic,
-            ", ".join(str(part) for part in (step.source, step.as_of, step.status) if part),
-        ]
+        [_FEE_NAMES.get(fee, "Network fee"), rule_label(step.rule), step.arithmetic, citation(step)]
         for fee, steps in sale.working.items()
         for step in steps
     ]

@@ -10,8 +10,8 @@ from ...core.money import major
 from ...core.units import moment_at
 from ..report import colours, document
 from ..report.elements import Node, element
+from ..report.tables import minor_money
 from .balances import changes, pockets, signed
-from .figures import dollars
 from .narration import GLOSSARY
 from .story import Participant, Story, StoryStep
 
@@ -77,7 +77,7 @@ def player(story: Story) -> Node:
     data = {
         "parties": [_party(story, party) for party in story.parties],
         "steps": [_step(story, number) for number in range(len(story.steps))],
-        "sum": dollars(sum(story.steps[-1].balances_minor.values())),
+        "sum": minor_money(sum(story.steps[-1].balances_minor.values())),
         "questions": story.questions,
         "details": [detail._asdict() for detail in story.details],
         "glossary": GLOSSARY,
@@ -108,7 +108,7 @@ def _step(story: Story, number: int) -> dict[str, Any]:
         "message": message
         and {"text": iso.encode_masked(message), "fields": iso.describe(message)},
         "balances": {
-            party.role: {name: dollars(m) for name, m in pockets(story, number, party).items()}
+            party.role: {name: minor_money(m) for name, m in pockets(story, number, party).items()}
             for party in story.parties
         },
         "changes": [(name, signed(change_minor)) for name, change_minor in changes(story, number)],
@@ -124,7 +124,7 @@ def _when(step: StoryStep) -> str:
 def _tag(step: StoryStep) -> str:
     """What an arrow carries: money, or a type of message."""
     if step.moved_minor:
-        return dollars(step.moved_minor) if step.is_one_way else ""
+        return minor_money(step.moved_minor) if step.is_one_way else ""
     return step.message["t"] if step.message else ""
 
 

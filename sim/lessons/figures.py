@@ -8,25 +8,19 @@ from ...actors.back_office.accounts import hold_validity
 from ...actors.back_office.books import cents
 from ...actors.back_office.parties import Party
 from ...core import formats
-from ...core.money import format_money, major
 from ...core.units import DAY, HOUR
 from ...core.vocabulary import Category, Channel
 from ...fees.rewards import Rewards
 from ...fees.tariff import Tariff
 from ...fees.working import WorkingStep, exact_money
-from ..scenario.schema import Scenario
+from ..report.tables import minor_money, rate
 from .events import StoryEvent
 from .money import role_of
-from .pricing import sale_quote
 from .records import Attempt
 
 Figures = dict[str, str]
 
 _FEES = ("interchange", "network", "processor", "gateway", "sponsor")
-
-
-def dollars(amount_minor: int) -> str:
-    return format_money(major(amount_minor))
 
 
 def card_label(attempt: Attempt) -> str:
@@ -38,16 +32,16 @@ def rule_label(name: str) -> str:
     return re.sub(r", ([a-z]+(?:-[a-z]+)+)$", lambda key: f" ({formats.words(key[1])})", name)
 
 
-def attempt_figures(attempt: Attempt, scenario: Scenario) -> Figures:
-    return _names(attempt, scenario) | _answers(attempt, scenario) | _money(attempt, scenario)
+def attempt_figures(attempt: Attempt) -> Figures:
+    return _names(attempt) | _answers(attempt) | _money(attempt)
 
 
 def step_figures(event: StoryEvent, attempt: Attempt) -> Figures:
     """A merchant that wins a dispute is paid a second time, so a payout has its own wait."""
-    wait = (
-        {"paid_after": _wait(event.time - attempt.payment.time)} if event.kind == "payout" else {}
-    )
-    return {"moved": dollars(event.moved_minor), **wait}
+    figures = {"moved": minor_money(event.moved_minor)}
+    if event.kind == "payout":
+        figures["paid_after"] = _wait(event.time - attempt.payment.time)
+    return figures
 
 
 def total_figures(attempts: list[Attempt]) -> Figures:
@@ -60,29 +54,28 @@ def total_figures(attempts: list[Attempt]) -> Figures:
     roles = ("cardholder", "merchant", "acquirer", "facilitator", "network", "issuer", "partner")
     fees_minor = sum(row.merchant_fee_minor for attempt in attempts for row in attempt.movements)
     return {
-        "total_fees": dollars(fees_minor),
-        **{f"{role}_total": dollars(totals_minor[role]) for role in roles},
-        **{f"{role}_loss": dollars(-totals_minor[role]) for role in ("merchant", "issuer")},
+        "total_fees": minor_money(fees_minor),
+        **{f"{role}_total": minor_money(totals_minor[role]) for role in roles},
+        **{f"{role}_loss": minor_money(-totals_minor[role]) for role in ("merchant", "issuer")},
     }
 
 
-def _names(attempt: Attempt, scenario: Scenario) -> Figures:
-    plan = Tariff(scenario.fees).plan(attempt.merchant.plan)
+def _names(attempt: Attempt) -> Figures:
+    scenario = attempt.scenario
     programmes = {p.name: p.label for p in Rewards(scenario.rewards, scenario.fees).programmes}
     provider = attempt.movements[0].provider if attempt.movements else "acquirer"
+    is_acquirer = role_of(provider) == "acquirer"
     return {
         "card": card_label(attempt),
         "network": attempt.product.brand.label,
-        "provider": "the acquirer"
-        if role_of(provider) == "acquirer"
-        else Party.parse(provider).brand,
-        "plan": plan.label,
+        "provider": "the acquirer" if is_acquirer else Party.parse(provider).brand,
+        "plan": Tariff(scenario.fees).plan(attempt.merchant.plan).label,
         "programme": programmes[attempt.card.programme],
     }
 
 
-def _answers(attempt: Attempt, scenario: Scenario) -> Figures:
-    payment, hold = attempt.payment, attempt.hold
+def _answers(attempt: Attempt) -> Figures:
+    payment, hold, scenario = attempt.payment, attempt.hold, attempt.scenario
     payouts = [line.time for line in attempt.lines if line.step == "payout"]
     kind = Category.parse(payment.category), Channel.parse(payment.channel)
     return {
@@ -90,7 +83,7 @@ def _answers(attempt: Attempt, scenario: Scenario) -> Figures:
         "response": attempt.response.label.lower(),
         "latency": formats.milliseconds(payment.latency_ms),
         "score": formats.percent(payment.fraud_score),
-        "funds_left": dollars(hold.left_minor) if hold else formats.DASH,
+        "funds_left": minor_money(hold.left_minor) if hold else formats.DASH,
         "held_for": _wait(hold.closed - hold.placed) if hold else formats.DASH,
         "paid_after": _wait(payouts[0] - payment.time) if payouts else formats.DASH,
         "hold_validity": formats.duration(
@@ -98,7 +91,7 @@ def _answers(attempt: Attempt, scenario: Scenario) -> Figures:
         ),
         "pos_timeout": formats.duration(scenario.pos.timeout),
         "network_timeout": formats.duration(scenario.network.timeout),
-        "stand_in_limit": dollars(scenario.network.stand_in.limit_minor),
+        "stand_in_limit": minor_money(scenario.network.stand_in.limit_minor),
     }
 
 
@@ -115,12 +108,11 @@ def _wait(seconds: float) -> str:
     if seconds < DAY:
         return formats.duration(seconds)
     days, hours = divmod(round(seconds / HOUR), 24)
-    return formats.counted(days, "day") + (
-        f" and {formats.counted(hours, 'hour')}" if hours else ""
-    )
+    rest = f" and {formats.counted(hours, 'hour')}" if hours else ""
+    return formats.counted(days, "day") + rest
 
 
-def _money(attempt: Attempt, scenario: Scenario) -> Figures:
+def _money(attempt: Attempt) -> Figures:
     payment, priced = attempt.payment, attempt.movement("sale", "authorization")
     chargeback, refund = attempt.movement("chargeback"), attempt.movement("refund")
     fees = {fee: cents(getattr(priced, f"{fee}_micro", 0)) for fee in _FEES}
@@ -140,11 +132,10 @@ def _money(attempt: Attempt, scenario: Scenario) -> Figures:
         "refund_network_fee": cents(refund.network_micro) if refund else 0,
         "dispute_fee": chargeback.merchant_fee_minor if chargeback else 0,
     }
-    sale = sale_quote(attempt, scenario)
-    rules = sale.working["interchange"] if sale else []
+    rules = attempt.sale.working["interchange"] if attempt.sale else []
     return {
-        **{name: dollars(amount_minor) for name, amount_minor in amounts_minor.items()},
-        "fee_rate": formats.percent(Decimal(fee_minor) / sold_minor if sold_minor else None, 2),
+        **{name: minor_money(amount_minor) for name, amount_minor in amounts_minor.items()},
+        "fee_rate": rate(Decimal(fee_minor) / sold_minor if sold_minor else None),
         "rule": rule_label(rules[-1].rule) if rules else formats.DASH,
         "interchange_working": _working(rules),
     }

@@ -111,9 +111,8 @@ class Messages:
             case "refused":
                 return StoryEvent("refused", time, along(neighbour(party, -1), party), message)
             case "late":
-                return StoryEvent(
-                    "answer-late", time, between(self._answerer(party), party), message
-                )
+                arrows = between(self._answerer(party), party)
+                return StoryEvent("answer-late", time, arrows, message)
             case "timed-out":
                 return StoryEvent(f"{party}-timeout", time, along(party))
             case "stood-in":
@@ -139,9 +138,8 @@ class Messages:
             kind = "answer-yes" if response in GOOD else "answer-no"
             arrows = between(decider, "merchant")
             has_code = response is not Response.NOT_AUTHENTICATED
-            yield StoryEvent(
-                kind, attempt.finished, arrows, self.iso.answer(response) if has_code else None
-            )
+            message = self.iso.answer(response) if has_code else None
+            yield StoryEvent(kind, attempt.finished, arrows, message)
         if not self.payment.retried and self.payment.channel != Channel.RECURRING.slug:
             kind = "handover" if response is Response.APPROVED else "no-sale"
             yield StoryEvent(kind, attempt.finished, along("merchant", "cardholder"))
@@ -209,7 +207,7 @@ def _authorization(attempt: Attempt, merchant_name: str) -> IsoAuthorization:
     """A run keeps no card numbers, so the card's first one is issued again here."""
     payment, issuer = attempt.payment, int(attempt.card.number[RANGE_DIGITS - 2 : RANGE_DIGITS])
     details = issue(attempt.product.brand, issuer, payment.card_id, payment.time + CARD_LIFE)
-    details = with_error(details, _flaw(attempt), payment.time)
+    details = with_error(details, _bad_details(attempt), payment.time)
     return IsoAuthorization(
         number=details.number,
         expires=moment_at(details.expires),
@@ -227,11 +225,8 @@ def _authorization(attempt: Attempt, merchant_name: str) -> IsoAuthorization:
     )
 
 
-def _flaw(attempt: Attempt) -> BadDetails:
+def _bad_details(attempt: Attempt) -> BadDetails:
     if attempt.response is Response.INVALID_NUMBER:
-        return (
-            BadDetails.MISTYPED_NUMBER
-            if attempt.reached[-1] == "gateway"
-            else BadDetails.UNKNOWN_NUMBER
-        )
+        is_mistyped = attempt.reached[-1] == "gateway"
+        return BadDetails.MISTYPED_NUMBER if is_mistyped else BadDetails.UNKNOWN_NUMBER
     return BadDetails.EXPIRED if attempt.response is Response.EXPIRED_CARD else BadDetails.NONE

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...actors.back_office.parties import Account
-from ...actors.back_office.settings import DisputeSettings
 from .events import Arrow, StoryEvent, along
 from .narration import KINDS
 from .outcomes import by_thief
@@ -34,17 +33,17 @@ def role_of(account: str) -> str:
     return Account.parse(account).party.role.slug
 
 
-def money_events(attempt: Attempt, disputes: DisputeSettings) -> list[StoryEvent]:
+def money_events(attempt: Attempt) -> list[StoryEvent]:
     """Much happens at the same cut-off, and is told in the order of the narration."""
-    events = [*_paperwork(attempt, disputes), *_bookings(attempt)]
+    events = [*_paperwork(attempt), *_bookings(attempt)]
     for event in events:  # an attempt that begins just before the cut-off is waited for
         event.time = max(event.time, attempt.finished)
     return sorted(events, key=lambda event: list(KINDS).index(event.kind))
 
 
-def _paperwork(attempt: Attempt, disputes: DisputeSettings) -> Iterator[StoryEvent]:
+def _paperwork(attempt: Attempt) -> Iterator[StoryEvent]:
     """What is sent before any money moves."""
-    payment = attempt.payment
+    payment, disputes = attempt.payment, attempt.scenario.disputes
     for movement in attempt.movements:
         time, provider = movement.cleared, role_of(movement.provider)
         member = "acquirer" if provider == "facilitator" else provider

@@ -3,14 +3,19 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ...actors.back_office.parties import AMEX, Party
 from ...actors.messages.responses import Response
 from ...core.errors import InputError
-from ...core.units import parse_count, seconds_at
+from ...core.money import major
+from ...core.units import moment_at, parse_count, seconds_at
 from ...core.vocabulary import Card
+from ...fees.quotes import Quote, quote
+from ...fees.tariff import Tariff
+from ..scenario.schema import Scenario
 from ..store.reader import Contents
 from ..store.run import Run
 from .rebooking import ledger_of
@@ -41,6 +46,7 @@ class Attempt:
     events: list[Row]
     movements: list[Row]
     lines: list[Row]
+    scenario: Scenario
 
     @property
     def response(self) -> Response:
@@ -63,6 +69,25 @@ class Attempt:
     def reached(self) -> list[str]:
         """The part of the chain that the request is known to have got through."""
         return [CHAIN[0], *(role for role in CHAIN[1:] if self.time_of(f"at_{role}"))]
+
+    @cached_property
+    def sale(self) -> Quote | None:
+        """The sale priced again, if it cleared, since a run does not keep its fees' working."""
+        payment, merchant = self.payment, self.merchant
+        if not payment.cleared_minor:
+            return None
+        return quote(
+            str(major(payment.cleared_minor)),
+            merchant.plan,
+            tariff=Tariff(self.scenario.fees),
+            card=payment.card,
+            category=payment.category,
+            channel=payment.channel,
+            volume=str(major(merchant.monthly_volume_minor)),
+            address_checked=payment.address_checked,
+            days_to_clear=payment.days_to_clear,
+            date=moment_at(payment.time),
+        )
 
     def time_of(self, hop: str) -> float | None:
         since_ms = self.payment.cells.get(f"{hop}_ms")
@@ -112,6 +137,7 @@ def read_purchase(run: Run, payment_id: int) -> list[Attempt]:
             sorted(_about(payment, events), key=lambda event: event.time),
             _about(payment, movements),
             _lines(run, payment) if _about(payment, movements) else [],
+            run.scenario,
         )
         for payment in payments
     ]

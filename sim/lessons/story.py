@@ -9,19 +9,12 @@ from ...actors.messages.iso8583 import Fields
 from ...actors.messages.responses import Response
 from ...core import formats
 from ...core.units import HOUR, moment_at
-from ..scenario.schema import Scenario
+from ..report.tables import minor_money
 from ..store.run import Run
 from .circumstances import circumstances
 from .details import Detail, details
 from .events import Arrow, StoryEvent, along
-from .figures import (
-    Figures,
-    attempt_figures,
-    card_label,
-    dollars,
-    step_figures,
-    total_figures,
-)
+from .figures import Figures, attempt_figures, card_label, step_figures, total_figures
 from .messages import Messages
 from .money import money_events, role_of
 from .narration import USUAL_QUESTIONS, all_hold, fill, if_true, usual_words
@@ -116,7 +109,7 @@ def tell(run: Run, payment_id: int, lesson: Lesson | None = None) -> Story:
     """
     attempts = read_purchase(run, payment_id)
     merchant = lesson.merchant.name if lesson else f"Merchant {attempts[0].payment.merchant_id}"
-    told = _in_context(attempts, run.scenario, merchant)
+    told = _in_context(attempts, merchant)
     steps = _steps(told, lesson.narration if lesson else {})
     parties = _parties(steps, attempts, merchant)
     if lesson:
@@ -139,7 +132,7 @@ def about(attempt: Attempt) -> str:
     truth = f"fraud ({payment.fraud_type})" if payment.is_fraud else "genuine"
     facts = f"{payment.channel}, {payment.category}, in truth {truth}".replace("-", " ")
     return (
-        f"{dollars(payment.amount_minor)} on {card_label(attempt)}, {facts}."
+        f"{minor_money(payment.amount_minor)} on {card_label(attempt)}, {facts}."
         f" {attempt.response.label}; {outcome(payment.cells).lower()}."
     )
 
@@ -151,16 +144,15 @@ def _sequel(opened: Attempt, last: Attempt) -> str:
     return f"Payment {first_id} charged nothing; the last try was {last_id}, on {card}."
 
 
-def _in_context(attempts: list[Attempt], scenario: Scenario, merchant: str) -> list[EventInContext]:
+def _in_context(attempts: list[Attempt], merchant: str) -> list[EventInContext]:
     shared, told = total_figures(attempts) | {"merchant": merchant}, list[EventInContext]()
     for previous, attempt in zip([None, *attempts], attempts, strict=False):
-        figures = shared | attempt_figures(attempt, scenario)
-        events = Messages(attempt, previous, merchant).events()
-        events += money_events(attempt, scenario.disputes)
-        facts = circumstances(attempt, scenario) | {event.kind for event in events}
-        told += [
-            EventInContext(b, attempt, figures | step_figures(b, attempt), facts) for b in events
-        ]
+        figures = shared | attempt_figures(attempt)
+        events = Messages(attempt, previous, merchant).events() + money_events(attempt)
+        facts = circumstances(attempt) | {event.kind for event in events}
+        for event in events:
+            own = figures | step_figures(event, attempt)
+            told.append(EventInContext(event, attempt, own, facts))
     last = told[-1]
     told.sort(key=lambda each: round(each.event.time, 5))
     ending = StoryEvent(_ending(last.attempt), told[-1].event.time, along("cardholder"))

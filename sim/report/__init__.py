@@ -1,4 +1,4 @@
-"""How results are shown: formats, charts and page parts, shared by the dashboard and the report."""
+"""How results are shown: sentences, tables and charts, for the terminal, the pages and files."""
 
 import lazy_loader
 

@@ -110,20 +110,6 @@ def lines(
     return _figure(traces, x_axis, y_axis, len(series) > 1, hovermode="x unified")
 
 
-def columns(
-    x: Values, series: Sequence[Series], y_axis: Axis, x_axis: Axis = TIME, stacked: bool = True
-) -> Figure:
-    """Upright bars, over time or over categories."""
-    places = x_axis.place(x)
-    traces = [
-        _trace("bar", one, places, y_axis.place(one.values), marker={"color": colour})
-        for one, colour in _coloured(series)
-    ]
-    layout = {"barmode": "relative" if stacked else "group", "hovermode": "x unified"}
-    gap = 0 if len(places) > 60 else 0.25
-    return _figure(traces, x_axis, y_axis, len(series) > 1, bargap=gap, **layout)
-
-
 def bars(
     labels: Sequence[str], values: Values, axis: Axis, colour: str | Sequence[str] = colours.ACCENT
 ) -> Figure:

@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from .elements import Node, element, to_html
+from .parts import header
 
 ASSETS = Path(__file__).parent / "assets"
 PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
@@ -15,6 +16,12 @@ _HEAD = """<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy" content="default-src data: blob: 'unsafe-inline'">
 <link rel="icon" href="data:,">
 """
+
+
+def report(title: str, lead: Node, *parts: Node, scope: str | None = None) -> str:
+    """A page of simulated results, which says so above its title."""
+    context = " · ".join(filter(None, ["A simulation by fourparty", scope]))
+    return page(f"{title} · fourparty", header(title, lead, context=context), *parts)
 
 
 def page(title: str, *parts: Node, style: str = "", script: str = "") -> str:

@@ -17,9 +17,8 @@ def header(title: str, lead: Node = None, *actions: Node, context: Node = None) 
 
 
 def section(title: str, *children: Node, note: Node = None) -> Node:
-    return element(
-        "section.stack", element(".heading", element("h2", title), _note(note)), children
-    )
+    heading = element(".heading", element("h2", title), _note(note))
+    return element("section.stack", heading, children)
 
 
 def stack(*children: Node) -> Node:

@@ -1,12 +1,14 @@
 """The one model of a table, which a page, a file and the terminal each draw in their own way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from functools import partial
-from typing import Any
+from itertools import starmap
+from typing import Any, Self
 
 from ...core import formats
+from ...core.money import format_money, major
 from ...core.tables import write_csv
 from .elements import Node, Part, element
 from .parts import card, download, empty
@@ -42,13 +44,25 @@ class Table(Part):
     total: bool = False  # the last row is set off as a sum
     highlight: int | None = None
 
+    @classmethod
+    def by_column(
+        cls, title: str | None, cells: Mapping[Column, Iterable[Any]], **options: Any
+    ) -> Self:
+        return cls(title, [*cells], [*zip(*cells.values(), strict=True)], **options)
+
+    @classmethod
+    def of_text(cls, header: Iterable[str], rows: Sequence[Sequence[Any]]) -> Self:
+        return cls(None, [*map(Column, header)], rows)
+
     def draw(self) -> Node:
         if self.title is None:
             return self._grid()
         if not self.rows:
             return card(self.title, empty(self.nothing or "Nothing to show"))
-        csv = csv_button(self.title, [column.title for column in self.columns], self.rows)
-        return card(self.title, self._grid(), note=self.note, action=csv)
+        return card(self.title, self._grid(), note=self.note, action=self.download(self.title))
+
+    def download(self, title: str) -> Node:
+        return csv_button(title, [column.title for column in self.columns], self.rows)
 
     def _grid(self) -> Node:
         def cell(column: Column, value: Any) -> Node:
@@ -56,9 +70,7 @@ class Table(Part):
             return element(f"td.{column.alignment}.{'long' * is_long}", column.spell(value))
 
         def line(number: int, values: Sequence[Any]) -> Node:
-            cells = [
-                cell(column, value) for column, value in zip(self.columns, values, strict=True)
-            ]
+            cells = starmap(cell, zip(self.columns, values, strict=True))
             return element("tr.highlight" if number == self.highlight else "tr", cells)
 
         titles = [element(f"th.{c.alignment}", c.title, scope="col") for c in self.columns]
@@ -74,13 +86,17 @@ def csv_button(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]])
     return download("CSV", formats.file_name(title, "csv"), text, f"Download {title} as CSV")
 
 
-def columns(first: str, spell: formats.Format, *titles: str) -> list[Column]:
-    return [Column(first), *(Column(title, spell) for title in titles)]
+def columns(spell: formats.Format, *titles: str) -> list[Column]:
+    return [Column(title, spell) for title in titles]
 
 
 def as_is(cell: Node) -> Node:
     """For a column whose cells are spelled already."""
     return cell
+
+
+def minor_money(amount_minor: float, currency: str = "USD", places: int | None = None) -> str:
+    return format_money(major(round(amount_minor), currency), currency, places)
 
 
 def signed(amount: Decimal | None) -> str:

@@ -62,7 +62,7 @@ def test_every_label_of_a_chart_is_escaped():
     figures = [
         charts.bars([bad], [1], axis),
         charts.stacked_bars([bad], series, axis),
-        charts.columns([bad], series, axis, charts.CATEGORY),
+        charts.lines([bad], series, axis, charts.CATEGORY),
         charts.heat_map([bad], [bad], [[1]], axis),
         charts.mark(charts.shade(charts.lines([0], series, axis), [(0, 1)], bad), bad, y=1),
     ]

@@ -7,12 +7,12 @@ from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, 
 
 from ....core import formats
 from ....core.errors import InputError
-from ....core.money import format_money, major
 from ....core.units import format_percent
 from ....fees.explorer.businesses import presets
 from ....fees.explorer.comparison import PlanCost
 from ....sim.economics.merchant_trade import merchants_with_sales
 from ....sim.report.fees import one_plan, ranking, switching
+from ....sim.report.tables import minor_money
 from ... import kit
 from ...visit import QUERY, Visit
 from . import upload
@@ -115,7 +115,7 @@ def show_assumptions(name: str, source: str, currency: str, sales: Any) -> list[
     )
     sums = (business.volume_minor, business.ticket_minor)
     return [
-        *(format_money(major(minor, currency), currency, 0) for minor in sums),
+        *(minor_money(minor, currency, 0) for minor in sums),
         *(format_percent(getattr(mix, field)) for field in SHARES),
         *(formats.count(getattr(mix, field)) for field in COUNTS),
     ]
@@ -133,8 +133,7 @@ def list_merchants(source: str, chosen: str | None, search: str) -> tuple[Any, s
     if source != "run" or not visit.run_name:
         return [], None
     labels = {str(number): label for number, label in merchants_with_sales(visit.run).items()}
-    options = [{"value": number, "label": label} for number, label in labels.items()]
-    return options, chosen if chosen in labels else next(iter(labels), None)
+    return kit.options(labels), chosen if chosen in labels else next(iter(labels), None)
 
 
 @callback(
@@ -144,7 +143,7 @@ def list_merchants(source: str, chosen: str | None, search: str) -> tuple[Any, s
     prevent_initial_call=True,
 )
 def name_quotes(*names: str | None) -> tuple[Any, Any]:
-    options = [{"value": name, "label": label} for name, label in plan_labels(names).items()]
+    options = kit.options(plan_labels(names))
     return options, options
 
 

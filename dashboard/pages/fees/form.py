@@ -94,7 +94,7 @@ class Form:
         return dmc.Select(
             id=control_id(name, group),
             label=label,
-            data=[{"value": key, "label": words} for key, words in options.items()],
+            data=kit.options(options),
             value=value if value in options else DEFAULTS.get(name),
             allowDeselect=name not in DEFAULTS,
             maxDropdownHeight=320,
@@ -105,14 +105,13 @@ class Form:
         chosen = self.values["source"]
         return dmc.SegmentedControl(
             id=control_id("source"),
-            data=[{"value": key, "label": words} for key, words in _SOURCES.items()],
+            data=kit.options(_SOURCES),
             value=chosen if chosen in _SOURCES else DEFAULTS["source"],
         )
 
     def basics(self) -> kit.Node:
         businesses = {name: business.label for name, business in presets().businesses.items()}
-        return kit.element(
-            ".fields",
+        return kit.fields(
             only("business file", self.choice("business", "Kind of business", businesses)),
             only("business", self.text("volume", "Card sales a month")),
             only("business", self.text("ticket", "Average sale")),

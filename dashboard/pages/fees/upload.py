@@ -7,14 +7,12 @@ import dash_mantine_components as dmc
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html, set_props
 from dash.exceptions import PreventUpdate
 
-from ....core import formats
 from ....core.errors import InputError
 from ....core.tables.questions import OpenQuestionsError, UnaskedError
 from ....core.text import EncodingError
-from ....fees.exports.reading import ENCODING_FIX, Export, UnpricedError, read_sales
+from ....fees.exports.reading import ENCODING_FIX, UnpricedError, read_sales
 from ....fees.exports.rows import ROLES, MissingColumnError
 from ....sim.report.fees import sales_file
-from ....sim.report.tables import Column, Table
 from ... import kit
 from ...server import REQUEST_LIMIT_BYTES
 from . import parcel, questions
@@ -61,13 +59,15 @@ def controls() -> kit.Node:
         dmc.Select(id={"fees-column": role}, label=label, data=[], searchable=True)
         for role, label in ROLES.items()
     ]
-    encoding = _found_unless_chosen("fees-encoding", "Encoding", _ENCODINGS)
-    dates = _found_unless_chosen("fees-dates", "Order of dates", _DATE_ORDERS)
+    dates, encoding = (
+        dmc.Select(id=name, label=label, data=kit.options(choices), placeholder="Found")
+        for name, label, choices in [
+            ("fees-dates", "Order of dates", _DATE_ORDERS),
+            ("fees-encoding", "Encoding", _ENCODINGS),
+        ]
+    )
     chooser = html.Details(
-        [
-            html.Summary("Choose the columns"),
-            kit.fields(*columns, dates, encoding),
-        ],
+        [html.Summary("Choose the columns"), kit.fields(*columns, dates, encoding)],
         id="fees-chooser",
         className="folded",
         hidden=True,
@@ -81,11 +81,6 @@ def controls() -> kit.Node:
         dcc.Store(id="fees-sales"),
         dcc.Store(id="fees-answers", data={}),
     )
-
-
-def _found_unless_chosen(name: str, label: str, choices: dict[str, str]) -> kit.Node:
-    options: Any = [{"value": key, "label": words} for key, words in choices.items()]
-    return dmc.Select(id=name, label=label, data=options, placeholder="Found")
 
 
 @callback(
@@ -126,10 +121,9 @@ def read(
     elif ctx.triggered_id == "fees-encoding":  # the columns have other names now
         answers, chosen = {}, [None] * len(ROLES)
     data = base64.b64decode(contents.partition(",")[2])
+    picked = [(role, column) for role, column in zip(ROLES, chosen, strict=True) if column]
     options = {
-        "columns": {
-            r: "" if c == NO_COLUMN else c for r, c in zip(ROLES, chosen, strict=True) if c
-        },
+        "columns": {role: "" if column == NO_COLUMN else column for role, column in picked},
         "day_first": order == "day" if order else None,
         "currency": currency,
         "encoding": encoding,
@@ -151,11 +145,9 @@ def _outcome(data: bytes, answers: dict[str, str], options: dict[str, Any]) -> t
     currencies = [*sold] if "currency" in export.columns or len(sold) > 1 else CURRENCIES
     _offer_columns(export.all_columns, export.columns)
     set_props("fees-file-currency", {"data": currencies, "placeholder": takings.currency})
-    return (
-        parcel.pack(export, takings),
-        _understood(export, options["name"], takings.currency),
-        answers,
-    )
+    understood = sales_file.understood(export, options["name"], takings.currency)
+    shown = [*understood, questions.second_thoughts(export.questions)]
+    return parcel.pack(export, takings), shown, answers
 
 
 def _trouble(error: InputError) -> kit.Node:
@@ -181,35 +173,3 @@ def _offer_columns(names: list[str], found: dict[str, str]) -> None:
     for role in ROLES:
         set_props({"fees-column": role}, {"data": options, "placeholder": found.get(role, "")})
     set_props("fees-chooser", {"hidden": False, **({} if found else {"open": True})})
-
-
-def _understood(export: Export, name: str, currency: str) -> kit.Node:
-    facts: list[tuple[str, kit.Node]] = [
-        ("File", f"{name}: {export.layout}, {sales_file.describe_period(export.period)}"),
-        (
-            "Columns",
-            "; ".join(
-                f'{ROLES[r]}: "{export.columns[r]}"'
-                for r in ("amount", "fee")
-                if r in export.columns
-            ),
-        ),
-    ]
-    for takings in export.takings:
-        if takings.count or takings.refund_count:
-            words = [sales_file.describe_takings(takings), sales_file.describe_fit(takings)]
-            facts.append((f"Sales in {takings.currency}", " ".join(filter(None, words))))
-    facts.append(("Rows", sales_file.describe_count(export)))
-    notes = list(export.notes)
-    if sum(bool(takings.count) for takings in export.takings) > 1:
-        notes.append(f"Currencies are never added together. The plans are compared in {currency}.")
-    columns = [Column("Reason"), Column("Rows", formats.count), Column("Where")]
-    skipped = kit.folded(
-        f"{formats.counted(sum(each.count for each in export.skipped), 'row')} skipped",
-        Table(None, columns, [(s.reason, s.count, s.where) for s in export.skipped]),
-    )
-    return [
-        kit.facts(facts + [("Note", note) for note in notes]),
-        skipped if export.skipped else None,
-        questions.second_thoughts(export.questions),
-    ]

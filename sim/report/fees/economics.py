@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, replace
-from decimal import Decimal
 
 from ....core import formats
 from ....core.units import DAY, format_percent
@@ -27,7 +26,7 @@ PARTIES = {
 def basis(result: Economics) -> str:
     rules = (
         f"The run's payments under the regulation {result.regulation}, with earn rates at "
-        f"{_exactly(result.earn_scale)} of the usual."
+        f"{format_percent(result.earn_scale)} of the usual."
     )
     if result.adjusted and not _has_adjusted(result):
         return f"{rules} Adjusting changes nothing here."
@@ -35,7 +34,7 @@ def basis(result: Economics) -> str:
 
 
 def adjusting(result: Economics) -> str:
-    shares = {key: _exactly(share) for key, share in result.assumptions.items()}
+    shares = {key: format_percent(share) for key, share in result.assumptions.items()}
     return (
         f"Adjusting is assumed, not simulated: flat prices follow "
         f"{shares['flat_rate_pass_through']} of the change in costs from today's US rules, rewards "
@@ -48,18 +47,12 @@ def _has_adjusted(result: Economics) -> bool:
     return result.gains["adjusted"] != result.gains["immediate"]
 
 
-def _exactly(share: float) -> str:
-    return format_percent(Decimal(str(share)))
-
-
 def follow_the_money(result: Economics) -> str:
     kind = next((k for k in ("rewards-credit", "all-cards") if k in result.per_hundred), None)
     if kind is None:
         return "No sale cleared in this run, so there are no fees to follow."
-    split, card = (
-        result.per_hundred[kind],
-        "a rewards card" if kind == "rewards-credit" else "a card",
-    )
+    split = result.per_hundred[kind]
+    card = "a rewards card" if kind == "rewards-credit" else "a card"
     assumed = result.adjusted and _has_adjusted(result)
     opening = "If prices and rewards adjust as assumed, then of" if assumed else "Of"
     return (
@@ -83,7 +76,8 @@ def per_hundred(result: Economics) -> Table:
         "The fee includes monthly and dispute fees. The issuer's part is interchange, or the whole "
         "fee where a merchant deals with Amex itself. Rewards are as earned, before any lapse."
     )
-    return Table("Where the fee on $100 goes", columns("Card", formats.money, *titles), rows, note)
+    headings = [Column("Card"), *columns(formats.money, *titles)]
+    return Table("Where the fee on $100 goes", headings, rows, note)
 
 
 def averages(result: Economics) -> Table:
@@ -98,16 +92,16 @@ def averages(result: Economics) -> Table:
         "Downgrades (dearer rates for sales that missed a rule, such as clearing in time) added "
         f"{formats.round_money(result.downgrade_cost)} to the interchange on these payments."
     )
-    return Table("Averages, with Amex left out", columns("Figure", rate, "Share"), rows, note)
+    headings = [Column("Figure"), Column("Share", rate)]
+    return Table("Averages, with Amex left out", headings, rows, note)
 
 
 def profit(rows: Sequence[Profit], by: str) -> Table:
     titles = ["Spending", "From merchants", "Annual fee", "Interest"]
     titles += ["Rewards", "Partner", "Fraud", "Credit losses", "Profit"]
-    name, *money = columns(by.capitalize(), dollars, *titles)
     return Table(
         f"Issuer's yearly profit on a credit card, by {by}",
-        [name, Column("Cards", formats.count), *money],
+        [Column(by.capitalize()), Column("Cards", formats.count), *columns(dollars, *titles)],
         [astuple(row) for row in rows],
         "Before the cost of funds and of running the account. From merchants come interchange and "
         "Amex's own fees. Rewards are net of points that lapse, with caps as in a whole quarter. "
@@ -125,7 +119,8 @@ def break_even(result: Economics) -> Table:
         return even.name, even.margin, even.yearly_cost, spending, even.credit_limit
 
     headings = [
-        *columns("Card product", rate, "Issuer keeps of spending"),
+        Column("Card product"),
+        Column("Issuer keeps of spending", rate),
         Column("Yearly cost, less fee", dollars),
         Column("Yearly spending needed", lambda s: s if isinstance(s, str) else dollars(s)),
         Column("Credit limit needed", dollars),
@@ -142,7 +137,7 @@ def break_even(result: Economics) -> Table:
 
 
 def who_pays_method(result: Economics) -> str:
-    shares = {key: _exactly(share) for key, share in result.assumptions.items()}
+    shares = {key: format_percent(share) for key, share in result.assumptions.items()}
     return (
         "A shop has one price for everyone. A person gains the payment costs that they cause, less "
         "those that they pay in prices, plus rewards, so the gains add up to the rewards paid. "
@@ -155,10 +150,7 @@ def who_pays_method(result: Economics) -> str:
 
 def by_income(result: Economics) -> Table:
     ways = [f"On {way.label.lower()}" for way in Way]
-    headings = [
-        *columns("Income", dollars, "Spending"),
-        *columns("", signed, *ways, "Net gain")[1:],
-    ]
+    headings = [Column("Income"), Column("Spending", dollars), *columns(signed, *ways, "Net gain")]
     rows = [
         (t.name, t.spending, *t.gain_by_way.values(), t.gain) for t in result.transfers.by_income
     ]
@@ -168,16 +160,14 @@ def by_income(result: Economics) -> Table:
 
 def beside_boston_fed(result: Economics) -> Table:
     transfers = result.transfers
+    gains = {band.name: band.gain for band in transfers.by_income}
     rows = [
         ("Pays by cash or debit", transfers.cash_and_debit, BOSTON_FED["cash_and_debit"]),
         ("Pays by credit card", transfers.credit, BOSTON_FED["credit"]),
-    ]
-    gains = {band.name: band.gain for band in transfers.by_income}
-    rows += [
         ("Income under $20k", gains.get("Under $20k"), BOSTON_FED["lowest_income"]),
         ("Income of $150k and over", gains.get("$150k and over"), BOSTON_FED["highest_income"]),
     ]
-    headings = columns("Who", signed, "Here, a person", "Boston Fed, a household")
+    headings = [Column("Who"), *columns(signed, "Here, a person", "Boston Fed, a household")]
     note = (
         "The first two rows are for someone of average spending who always pays in that way. "
         f"Published in {BOSTON_FED['source']}. It counts households, in the dollars of its day."
@@ -190,7 +180,7 @@ def gains(result: Economics) -> Table:
     rows = [(name, immediate[key], adjusted[key]) for key, name in PARTIES.items()]
     return Table(
         "Change from today's US rules",
-        columns("Party", signed, "At once", ADJUSTED),
+        [Column("Party"), *columns(signed, "At once", ADJUSTED)],
         rows * any(immediate.values()),
         f"Over the whole run, with rewards net of points that lapse. {adjusting(result)}",
     )

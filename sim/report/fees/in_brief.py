@@ -16,10 +16,7 @@ _AXES = {"volume": "By monthly card sales", "ticket": "By average sale"}
 def export_lines(export: Export) -> Iterator[str]:
     yield f"{export.layout}: {sales_file.describe_period(export.period)}"
     yield f"Columns: {', '.join(f'{role}={name}' for role, name in export.columns.items())}"
-    for takings in export.takings:
-        if takings.count or takings.refund_count:
-            fit = sales_file.describe_fit(takings) or ""
-            yield f"{takings.currency}: {sales_file.describe_takings(takings)} {fit}"
+    yield from (f"{code}: {said}" for code, said in sales_file.describe_currencies(export).items())
     yield sales_file.describe_count(export)
     for skipped in export.skipped:
         yield f"Skipped {formats.count(skipped.count)}: {skipped.reason} ({skipped.where})"

@@ -38,15 +38,16 @@ def statement_sentences(result: Statements) -> list[str]:
 
 def margin_tables(result: Margins) -> list[Table]:
     def table(by: str, rows: Sequence[Margin]) -> Table:
-        name, *money = columns(by.capitalize(), dollars, "Sales", "Fees", "Card costs", "Margin")
+        money = columns(dollars, "Sales", "Fees", "Card costs", "Margin")
         shares = [Column("Margin rate", rate), Column("Sales at a loss", formats.percent)]
-        titles = [name, Column("Count", formats.count), *money, *shares]
+        titles = [Column(by.capitalize()), Column("Count", formats.count), *money, *shares]
         return Table(f"Provider's margin by {by}", titles, [astuple(row) for row in rows])
 
     amex = [
-        *columns("Amex's own price", dollars, "Amex sales"),
-        *columns("", rate, "On the plan", "With Amex itself")[1:],
-        *columns("", signed, "Merchants save", "Provider's margin")[1:],
+        Column("Amex's own price"),
+        Column("Amex sales", dollars),
+        *columns(rate, "On the plan", "With Amex itself"),
+        *columns(signed, "Merchants save", "Provider's margin"),
     ]
     return [
         table("card", [*result.by_card, result.total]),
@@ -63,11 +64,11 @@ def margin_tables(result: Margins) -> list[Table]:
 
 
 def statement_tables(result: Statements) -> list[Table]:
-    name, *money = columns("Item", formats.money, "Amount", "Fees", "Net")
+    money = columns(formats.money, "Amount", "Fees", "Net")
     return [
         Table(
             f"Statement for {month.month}",
-            [name, Column("Count", formats.count), *money],
+            [Column("Item"), Column("Count", formats.count), *money],
             [astuple(line) for line in (*month.lines, month.total)],
             _fee_parts(month),
         )

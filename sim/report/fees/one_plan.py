@@ -1,7 +1,7 @@
 """One plan up close: a month's bill, and where each cent of one sale's fee goes."""
 
 from collections.abc import Mapping
-from decimal import Decimal
+from functools import partial
 
 from ....core import formats
 from ....core.money import major
@@ -32,10 +32,8 @@ _KEEPERS = {
 
 def bill(comparison: PlanComparison, cost: PlanCost) -> Node:
     plan, currency = cost.plan, comparison.trade.currency
-    columns = [
-        Column("Charge", as_is, numeric=False),
-        Column("A month", lambda a: formats.money(a, currency)),
-    ]
+    money = partial(formats.money, currency=currency)
+    columns = [Column("Charge", as_is, numeric=False), Column("A month", money)]
     kept = "The fee on a sale is not given back when you refund it."
     notes = [
         kept if plan.on_refund == OnRefund.KEEP_FEE else None,
@@ -67,10 +65,7 @@ def sale(comparison: PlanComparison, cost: PlanCost, typed: Mapping[str, str]) -
         category=trade.category,
         volume=major(round(trade.volume_minor), trade.currency),
     )
-
-    def money(amount: Decimal) -> str:
-        return exact_money(amount, trade.currency)
-
+    money = partial(exact_money, currency=trade.currency)
     amount, fee, kept = map(money, (priced.amount, priced.merchant_fee, priced.net))
     lead = f"Charge {amount}: the" if is_net else f"On {amount} the"
     working = [(step.rule, step.arithmetic) for step in priced.working["merchant_fee"]]

@@ -1,8 +1,8 @@
 """One payment's fee in words: the rules that match, the arithmetic and each party's share."""
 
-from decimal import Decimal
+from functools import partial
 
-from ....core import formats
+from ....core.formats import percent
 from ....core.money import format_money
 from ....fees.quotes import Quote
 from ....fees.working import WorkingStep, exact_money
@@ -17,9 +17,7 @@ _PARTIES = {
 
 
 def quote_lines(result: Quote, net: bool) -> list[str]:
-    def money(amount: Decimal) -> str:
-        return exact_money(amount, result.currency)
-
+    money = partial(exact_money, currency=result.currency)
     fee, kept = money(result.merchant_fee), money(result.net)
     if result.amount < 0:
         headline = f"On a refund of {money(-result.amount)}, {_refund_outcome(result)}."
@@ -28,9 +26,7 @@ def quote_lines(result: Quote, net: bool) -> list[str]:
     elif net:
         headline = f"Charge {money(result.amount)}: the fee is {fee} and the merchant keeps {kept}."
     else:
-        share = (
-            f" ({formats.percent(result.merchant_fee / result.amount, 2)})" if result.amount else ""
-        )
+        share = f" ({percent(result.merchant_fee / result.amount, 2)})" if result.amount else ""
         headline = (
             f"On {money(result.amount)} the fee is {fee}{share} and the merchant keeps {kept}."
         )
@@ -50,6 +46,10 @@ def quote_lines(result: Quote, net: bool) -> list[str]:
     return [*lines, "", title, *(f"  {_PARTIES[party]:<27}{money(s)}" for party, s in shares)]
 
 
+def citation(step: WorkingStep) -> str:
+    return ", ".join(str(part) for part in (step.source, step.as_of, step.status) if part)
+
+
 def _refund_outcome(result: Quote) -> str:
     fee = format_money(abs(result.merchant_fee), result.currency)
     if result.merchant_fee < 0:
@@ -61,6 +61,6 @@ def _steps(steps: list[WorkingStep]) -> list[str]:
     lines = []
     for step in steps:
         lines.append(f"  {step.rule}: {step.arithmetic}")
-        if cited := [str(part) for part in (step.source, step.as_of, step.status) if part]:
-            lines.append(f"    Source: {', '.join(cited)}")
+        if cited := citation(step):
+            lines.append(f"    Source: {cited}")
     return lines

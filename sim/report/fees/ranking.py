@@ -1,12 +1,13 @@
 """The answer, and every plan in order of cost."""
 
 from decimal import Decimal
+from functools import partial
 
 from ....core import formats
 from ....fees.explorer.comparison import PlanComparison, PlanCost
 from .. import colours, parts
 from ..elements import Node, element
-from ..tables import Column, Table, as_is
+from ..tables import Column, Table, as_is, rate
 from . import wording
 
 PARTS = {
@@ -45,26 +46,21 @@ def table(comparison: PlanComparison) -> Node:
     others = [cost for cost in by_cost if cost not in on_offer]
     csv = wording.comparison_csv(comparison).decode("utf-8")
     about = [wording.describe_month(trade), wording.describe_assumptions(trade)]
+    aside = "Examples, and plans that you cannot sign up for"
     return parts.card(
         "Every plan, cheapest first",
         element("p.note", " ".join(filter(None, about))),
         _table(comparison, on_offer, comparison.paid_monthly),
         element("p.note", wording.describe_split(comparison), " Dates are those of the prices."),
-        parts.folded(
-            "Examples, and plans that you cannot sign up for", _table(comparison, others, None)
-        )
-        if others
-        else None,
+        parts.folded(aside, _table(comparison, others)) if others else None,
         action=parts.download("CSV", "plans.csv", csv, "Download the plans as CSV"),
     )
 
 
-def _table(comparison: PlanComparison, costs: list[PlanCost], paid: Decimal | None) -> Node:
+def _table(comparison: PlanComparison, costs: list[PlanCost], paid: Decimal | None = None) -> Node:
     trade, takings = comparison.trade, comparison.trade.takings
     longest = max(max(cost.monthly, cost.interchange + cost.network) for cost in comparison.costs)
-
-    def money(amount: Decimal | None) -> str:
-        return formats.money(amount, trade.currency, 0 if longest >= 10_000 else None)
+    money = partial(formats.money, currency=trade.currency, places=0 if longest >= 10_000 else None)
 
     def row(cost: PlanCost) -> dict[str, Node]:
         split = dict(zip(PARTS, (cost.interchange, cost.network, cost.provider), strict=True))
@@ -74,36 +70,28 @@ def _table(comparison: PlanComparison, costs: list[PlanCost], paid: Decimal | No
         return {
             "Plan": [name, element("small.price", price), element("small", about)],
             "A month": _two_lines(money(cost.monthly), wording.cost_range(comparison, cost)),
-            "Share of sales": formats.percent(cost.effective_rate, 2),
+            "Share of sales": rate(cost.effective_rate),
             "Fees on these sales": money(cost.period_fees_on_sales),
-            "Where it goes": bar(split, longest),
+            "Where it goes": _bar(split, longest),
             **{name: money(amount) for name, amount in split.items()},
         }
 
     rows = [row(cost) for cost in costs]
-    winner = next(
-        (row for row, cost in zip(rows, costs, strict=True) if cost is comparison.cheapest), None
-    )
+    pairs = zip(rows, costs, strict=True)
+    winner = next((row for row, cost in pairs if cost is comparison.cheapest), None)
     if paid:
         at = sum(cost.monthly < paid for cost in costs)
-        rate = float((takings.fees_paid or 0) / takings.gross)
-        cells = ("What you paid", money(paid), formats.percent(rate, 2), money(takings.fees_paid))
+        share = float((takings.fees_paid or 0) / takings.gross)
+        cells = ("What you paid", money(paid), rate(share), money(takings.fees_paid))
         rows.insert(at, {k: element("em", v) for k, v in zip(rows[0], cells, strict=False)})
     titles = ["Plan", "A month", "Share of sales"]
     titles += ["Fees on these sales"] if takings.fees_paid else []
     titles += ["Where it goes", *PARTS] if comparison.is_split else []
-    columns = [
-        Column(
-            keyed(title, PARTS.get(title)),
-            as_is,
-            numeric=title not in ("Plan", "Where it goes"),
-        )
-        for title in titles
-    ]
+    wordy = ("Plan", "Where it goes")
+    columns = [Column(keyed(t, PARTS.get(t)), as_is, numeric=t not in wordy) for t in titles]
     body = [[each.get(title) for title in titles] for each in rows]
-    return element(
-        ".ranking", Table(None, columns, body, highlight=rows.index(winner) if winner else None)
-    )
+    highlight = rows.index(winner) if winner else None
+    return element(".ranking", Table(None, columns, body, highlight=highlight))
 
 
 def keyed(title: str, colour: str | None) -> Node:
@@ -112,7 +100,7 @@ def keyed(title: str, colour: str | None) -> Node:
     return element("span", element("i.swatch", style={"background": colour}), title)
 
 
-def bar(split: dict[str, Decimal], whole: Decimal) -> Node:
+def _bar(split: dict[str, Decimal], whole: Decimal) -> Node:
     pieces = [
         element("i", style={"width": f"{amount / whole:.2%}", "background": PARTS[name]})
         for name, amount in split.items()

@@ -1,15 +1,37 @@
 """What was understood of a sales file, in plain words."""
 
 from collections import Counter
-from decimal import Decimal
+from functools import partial
 
-from ....core.formats import counted, day
+from ....core.formats import count, counted, day
 from ....core.money import format_money
 from ....core.tables.questions import Question
 from ....fees.exports.period import Period
 from ....fees.exports.reading import Export
+from ....fees.exports.rows import ROLES
 from ....fees.takings import Takings
-from ..tables import rate
+from .. import parts
+from ..elements import Node
+from ..tables import Column, Table, rate
+
+
+def understood(export: Export, name: str, currency: str) -> list[Node]:
+    """The whole account, for a page that compares plans in `currency`."""
+    roles = [role for role in ("amount", "fee") if role in export.columns]
+    notes = list(export.notes)
+    if sum(bool(takings.count) for takings in export.takings) > 1:
+        notes.append(f"Currencies are never added together. The plans are compared in {currency}.")
+    facts = [
+        ("File", f"{name}: {export.layout}, {describe_period(export.period)}"),
+        ("Columns", "; ".join(f'{ROLES[role]}: "{export.columns[role]}"' for role in roles)),
+        *((f"Sales in {code}", said) for code, said in describe_currencies(export).items()),
+        ("Rows", describe_count(export)),
+        *(("Note", note) for note in notes),
+    ]
+    rows = [(each.reason, each.count, each.where) for each in export.skipped]
+    table = Table(None, [Column("Reason"), Column("Rows", count), Column("Where")], rows)
+    title = f"{counted(sum(each.count for each in export.skipped), 'row')} skipped"
+    return [parts.facts(facts), parts.folded(title, table) if rows else None]
 
 
 def describe_period(period: Period) -> str:
@@ -18,10 +40,17 @@ def describe_period(period: Period) -> str:
     return f"{day(period.first_day)} to {day(period.last_day)} ({counted(period.days, 'day')})"
 
 
-def describe_takings(takings: Takings) -> str:
-    def money(amount: Decimal) -> str:
-        return format_money(amount, takings.currency)
+def describe_currencies(export: Export) -> dict[str, str]:
+    """For each that has sales or refunds, what they came to and the price that they suggest."""
+    return {
+        takings.currency: f"{describe_takings(takings)} {describe_fit(takings) or ''}".rstrip()
+        for takings in export.takings
+        if takings.count or takings.refund_count
+    }
 
+
+def describe_takings(takings: Takings) -> str:
+    money = partial(format_money, currency=takings.currency)
     sales = f"{counted(takings.count, 'card sale')} for {money(takings.gross)}"
     refunds = f"{counted(takings.refund_count, 'refund')} for {money(-takings.refund_gross)}"
     if part := takings.known_fees:
@@ -37,14 +66,14 @@ def describe_takings(takings: Takings) -> str:
 
 def describe_count(export: Export) -> str:
     """Such as "Counted 225 Card; left out 75 Cash."."""
-    count = sum(takings.count for takings in export.takings)
+    total = sum(takings.count for takings in export.takings)
     sales = ", ".join(f"{n:,} {value}" for value, n in export.counted.items())
     left_out: Counter[str] = Counter()
     for skipped in export.skipped:
         left_out.update(skipped.values)
         left_out[f"({skipped.reason.lower()})"] += skipped.count - sum(skipped.values.values())
     others = ", ".join(f"{n:,} {value}" for value, n in (+left_out).most_common())
-    return f"Counted {sales or counted(count, 'sale')}; left out {others or 'nothing'}."
+    return f"Counted {sales or counted(total, 'sale')}; left out {others or 'nothing'}."
 
 
 def describe_assumed(question: Question) -> str | None:

@@ -45,7 +45,7 @@ def section(comparison: PlanComparison) -> Node:
         ),
         Table(
             f"When another plan beats {mine.label}",
-            [Column(title) for title in titles],
+            [*map(Column, titles)],
             [row for row in rows if row[0] not in never],
             f"Each column changes one figure and keeps the other, from {covered}."
             + f" Never cheaper: {'; '.join(never)}." * bool(never),

@@ -2,7 +2,7 @@
 
 from ....core import formats
 from ....core.formats import counted
-from ....core.money import format_money, major
+from ....core.money import format_money
 from ....core.tables import write_csv
 from ....core.vocabulary import Channel
 from ....fees.explorer.bills import DISPUTES_LINE, LINES
@@ -14,6 +14,7 @@ from ....fees.explorer.trade import Trade
 from ....fees.plans import Plan, PlanKind
 from ....fees.rules import Event
 from ....fees.takings import UNKNOWN
+from ..tables import minor_money
 
 KINDS = {
     PlanKind.FLAT: "Flat price",
@@ -72,7 +73,7 @@ def describe_price(plan: Plan, trade: Trade) -> str:
     elif online != in_person:
         parts.append(f"online {costs}{online}")
     if monthly := plan.minor(plan.monthly_fee):
-        fee = format_money(major(monthly, plan.currency), plan.currency).removesuffix(".00")
+        fee = minor_money(monthly, plan.currency).removesuffix(".00")
         parts.append(f"{fee} a month")
     return "; ".join(parts)
 
@@ -80,7 +81,7 @@ def describe_price(plan: Plan, trade: Trade) -> str:
 def describe_lines(cost: PlanCost, trade: Trade) -> dict[str, str]:
     """For the lines of a bill that are not fixed, the count and the rate to check them by."""
     takings, plan, mix = trade.takings, cost.plan, trade.mix
-    volume = format_money(major(round(trade.volume_minor), trade.currency), trade.currency, 0)
+    volume = minor_money(trade.volume_minor, trade.currency, 0)
     shares = {price: share for price, share in price_shares(plan, trade).items() if share >= 0.005}
     prices = ", ".join(
         f"{formats.percent(share, 0)} at {price}" if len(shares) > 1 else f"at {price}"
@@ -92,7 +93,7 @@ def describe_lines(cost: PlanCost, trade: Trade) -> dict[str, str]:
     if not (mix.foreign or (takings.sales.foreign == 1).any()):
         extras = [fee for fee in extras if fee != "foreign card"]
     passed_on += f", plus any {' or '.join(extras)} fee" if extras else ""
-    dispute_fee = format_money(major(plan.dispute_minor(False), plan.currency), plan.currency)
+    dispute_fee = minor_money(plan.dispute_minor(False), plan.currency)
     return {
         LINES[Event.SALE]: f"{sales} for {volume}, {prices}{passed_on}",
         LINES[Event.REFUND]: counted(takings.refunds.count.sum() / trade.months, "refund"),
@@ -102,12 +103,9 @@ def describe_lines(cost: PlanCost, trade: Trade) -> dict[str, str]:
 
 
 def describe_month(trade: Trade) -> str:
-    volume, ticket = (
-        major(round(m), trade.currency) for m in (trade.volume_minor, trade.ticket_minor)
-    )
     return (
-        f"{format_money(volume, trade.currency, 0)} of card sales a month, at "
-        f"{format_money(ticket, trade.currency)} a sale on average."
+        f"{minor_money(trade.volume_minor, trade.currency, 0)} of card sales a month, at "
+        f"{minor_money(trade.ticket_minor, trade.currency)} a sale on average."
     )
 
 
@@ -121,10 +119,7 @@ def describe_assumptions(trade: Trade) -> str | None:
     )
     parts = [
         (sales.card, cards),
-        (
-            sales.channel,
-            f"{whole['online']} online and {whole['keyed']} typed in",
-        ),
+        (sales.channel, f"{whole['online']} online and {whole['keyed']} typed in"),
         (sales.foreign, f"{whole['foreign']} foreign cards"),
     ]
     assumed = "; ".join(words for trait, words in parts if (trait == UNKNOWN).any())

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ....core import formats
 from ....fraud.evaluation import Evaluation
-from ..tables import Table, columns
+from ..tables import Column, Table, columns
 
 
 def evaluation_lines(done: Evaluation) -> Iterator[str | Table | None]:
@@ -14,11 +14,9 @@ def evaluation_lines(done: Evaluation) -> Iterator[str | Table | None]:
         yield f"{name:8} {period}, {period.rows:,} rows, {period.frauds:,} of them fraud"
     yield from (f"Unused:  {_left_out(done)}", *done.notes, "")
     ranked = sorted(done.results, key=lambda each: -(each.average_precision or 0))
-    yield Table(
-        None,
-        columns("Model", _figure, "Average precision", "ROC AUC", "Card precision at 100"),
-        [(r.label, r.average_precision, r.roc_auc, r.card_precision_at_100) for r in ranked],
-    )
+    figures = columns(_figure, "Average precision", "ROC AUC", "Card precision at 100")
+    rows = [(r.label, r.average_precision, r.roc_auc, r.card_precision_at_100) for r in ranked]
+    yield Table(None, [Column("Model"), *figures], rows)
     guess = formats.fixed(done.test.frauds / done.test.rows)
     yield f"\nGuessing has an average precision of {guess}."
     yield from (result.untrained or None for result in done.results)

@@ -2,11 +2,11 @@
 
 from ....actors.messages.responses import Response
 from ....core import formats
-from ....core.money import major
 from ....core.vocabulary import Decision, FraudType
 from ...fraud_review.explanation import Answer, Explanation, ScoreReason, Unscored
 from .. import parts
 from ..elements import Node, element
+from ..tables import minor_money, rate
 from .models import FADING
 
 _DONE = {
@@ -30,13 +30,20 @@ _DISPUTES = {
 }
 
 
-def facts(found: Explanation) -> Node:
+def explanation(found: Explanation, follow: Node) -> Node:
+    """`follow` is a link to the payment's story."""
+    scores = parts.facts((label, rate(score)) for label, score in found.challengers.items())
+    others = parts.folded("The challengers' scores", scores) if found.challengers else None
+    return parts.grid(parts.stack(_facts(found), others, follow), _reasons(found))
+
+
+def _facts(found: Explanation) -> Node:
     is_genuine = found.fraud_type is FraudType.NONE
-    what = formats.money(major(found.amount_minor)), found.category.replace("-", " "), found.channel
+    what = minor_money(found.amount_minor), found.category.replace("-", " "), found.channel
     return parts.facts(
         [
             ("Payment", ", ".join(what)),
-            ("Score", element("strong", score(found.score))),
+            ("Score", element("strong", rate(found.score))),
             ("Decision", _DONE[found.decision]),
             ("Answer", _answer(found.answers[0])),
             *([("In the end", _ending(found))] if found.answers[1:] else []),
@@ -59,11 +66,7 @@ def _ending(found: Explanation) -> str:
     )
 
 
-def score(score: float | None) -> str:
-    return formats.percent(score, 2)
-
-
-def reasons(found: Explanation) -> Node:
+def _reasons(found: Explanation) -> Node:
     if found.unscored:
         return parts.empty("This payment was not scored", _UNSCORED[found.unscored])
     if not found.reasons:

@@ -15,6 +15,11 @@ from ..tables import Column, Table
 MOST_CURVES = 5
 MOST_FEATURES = 10
 FADING = "Counts fade as time passes, so they need not be whole."
+_AXES = {
+    "recall": charts.PERCENT("Recall", range=(0, 1.02)),
+    "precision": charts.PERCENT("Precision", range=(0, 1.02)),
+    "false_positive_rate": charts.PERCENT("Genuine attempts flagged", kind="log", range=(-4, 0)),
+}
 
 
 def section(run: Run, review: FraudReview) -> Node:
@@ -66,24 +71,14 @@ def _leaderboard(review: FraudReview, models: dict[str, dict[str, Any]]) -> Node
         part = "Decides" if standing.is_live else "Challenger"
         return part if _ranks(models[standing.name]) else "Learned nothing"
 
-    columns = [
-        Column("Model"),
-        Column("Role"),
-        Column("Average precision", formats.fixed),
-        Column("ROC area", formats.fixed),
-        Column(f"Recall in its top {formats.percent(ALERT_SHARE)}", formats.percent),
-    ]
-    board = review.leaderboard
-    rows = [
-        (
-            standing.label,
-            role(standing),
-            standing.average_precision,
-            standing.roc_auc,
-            standing.recall_at_alerts,
-        )
-        for standing in board
-    ]
+    board, top = review.leaderboard, formats.percent(ALERT_SHARE)
+    cells = {
+        Column("Model"): [each.label for each in board],
+        Column("Role"): map(role, board),
+        Column("Average precision", formats.fixed): [each.average_precision for each in board],
+        Column("ROC area", formats.fixed): [each.roc_auc for each in board],
+        Column(f"Recall in its top {top}", formats.percent): [s.recall_at_alerts for s in board],
+    }
     rivals = "Challengers score the same attempts and decide nothing. "
     note = (
         f"{'' if all(each.is_live for each in board) else rivals}Average precision is the area"
@@ -91,38 +86,26 @@ def _leaderboard(review: FraudReview, models: dict[str, dict[str, Any]]) -> Node
         " ROC area is the chance that a fraud outscores a genuine attempt."
     )
     live = next((at for at, standing in enumerate(board) if standing.is_live), None)
-    return Table("Leaderboard", columns, rows, note, highlight=live)
+    return Table.by_column("Leaderboard", cells, note=note, highlight=live)
 
 
 def _curves(review: FraudReview) -> Node:
     ranked = [standing for standing in review.leaderboard if standing.roc_auc is not None]
     shown = sorted(ranked, key=lambda standing: not standing.is_live)[:MOST_CURVES]
-    recall = charts.PERCENT("Recall", range=(0, 1.02))
-    precision = charts.PERCENT("Precision", range=(0, 1.02))
-    false_alarms = charts.PERCENT("Genuine attempts flagged", kind="log", range=(-4, 0))
 
-    def curve(x: str, y: str, x_axis: charts.Axis, y_axis: charts.Axis) -> charts.Figure | None:
-        series = [charts.Series(s.label, getattr(s, y), x=getattr(s, x)) for s in shown]
-        figure = charts.lines(None, series, y_axis, x_axis)
-        figure["layout"] |= {"showlegend": False, "hovermode": "closest"}
-        return figure if shown else None
-
-    def card(title: str, figure: charts.Figure | None, note: str) -> Node:
-        if figure is None:
+    def card(title: str, x: str, y: str, note: str) -> Node:
+        if not shown:
             return parts.chart(title, None, nothing="It takes both frauds and genuine attempts")
+        series = [charts.Series(s.label, getattr(s, y), x=getattr(s, x)) for s in shown]
+        figure = charts.lines(None, series, _AXES[y], _AXES[x])
+        figure["layout"] |= {"showlegend": False, "hovermode": "closest"}
         return parts.card(title, parts.plot(figure, title), _key(shown), note=note)
 
+    trade_off = "Each point is one threshold. Catching more means flagging less surely."
+    log_scale = "On a log scale, since no network could flag more than a few per cent."
     return parts.grid(
-        card(
-            "Precision-recall curves",
-            curve("recall", "precision", recall, precision),
-            "Each point is one threshold. Catching more means flagging less surely.",
-        ),
-        card(
-            "ROC curves",
-            curve("false_positive_rate", "recall", false_alarms, recall),
-            "On a log scale, since no network could flag more than a few per cent.",
-        ),
+        card("Precision-recall curves", "recall", "precision", trade_off),
+        card("ROC curves", "false_positive_rate", "recall", log_scale),
     )
 
 
@@ -136,41 +119,36 @@ def _key(standings: list[ModelStanding]) -> Node:
 
 def _importances(model: dict[str, Any]) -> Node:
     shares = list(model["importances"].items())[:MOST_FEATURES]
-    columns = [Column("Feature"), Column("Share", formats.percent)]
+    why = "There were no earlier attempts to show it" if _ranks(model) else "It learned nothing"
     return Table(
         "What the deciding model looks at",
-        columns,
+        [Column("Feature"), Column("Share", formats.percent)],
         [(FEATURES[POSITIONS[name]].label, share) for name, share in shares],
         "Each feature's share of all that moves its scores, over frauds and as many others.",
-        nothing="There were no earlier attempts to show it"
-        if _ranks(model)
-        else "It learned nothing",
+        nothing=why,
     )
 
 
-def _reliability(review: FraudReview) -> Node:
-    def rate(fraction: float) -> str:
-        return formats.percent(fraction, 2 if fraction < 0.01 else 1)
+def _chance(fraction: float) -> str:
+    return formats.percent(fraction, 2 if fraction < 0.01 else 1)
 
-    columns = [
-        Column("Scores"),
-        Column("Attempts", formats.count),
-        Column("Mean score", rate),
-        Column("Were fraud", rate),
-    ]
-    rows = [
-        (f"{100 * b.low:g}–{100 * b.high:g}%", b.attempts, b.mean_score, b.fraud_share)
-        for b in review.bands
-    ]
+
+def _reliability(review: FraudReview) -> Node:
+    cells = {
+        Column("Scores"): [f"{100 * band.low:g}–{100 * band.high:g}%" for band in review.bands],
+        Column("Attempts", formats.count): [band.attempts for band in review.bands],
+        Column("Mean score", _chance): [band.mean_score for band in review.bands],
+        Column("Were fraud", _chance): [band.fraud_share for band in review.bands],
+    }
     note = (
         "A score is meant as a probability. It is calibrated if the last two columns agree, in the"
         " rows that hold many frauds."
     )
-    return Table("Whether the scores can be believed", columns, rows, note)
+    return Table.by_column("Whether the scores can be believed", cells, note=note)
 
 
-def _rules(model: dict[str, Any], outcome: Column, key: str) -> Node:
-    rows = [(rule[key], rule["conditions"]) for rule in model["rules"]]
+def _rules(rules: list[dict[str, Any]], outcome: Column, key: str) -> Node:
+    rows = [(rule[key], rule["conditions"]) for rule in rules]
     return Table(None, [outcome, Column("When all of these hold", _tests, False)], rows)
 
 
@@ -183,20 +161,17 @@ def _tree(model: dict[str, Any] | None) -> Node:
     if not model or not model["rules"]:
         advice = 'It needs reported frauds, and "decision-tree" among fraud.challengers.'
         return parts.card(title, parts.empty("No tree was grown in this run", advice))
-    score = Column("Score", lambda score: formats.percent(score, 2 if score < 0.01 else 1))
-    top, rest = ({"rules": part} for part in (model["rules"][:5], model["rules"][5:]))
-    more = parts.folded(f"The other {len(rest['rules'])}", _rules(rest, score, "score"))
+    score, top, rest = Column("Score", _chance), model["rules"][:5], model["rules"][5:]
+    more = parts.folded(f"The other {len(rest)}", _rules(rest, score, "score")) if rest else None
     note = f"Every attempt meets exactly one rule. The most suspect come first. {FADING}"
-    return parts.card(
-        title, _rules(top, score, "score"), more if rest["rules"] else None, note=note
-    )
+    return parts.card(title, _rules(top, score, "score"), more, note=note)
 
 
 def _scorecard(model: dict[str, Any] | None) -> Node:
     if not model:
         return None
     points = Column("Points", lambda points: f"+{points:.1f}")
-    rules = parts.folded(f"All {len(model['rules'])} rules", _rules(model, points, "points"))
+    rules = parts.folded(f"All {len(model['rules'])} rules", _rules(model["rules"], points, "points"))
     return parts.card(
         "The fixed rules", rules, note="Their points add up, and the sum sets the score."
     )

@@ -1,5 +1,7 @@
 """What a threshold would cost: its matrix and its money, beside the policy in force."""
 
+from collections.abc import Mapping
+
 from ....core import formats
 from ....core.money import major
 from ....core.units import format_percent
@@ -8,12 +10,13 @@ from ...fraud_review.costs import CutOff
 from ...store.run import Run
 from .. import charts, colours, parts
 from ..elements import Node, element
+from ..tables import Column, Table, columns, minor_money
 from .matrix import matrix
 
 
 def verdict(review: FraudReview) -> str:
     own, cheapest = review.in_force, review.cheapest
-    spent = f"This run's policy, {name_of(own).lower()}, cost {_money(own.cost_minor)}."
+    spent = f"This run's policy, {_name_of(own).lower()}, cost {_money(own.cost_minor)}."
     gap_minor = cheapest.cost_minor - own.cost_minor
     if not gap_minor:
         return f"{spent} No threshold on the slider would have cost less."
@@ -42,7 +45,7 @@ def outcome(review: FraudReview, chosen: CutOff) -> Node:
             against if extra_minor else "the cheapest threshold",
             "good" if chosen.cost_minor < own.cost_minor else "",
         ),
-        parts.headline("This run's own cost", _money(own.cost_minor), name_of(own).lower()),
+        parts.headline("This run's own cost", _money(own.cost_minor), _name_of(own).lower()),
     )
     drawn = matrix(chosen.count, chosen.value_minor, "Declined", "Approved")
     curve = parts.plot(_cost_curve(review, chosen, cheapest), "Cost of decisions by threshold")
@@ -77,6 +80,25 @@ def _cost_curve(review: FraudReview, chosen: CutOff, cheapest: CutOff) -> charts
     return charts.mark(figure, "Chosen", x=chosen.threshold)
 
 
+def before_and_after(runs: Mapping[str, Run], policies: list[CutOff], link: formats.Format) -> Node:
+    """The policy of each run, the last of which is open. `link` leads to a run by its name."""
+
+    def figures(own: CutOff) -> tuple[object, ...]:
+        costs = own.missed_cost_minor, own.false_decline_cost_minor, own.challenge_cost_minor
+        return _name_of(own), own.count.tp, own.count.fp, *map(major, (*costs, own.cost_minor))
+
+    costs = "Missed fraud", "False declines", "Challenges", "Cost of decisions"
+    counts = columns(formats.count, "Frauds stopped", "Genuine turned away")
+    titles = [Column("Run", link, numeric=False), Column("Policy"), *counts]
+    titles += columns(formats.round_money, *costs)
+    note = "The same scenario and seed under each policy, with everyone's reactions played out."
+    summaries = [run.summary for run in runs.values()]
+    if len({(each["fourparty_version"], each["format_version"]) for each in summaries}) > 1:
+        note += " Different releases of fourparty made these runs, which can move the figures too."
+    rows = [(name, *figures(policy)) for name, policy in zip(runs, policies, strict=True)]
+    return Table("Before and after", titles, rows, note, highlight=len(rows) - 1)
+
+
 def prices(run: Run) -> str:
     settings = run.scenario.fraud
     return (
@@ -84,7 +106,7 @@ def prices(run: Run) -> str:
         f" {_money(settings.missed_fraud_cost_minor)}, and a false decline at"
         f" {format_percent(settings.false_decline_share)} of its amount plus"
         f" {_money(settings.false_decline_cost_minor)}. A challenge costs"
-        f" {formats.money(major(settings.challenge_cost_minor))}; a thief who passes it counts as"
+        f" {minor_money(settings.challenge_cost_minor)}; a thief who passes it counts as"
         " missed, and a customer who gives up as falsely declined. These costs judge the network's"
         " decisions, so a fraud that it missed counts even if the issuer then declined it. A"
         " comparison's total cost of fraud counts only what went through."
@@ -99,7 +121,7 @@ def _money(amount_minor: int) -> str:
     return formats.round_money(major(amount_minor))
 
 
-def name_of(policy: CutOff) -> str:
+def _name_of(policy: CutOff) -> str:
     if policy.threshold is None:
         return "Least expected cost"
     return f"Decline from {format_percent(policy.threshold)}"

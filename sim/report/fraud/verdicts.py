@@ -8,7 +8,7 @@ from ...fraud_review import FraudReview
 from ...store.run import Run
 from .. import parts
 from ..elements import Node, element
-from ..tables import Column, Table
+from ..tables import Column, Table, columns, rate
 from .matrix import matrix
 
 RARE = 0.25  # with more fraud than this, accuracy is no longer an empty measure
@@ -58,30 +58,20 @@ def _measures(count: Confusion, value: Confusion) -> Node:
     def named(title: str) -> Node:
         return [title, element("p.note.fraud-meaning", meanings[title])]
 
-    def rate(fraction: float | None) -> str:
-        return formats.percent(fraction, 2)
-
-    columns = [
-        Column("Measure", named, numeric=False),
-        Column("By count", rate),
-        Column("By value", rate),
-    ]
-    rows = [
-        (MEASURES[name][0], by_count, value.rates()[name])
-        for name, by_count in count.rates().items()
-    ]
-    return Table("Measures of the matrix", columns, rows)
+    titles = [Column("Measure", named, numeric=False), *columns(rate, "By count", "By value")]
+    rows = [(MEASURES[key][0], share, value.rates()[key]) for key, share in count.rates().items()]
+    return Table("Measures of the matrix", titles, rows)
 
 
 def _base_rate_lesson(count: Confusion) -> Node:
     if not count.base_rate or count.base_rate > RARE:
         return None
-    idle = formats.percent(1 - count.base_rate, 2)
+    idle = rate(1 - count.base_rate)
     return parts.notice(
         element("strong", f"Why {idle} accuracy means nothing. "),
-        f"{formats.percent(count.base_rate, 2)} of the scored attempts are fraud. A model that"
+        f"{rate(count.base_rate)} of the scored attempts are fraud. A model that"
         f" approved everything would be {idle} accurate and catch nothing; this one is"
-        f" {formats.percent(count.accuracy, 2)} accurate. Judge by precision, recall and money.",
+        f" {rate(count.accuracy)} accurate. Judge by precision, recall and money.",
     )
 
 

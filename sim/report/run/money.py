@@ -14,7 +14,7 @@ from ...store.totals.monitoring import Standing, dispute_standings
 from .. import charts, colours, parts
 from ..charts import COUNT, MONEY, Series
 from ..elements import Node
-from ..tables import Column, Table
+from ..tables import Column, Table, columns, rate
 from .timeline import seconds_of
 
 FEWEST_SALES = 50  # below this, one dispute makes a ratio that means nothing
@@ -60,12 +60,8 @@ def headlines(run: Run) -> Node:
         "charged_back": "in disputes, less those won",
         "paid_out": "to merchants' banks",
     }
-    return parts.headlines(
-        *(
-            parts.headline(formats.words(key), formats.round_money(money[key]), note)
-            for key, note in notes.items()
-        )
-    )
+    figures = [(formats.words(key), formats.round_money(money[key]), notes[key]) for key in notes]
+    return parts.headlines(*(parts.headline(*figure) for figure in figures))
 
 
 def flow(run: Run) -> Node:
@@ -75,10 +71,7 @@ def flow(run: Run) -> Node:
 def profit_by_kind(run: Run) -> Node:
     earned = profits(run.summary["parties"])
     firms = sorted((party for party in earned if party.is_firm), key=lambda firm: -earned[firm])
-    labels, amounts = (
-        [_FIRMS.get(firm, firm.label) for firm in firms],
-        [earned[firm] for firm in firms],
-    )
+    labels, amounts = [_FIRMS.get(f, f.label) for f in firms], [earned[f] for f in firms]
     figure = charts.bars(labels, amounts, MONEY, [colours.party(label) for label in labels])
     note = (
         "Before staff, systems and funding. Amex, both a network and an issuer, stands apart. Its"
@@ -94,9 +87,9 @@ def statement(run: Run, party: str) -> Node:
         (_LINES.get(key, f"{formats.words(key)}s"), sum_) for key, sum_ in books["lines"].items()
     ]
     bottom_line = "Profit" if Party.parse(party).is_firm else "Net"
-    columns = [Column("Line"), Column("Amount", formats.money)]
+    titles = [Column("Line"), Column("Amount", formats.money)]
     title = f"Profit and loss: {Party.parse(party).label}"
-    return Table(title, columns, [*rows, (bottom_line, books["profit"])], total=True)
+    return Table(title, titles, [*rows, (bottom_line, books["profit"])], total=True)
 
 
 def party_table(run: Run) -> Node:
@@ -106,10 +99,10 @@ def party_table(run: Run) -> Node:
         received, paid = sum(a for a in amounts if a > 0), -sum(a for a in amounts if a < 0)
         rows.append((Party.parse(party).label, received, paid, Decimal(books["profit"])))
     totals = ("All parties", *(sum(row[column] for row in rows) for column in (1, 2, 3)))
-    columns = [Column("Party"), *(Column(t, formats.money) for t in ("Received", "Paid", "Net"))]
+    titles = [Column("Party"), *columns(formats.money, "Received", "Paid", "Net")]
     note = "What one party pays, another receives, so the last column sums to zero."
     rows = rows and [*rows, totals]
-    return Table("Every party's books", columns, rows, note, total=True, nothing="No money moved")
+    return Table("Every party's books", titles, rows, note, total=True, nothing="No money moved")
 
 
 def disputes(run: Run) -> Node:
@@ -151,9 +144,9 @@ def _bridge(run: Run) -> Node:
     if owed := money["paid_out"] - earned:
         rows.append(("Owed back by merchants", owed))
     note = "What comes due after a merchant's last payout is owed back." if owed else None
-    columns = [Column("Step"), Column("Amount", formats.money)]
+    titles = [Column("Step"), Column("Amount", formats.money)]
     rows.append(("Paid out", money["paid_out"]))
-    return Table("From authorized to paid out", columns, rows, note, total=True)
+    return Table("From authorized to paid out", titles, rows, note, total=True)
 
 
 def _dispute_ratios(run: Run) -> Node:
@@ -162,16 +155,15 @@ def _dispute_ratios(run: Run) -> Node:
     telling = np.flatnonzero(over | (judged.sales >= FEWEST_SALES) & (judged.cases > 0))
     worst = telling[np.lexsort((-judged.ratio[telling], ~over[telling]))][:10]
     shown = judged.take(worst)
+    categories = run.read("merchants", "category").category[worst]
     cells = {
-        Column("Merchant"): worst,
-        Column("Category", formats.words): np.take(
-            Category.slugs(), run.read("merchants", "category").category[worst]
-        ),
-        Column("Sales", formats.count): shown.sales,
-        Column("Cases", formats.count): shown.cases,
-        Column("Ratio", lambda ratio: formats.percent(ratio, 2)): shown.ratio,
-        Column("Cases a month", formats.count): shown.monthly_cases,
-        Column("Threshold", _badge): np.array([each.label for each in Standing])[shown.standing],
+        Column("Merchant"): worst.tolist(),
+        Column("Category", formats.words): [Category(each).slug for each in categories],
+        Column("Sales", formats.count): shown.sales.tolist(),
+        Column("Cases", formats.count): shown.cases.tolist(),
+        Column("Ratio", rate): shown.ratio.tolist(),
+        Column("Cases a month", formats.count): shown.monthly_cases.tolist(),
+        Column("Threshold", _badge): [Standing(each).label for each in shown.standing],
     }
     note = (
         "Only Visa sales with the card not present count. A case is a fraud report or a chargeback,"
@@ -181,13 +173,9 @@ def _dispute_ratios(run: Run) -> Node:
         f" the whole 95% interval is. Merchants over it: {formats.count(over.sum())}. Others are"
         f" listed only with {FEWEST_SALES} or more such sales."
     )
-    return Table(
-        "Merchants with the highest dispute ratios",
-        list(cells),
-        [*zip(*(column.tolist() for column in cells.values()), strict=True)],
-        note,
-        nothing=f"No merchant had a dispute among {FEWEST_SALES} or more remote Visa sales",
-    )
+    title = "Merchants with the highest dispute ratios"
+    nothing = f"No merchant had a dispute among {FEWEST_SALES} or more remote Visa sales"
+    return Table.by_column(title, cells, note=note, nothing=nothing)
 
 
 def _badge(standing: str) -> Node:

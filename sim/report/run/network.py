@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ....core import formats
 from ....core.columns import Array
+from ....core.formats import count, counted, duration, milliseconds, money, percent, round_money
 from ...store.activity import main_actor
 from ...store.run import Run
 from ...store.totals.load import ActorRow
 from .. import charts, colours, parts
 from ..charts import COUNT, MILLISECONDS, MONEY, PERCENT, Series
 from ..elements import Node
+from ..parts import headline
 from ..tables import Column, Table
 from .overview import NO_PAYMENTS
 from .reliability import had_trouble, incidents, whole_load
@@ -23,44 +24,31 @@ _PERCENTILES = {
 }
 _ACTOR_COLUMNS = {
     "actor": Column("Actor"),
-    "servers": Column("Servers", formats.count),
-    "messages": Column("Messages", formats.count),
-    "turned_away": Column("Turned away", formats.count),
-    "mean_load": Column("Mean load", formats.percent),
-    "peak_load": Column("Peak load", formats.percent),
-    "peak_queue": Column("Longest queue", formats.count),
-    "p50_ms": Column("Median (ms)", formats.count),
-    "p95_ms": Column("95% within (ms)", formats.count),
-    "p99_ms": Column("99% within (ms)", formats.count),
+    "servers": Column("Servers", count),
+    "messages": Column("Messages", count),
+    "turned_away": Column("Turned away", count),
+    "mean_load": Column("Mean load", percent),
+    "peak_load": Column("Peak load", percent),
+    "peak_queue": Column("Longest queue", count),
+    "p50_ms": Column("Median (ms)", count),
+    "p95_ms": Column("95% within (ms)", count),
+    "p99_ms": Column("99% within (ms)", count),
 }
 
 
 def headlines(run: Run) -> Node:
     summary = run.summary
     failures, lost, latency = summary["failures"], summary["lost_sales"], summary["latency"]
+    median = latency["p50_ms"] and f"or more, roughly; median {milliseconds(latency['p50_ms'])}"
+    of_all = "of all load" if summary["throughput"]["background"] else "of all attempts"
+    sales = counted(lost["to_failures"], "genuine sale")
+    stand_ins = counted(failures["stand_ins"], "payment")
     return parts.headlines(
-        parts.headline("Peak throughput", *peak_rate(summary["throughput"])),
-        parts.headline(
-            "Slowest 1%",
-            formats.milliseconds(latency["p99_ms"]),
-            latency["p50_ms"]
-            and f"or more, roughly; median {formats.milliseconds(latency['p50_ms'])}",
-        ),
-        parts.headline(
-            "System failures",
-            formats.percent(failures["rate"]),
-            "of all load" if summary["throughput"]["background"] else "of all attempts",
-        ),
-        parts.headline(
-            "Sales lost to failures",
-            formats.round_money(lost["to_failures_amount"]),
-            formats.counted(lost["to_failures"], "genuine sale"),
-        ),
-        parts.headline(
-            "Approved by stand-in",
-            formats.round_money(failures["stand_in_amount"]),
-            formats.counted(failures["stand_ins"], "payment"),
-        ),
+        headline("Peak throughput", *peak_rate(summary["throughput"])),
+        headline("Slowest 1%", milliseconds(latency["p99_ms"]), median),
+        headline("System failures", percent(failures["rate"]), of_all),
+        headline("Sales lost to failures", round_money(lost["to_failures_amount"]), sales),
+        headline("Approved by stand-in", round_money(failures["stand_in_amount"]), stand_ins),
     )
 
 
@@ -77,10 +65,10 @@ def figures(run: Run, timeline: Timeline) -> list[Node]:
 
 def incident_list(run: Run) -> Node:
     """The main finding names one incident, so this is for runs that have more."""
-    if (count := len(sentences := incidents(run))) < 2:
+    if (total := len(sentences := incidents(run))) < 2:
         return None
     listed = parts.sentences(sentences)
-    return parts.card(None, parts.folded(f"{count:,} incidents", listed) if count > 3 else listed)
+    return parts.card(None, parts.folded(f"{total:,} incidents", listed) if total > 3 else listed)
 
 
 def busiest_first(run: Run) -> list[ActorRow]:
@@ -112,7 +100,7 @@ def actor_figures(run: Run, timeline: Timeline, actor: str) -> Node:
     refusals = parts.chart(
         f"{actor}: messages turned away",
         timeline.lines([refused], COUNT("Messages")),
-        f"In each {formats.duration(timeline.step)}.",
+        f"In each {duration(timeline.step)}.",
     )
     return parts.stack(
         refusals if columns["turned_away"].any() else None,
@@ -121,7 +109,7 @@ def actor_figures(run: Run, timeline: Timeline, actor: str) -> Node:
             parts.chart(
                 f"{actor}: queue depth",
                 queue if columns["queue"].any() else None,
-                f"The longest queue in each {formats.duration(timeline.step)}.",
+                f"The longest queue in each {duration(timeline.step)}.",
                 nothing="No message had to wait",
             ),
         ),
@@ -193,7 +181,7 @@ def _lost_sales_by_reason(run: Run) -> Node:
     lost = run.summary["lost_sales"]
     return Table(
         "Sales lost, by their last answer",
-        [Column("Answer"), Column("Sales", formats.count), Column("Amount", formats.money)],
+        [Column("Answer"), Column("Sales", count), Column("Amount", money)],
         rows and [*rows, ("All", lost["count"], lost["amount"])],
         nothing="No sale was lost",
         total=True,

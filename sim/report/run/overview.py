@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from ....actors.messages.responses import GOOD, SYSTEM_FAILURES, Response
-from ....core import formats
+from ....core.formats import DASH, count, counted, milliseconds, percent, round_money
 from ....fraud.metrics import Confusion
 from ....fraud.settings import Model
 from ...store.activity import cards_used, merchants_that_sold
@@ -14,6 +14,8 @@ from .. import charts, colours, parts
 from ..charts import COUNT, MILLISECONDS, MONEY, NUMBER, PERCENT, Series
 from ..elements import Node, element
 from ..fraud.matrix import matrix
+from ..parts import headline
+from ..tables import rate
 from .timeline import Timeline, rate_unit, ratio
 
 NO_PAYMENTS = "No payment was attempted"
@@ -29,40 +31,20 @@ _FEE_SHARES = {
 def headlines(run: Run) -> Node:
     summary = run.summary
     fees, losses, latency = summary["fees"], summary["fraud"]["losses"], summary["latency"]
-    background = summary["throughput"]["background"]
+    payments, background = summary["payments"], summary["throughput"]["background"]
+    others = f"and {count(background)} as load" if background else None
+    approved = counted(summary["approved"], "attempt")
+    wait = "Median wait" if summary["failures"]["timeouts"] else "Median answer"
+    tail = latency["p99_ms"] and f"99% within about {milliseconds(latency['p99_ms'])}"
+    merchants = f"at {counted(merchants_that_sold(run), 'merchant')}"
+    fee_rate, loss_rate = _of_sales(fees["effective_rate"]), _of_sales(losses["share_of_sales"])
     return parts.headlines(
-        parts.headline(
-            "Attempts",
-            formats.count(summary["payments"]),
-            f"and {formats.count(background)} as load"
-            if background
-            else f"on {formats.counted(cards_used(run), 'card')}",
-        ),
-        parts.headline(
-            "Approved",
-            formats.percent(summary["approval_rate"]),
-            formats.counted(summary["approved"], "attempt"),
-        ),
-        parts.headline(
-            "Median wait" if summary["failures"]["timeouts"] else "Median answer",
-            formats.milliseconds(latency["p50_ms"]),
-            latency["p99_ms"] and f"99% within about {formats.milliseconds(latency['p99_ms'])}",
-        ),
-        parts.headline(
-            "Sales",
-            formats.round_money(summary["money"]["cleared"]),
-            f"at {formats.counted(merchants_that_sold(run), 'merchant')}",
-        ),
-        parts.headline(
-            "Merchant fees",
-            formats.round_money(fees["merchant_fees"]),
-            _of_sales(fees["effective_rate"]),
-        ),
-        parts.headline(
-            "Fraud losses",
-            formats.round_money(losses["total"]),
-            _of_sales(losses["share_of_sales"]),
-        ),
+        headline("Attempts", count(payments), others or f"on {counted(cards_used(run), 'card')}"),
+        headline("Approved", percent(summary["approval_rate"]), approved),
+        headline(wait, milliseconds(latency["p50_ms"]), tail),
+        headline("Sales", round_money(summary["money"]["cleared"]), merchants),
+        headline("Merchant fees", round_money(fees["merchant_fees"]), fee_rate),
+        headline("Fraud losses", round_money(losses["total"]), loss_rate),
     )
 
 
@@ -87,9 +69,9 @@ def throughput(run: Run, timeline: Timeline) -> Node:
         timeline["seconds"], *kinds.values(), enough=200
     )
     series = [
-        Series(label, (count / seconds * span).round(2), colour, x=time)
-        for (label, colour), count in zip(kinds, counts, strict=True)
-        if count.any()
+        Series(label, (attempts / seconds * span).round(2), colour, x=time)
+        for (label, colour), attempts in zip(kinds, counts, strict=True)
+        if attempts.any()
     ]
     figure = timeline.lines(series, NUMBER(f"Attempts {per}"), filled=True) if series else None
     aside = " Background load fills the queues but moves no money." * bool(background.any())
@@ -125,7 +107,7 @@ def fee_split(run: Run) -> Node:
         title,
         parts.plot(figure, title),
         element("p.note", explanation),
-        note=f"{formats.round_money(total)} in all.",
+        note=f"{round_money(total)} in all.",
     )
 
 
@@ -140,11 +122,11 @@ def confusion(run: Run) -> Node:
     value = {cell: int(Decimal(sum_) * 100) for cell, sum_ in fraud["confusion_amount"].items()}
     drawn = matrix(Confusion(**cells), Confusion(**value), "Flagged", "Let through")
     measures = [
-        ("Sensitivity", f"{formats.percent(rates['sensitivity'])} of fraud flagged"),
-        ("Precision", f"{formats.percent(rates['precision'])} of flags were fraud"),
-        ("Specificity", f"{formats.percent(rates['specificity'])} of genuine let through"),
+        ("Sensitivity", f"{percent(rates['sensitivity'])} of fraud flagged"),
+        ("Precision", f"{percent(rates['precision'])} of flags were fraud"),
+        ("Specificity", f"{percent(rates['specificity'])} of genuine let through"),
     ]
-    known = [pair for pair in measures if not pair[1].startswith(formats.DASH)]
+    known = [pair for pair in measures if not pair[1].startswith(DASH)]
     note = f"{model_label(fraud['model'])}. Flagged means challenged or declined."
     caution = fraud["untrained"] and parts.notice(fraud["untrained"], tone="warning")
     return parts.card(title, caution, drawn, parts.facts(known), note=note)
@@ -182,7 +164,7 @@ def model_label(name: str) -> str:
 
 
 def _of_sales(share: float | None) -> str | None:
-    return None if share is None else f"{formats.percent(share, 2)} of sales"
+    return None if share is None else f"{rate(share)} of sales"
 
 
 def _decline_colour(response: Response) -> str:

@@ -15,10 +15,10 @@ def write_report(run: Run) -> Path:
     """Write the report into the run's folder, from the same parts as the dashboard's pages."""
     summary, timeline, actor = run.summary, Timeline(run), main_actor(run)
     statements = [money.statement(run, party) for party in summary["parties"]]
-    context = f"A simulation by fourparty · {assumptions.scope(run)}"
-    text = document.page(
-        f"{summary['name']} · fourparty",
-        parts.header(summary["name"], summary["description"], context=context),
+    books = parts.folded("Each party's profit and loss", parts.grid(*statements))
+    text = document.report(
+        summary["name"],
+        summary["description"],
         findings.audit_warning(run),
         overview.headlines(run),
         parts.card("Findings", parts.sentences(findings.findings(run))),
@@ -37,9 +37,7 @@ def write_report(run: Run) -> Path:
             money.flow(run),
             money.profit_by_kind(run),
             money.party_table(run),
-            parts.folded("Each party's profit and loss", parts.grid(*statements))
-            if statements
-            else None,
+            books if statements else None,
             money.disputes(run),
         ),
         parts.section(
@@ -47,6 +45,7 @@ def write_report(run: Run) -> Path:
             parts.grid(assumptions.basis(run), findings.audit(run)),
             assumptions.settings(run),
         ),
+        scope=assumptions.scope(run),
     )
     path = run.folder / REPORT
     write_whole(path, text.encode())

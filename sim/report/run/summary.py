@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
 from ....core import formats
 from ....core.formats import count, counted, milliseconds, percent, round_money
 from ...store.run import Run
-from ..tables import Column, Table
+from ..tables import Table, rate
 from .assumptions import regulation_label, scope
 from .overview import model_label, never_decided
-from .reliability import had_trouble, worst_incident
+from .reliability import Summary, had_trouble, worst_incident
 from .timeline import peak_rate, seconds_of
 
-Summary = dict[str, Any]
 Lines = Iterator[tuple[str, str]]
 
 
@@ -24,7 +22,7 @@ def heading(run: Run) -> str:
 def summary_table(run: Run) -> Table:
     summary = run.summary
     sections = _traffic(summary), _trouble(run), _money(summary), _rates(run), _fraud(summary)
-    return Table(None, [Column(""), Column("")], [*chain(*sections, _audit(summary))])
+    return Table.of_text(["", ""], [*chain(*sections, _audit(summary))])
 
 
 def _traffic(summary: Summary) -> Lines:
@@ -54,10 +52,8 @@ def _trouble(run: Run) -> Lines:
     if had_trouble(summary) and summary["actors"]:
         of = "all load" if summary["throughput"]["background"] else "attempts"
         saved = f"; stand-in approved {round_money(failures['stand_in_amount'])}"
-        yield (
-            "Failures",
-            f"{percent(failures['rate'])} of {of}{saved * bool(failures['stand_ins'])}",
-        )
+        saved *= bool(failures["stand_ins"])
+        yield "Failures", f"{percent(failures['rate'])} of {of}{saved}"
     yield "Lost sales", _amounts(lost, amount="in all", to_failures_amount="to system failures")
     if charges := on_file["later_charges"]:
         failed = count(on_file["later_charges_failed"])
@@ -104,7 +100,7 @@ def _audit(summary: Summary) -> Lines:
 
 
 def _of_sales(share: float | None) -> str:
-    return "" if share is None else f", or {percent(share, 2)} of sales"
+    return "" if share is None else f", or {rate(share)} of sales"
 
 
 def _shares(figures: Summary, layout: str, **labels: str) -> str:

@@ -1,7 +1,7 @@
 """What a comparison or a sweep rests on, for the end of its report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ....core import formats
 from ....core.units import parse_duration
@@ -22,8 +22,7 @@ METHOD = (
 )
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(NamedTuple):
     title: str
     measures: list[Measure]
     note: str

@@ -16,13 +16,13 @@ from .basis import GROUPS, Group
 
 NOT_SET = "not set"
 _HEADLINES = ("approval_rate", "lost_sales", "merchant_fees", "issuer_profit", "fraud_losses")
+_FIGURES = [Column("Measure"), *columns(as_is, "A", "B", "Change")]
 _CSV = ("label", "unit", "a", "b", "change", "low", "high", "verdict")
 
 
 def comparison_page(comparison: Comparison) -> str:
-    context = "A simulation by fourparty"
-    header = parts.header(comparison.title, findings.sides(comparison), context=context)
-    return document.page(f"{comparison.title} · fourparty", header, comparison_parts(comparison))
+    body = comparison_parts(comparison)
+    return document.report(comparison.title, findings.sides(comparison), body)
 
 
 def comparison_json(comparison: Comparison) -> dict[str, Any]:
@@ -35,14 +35,8 @@ def comparison_parts(comparison: Comparison) -> list[Node]:
     tone = "warning" if comparison.audit_passed else "bad"
     cautions = [element("p", caution) for caution in findings.cautions(comparison)]
     records = [
-        basis.provenance(
-            f"{letter}: {side.name}",
-            side.scenario,
-            side.runs,
-            side.rate_dates,
-            side.made_with,
-        )
-        for letter, side in (("A", comparison.a), ("B", comparison.b))
+        basis.provenance(f"{letter}: {s.name}", s.scenario, s.runs, s.rate_dates, s.made_with)
+        for letter, s in (("A", comparison.a), ("B", comparison.b))
     ]
     return [
         parts.answer(findings.conclusion(comparison)),
@@ -86,13 +80,12 @@ def changes_table(comparison: Comparison) -> Table:
         if margin is None:
             spread = "more pairs needed" * (change.verdict is Verdict.UNTESTED)
         else:
-            spread = (
-                f"± {unit.spell_size(margin)}{', noise' * (change.verdict is Verdict.WITHIN_NOISE)}"
-            )
+            noise = ", noise" * (change.verdict is Verdict.WITHIN_NOISE)
+            spread = f"± {unit.spell_size(margin)}{noise}"
         return [*_figures(change), *[spread] * paired]
 
     paired = comparison.runs > 1
-    titles = [*columns("Measure", as_is, "A", "B", "Change"), *[Column("95% interval")] * paired]
+    titles = [*_FIGURES, *[Column("95% interval")] * paired]
     changed = (c for c in comparison.changes.values() if c.verdict is not Verdict.UNCHANGED)
     return Table(None, titles, [*map(cells, changed)])
 
@@ -151,7 +144,7 @@ def _table(comparison: Comparison, group: Group) -> Node:
 
     paired = comparison.runs > 1
     changes = [comparison.changes[measure.key] for measure in group.measures]
-    titles = columns("Measure", as_is, "A", "B", "Change", *["95% interval"] * paired)
+    titles = [*_FIGURES, *[Column("95% interval", as_is)] * paired]
     plain = [[figures[key] for key in _CSV] for figures in (c.as_json() for c in changes)]
     return parts.card(
         group.title,

@@ -31,9 +31,9 @@ def sweep_page(sweep: Sweep) -> str:
     record = basis.provenance(
         f"At {first.label}", first.data, rows, rate_dates, made_with(installed())
     )
-    return document.page(
-        f"{title} · fourparty",
-        parts.header(title, findings.extent(sweep), context="A simulation by fourparty"),
+    return document.report(
+        title,
+        findings.extent(sweep),
         _shortfall(sweep),
         parts.card("Findings", parts.sentences(findings.sweep_findings(sweep))),
         _charts(sweep, sweep.leading),
