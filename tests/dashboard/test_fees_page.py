@@ -71,7 +71,7 @@ def test_two_browsers_see_only_their_own_sales(visit, browser, dashboard):
         drop(first, "Amount,Fee\n100,9\n200,18\n")
         expect(first.locator("#fees-understood")).to_contain_text("2 card sales for $300.00")
         expect(second.get_by_text("No sales yet")).to_be_visible()
-        drop(second, "Amount,Fee\n7000,700\n")
+        drop(second, "Amount,Fee\n7000,210\n")
         drop(first, "Amount,Fee\n100,9\n200,18\n")
         for page, volume in [(first, "$300"), (second, "$7,000")]:
             choose(page, "What you use now", "Square Premium")
