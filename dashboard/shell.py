@@ -138,8 +138,7 @@ def _menu(current: Page | None, visit: Visit) -> list[kit.Node]:
 
     menu = []
     for group in GROUPS:
-        if pages := [page for page in PAGES if page.group == group]:
-            menu += [kit.element("p.group", group), *map(entry, pages)]
+        menu += [kit.element("p.group", group), *(entry(p) for p in PAGES if p.group == group)]
     return menu
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import repeat
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -36,8 +37,10 @@ _CACHED_PIECES = 1_200  # each is one column of one row group, under half a mega
 class Piece:
     """One row group of a run's payments. Each column is read once, when it is first needed."""
 
-    file: "PaymentFile"
+    version: tuple[Path, int]  # its file and when that was written, since a run can be made again
     number: int
+    run: Run = field(compare=False)
+    metadata: pq.FileMetaData = field(compare=False)
 
     def __getitem__(self, name: str) -> pa.ChunkedArray:
         return _read(self, name)
@@ -127,7 +130,8 @@ class Found:
 
 def search_payments(run: Run, search: Search) -> Found:
     """Each row group gives up only the rows that could reach the page, so little is ever sorted."""
-    pieces, sizes = PaymentFile(run).pieces()
+    pieces = _pieces(run)
+    sizes = [piece.metadata.row_group(piece.number).num_rows for piece in pieces]
     starts, tests = np.cumsum([0, *sizes]), search.tests()
     column, depth = ORDERS[search.order][1], search.page * PAGE_ROWS
     total, positions, keys = 0, [np.empty(0, np.int64)], [np.empty(0)]
@@ -164,33 +168,15 @@ def _least(keys: Array, count: int) -> Array:
     return np.flatnonzero(keys <= np.partition(keys, last)[last])
 
 
-class PaymentFile:
-    """Equal to another of the same file, unless the run has been made again since."""
-
-    def __init__(self, run: Run) -> None:
-        self.run, path = run, run.path("payments")
-        with run.reading(path.name):
-            self._identity = path.resolve(), path.stat().st_mtime_ns
-
-    def __hash__(self) -> int:
-        return hash(self._identity)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, PaymentFile) and self._identity == other._identity
-
-    @cached_property
-    def metadata(self) -> pq.FileMetaData:
-        with self.run.open("payments") as file:
-            return pq.read_metadata(file)
-
-    def pieces(self) -> tuple[list[Piece], list[int]]:
-        numbers = range(self.metadata.num_row_groups)
-        sizes = [self.metadata.row_group(number).num_rows for number in numbers]
-        return [Piece(self, number) for number in numbers], sizes
+def _pieces(run: Run) -> list[Piece]:
+    path = run.path("payments")
+    with run.open("payments") as file:
+        version, metadata = (path.resolve(), path.stat().st_mtime_ns), pq.read_metadata(file)
+    return [Piece(version, number, run, metadata) for number in range(metadata.num_row_groups)]
 
 
 @lru_cache(_CACHED_PIECES)
 def _read(piece: Piece, name: str) -> pa.ChunkedArray:
-    with piece.file.run.open("payments") as file:
-        reader = pq.ParquetFile(file, metadata=piece.file.metadata)
+    with piece.run.open("payments") as file:
+        reader = pq.ParquetFile(file, metadata=piece.metadata)
         return reader.read_row_group(piece.number, [name], use_threads=False)[0]

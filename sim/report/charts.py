@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -36,7 +36,7 @@ class Axis:
     kind: str = "linear"
     range: tuple[float, float] | None = None
 
-    def __call__(self, title: str, **changes: Any) -> "Axis":
+    def __call__(self, title: str, **changes: Any) -> Self:
         """This unit under a title, as in `COUNT("Payments an hour", kind="log")`."""
         return replace(self, title=title, **changes)
 

@@ -170,8 +170,7 @@ def _tree(model: dict[str, Any] | None) -> Node:
 def _scorecard(model: dict[str, Any] | None) -> Node:
     if not model:
         return None
-    points = Column("Points", lambda points: f"+{points:.1f}")
-    rules = parts.folded(f"All {len(model['rules'])} rules", _rules(model["rules"], points, "points"))
-    return parts.card(
-        "The fixed rules", rules, note="Their points add up, and the sum sets the score."
-    )
+    points, rules = Column("Points", lambda points: f"+{points:.1f}"), model["rules"]
+    listed = parts.folded(f"All {len(rules)} rules", _rules(rules, points, "points"))
+    note = "Their points add up, and the sum sets the score."
+    return parts.card("The fixed rules", listed, note=note)
