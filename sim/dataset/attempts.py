@@ -55,12 +55,22 @@ def write_dataset(
     the attempts that were really made, after its defence and its retries.
     """
     dataset = Dataset(Path(out).expanduser(), columns=[])
-    run = _as_run(source, changed=seed is not None or bool(overrides))
-    scenario = load_scenario(source.folder if isinstance(source, Run) else source, seed, overrides)
+    if isinstance(source, str | Path) and is_run(Path(source).expanduser()):
+        source = Run(source)
+    if not isinstance(source, Run):
+        scenario = load_scenario(source, seed, overrides)
+    elif seed is None and not overrides:
+        scenario = source.scenario
+    else:
+        raise InputError(
+            "is a finished run, so its seed and settings cannot change. To generate new attempts,"
+            f" give {source.folder / 'scenario.toml'}.",
+            source=source.folder,
+        )
     with writing(dataset.path) as write:
         world = World(scenario)
-        if run:
-            days, ids = from_run.attempts(run), from_run.categories_and_products(run)
+        if isinstance(source, Run):
+            days, ids = from_run.attempts(source), from_run.categories_and_products(source)
         else:
             days = world.purchases(scenario.start_time, scenario.end_time)
             ids = world.population.merchants.category, world.population.cards.product
@@ -73,19 +83,6 @@ def write_dataset(
                 done = (day.time[-1] - scenario.start_time) / scenario.duration
                 progress("Writing attempts", done)
     return dataset
-
-
-def _as_run(source: str | Path | Scenario | Run, changed: bool) -> Run | None:
-    if isinstance(source, Scenario) or not (isinstance(source, Run) or is_run(Path(source))):
-        return None
-    run = source if isinstance(source, Run) else Run(source)
-    if changed:
-        raise InputError(
-            "is a finished run, so its seed and settings cannot change. To generate new attempts,"
-            f" give {run.folder / 'scenario.toml'}.",
-            source=run.folder,
-        )
-    return run
 
 
 def _columns(day: Purchases, first_id: int, category: Array, product: Array) -> Table:

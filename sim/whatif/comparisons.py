@@ -73,13 +73,13 @@ class Comparison:
 
     @classmethod
     def open(cls, folder: str | Path) -> "Comparison":
-        path = Path(folder, COMPARISON)
+        path = Path(folder, COMPARISON).expanduser()
         try:
             saved = json.loads(path.read_bytes())
             if saved["format_version"] > FORMAT_VERSION:
                 raise InputError("was written by a newer fourparty. Upgrade it.", source=path)
             upgrade_comparison(saved)
-            comparison = cls(Side(**saved["a"]), Side(**saved["b"]), Path(folder))
+            comparison = cls(Side(**saved["a"]), Side(**saved["b"]), path.parent)
             comparison.as_json()
         except InputError:
             raise

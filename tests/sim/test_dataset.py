@@ -69,6 +69,13 @@ def test_a_run_gives_its_own_attempts_and_report_times(small_run, tmp_path):
     pd.testing.assert_series_equal(rows.label_time, expected, check_names=False)
 
 
+def test_a_run_in_the_home_folder_is_not_taken_for_its_scenario(small_run, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(small_run.folder.parent))
+    dataset = write_dataset(f"~/{small_run.folder.name}", tmp_path / "a.parquet")
+    assert dataset.attempts == small_run.summary["payments"]
+
+
 @pytest.mark.parametrize("name", ["a.csv", "a.parquet"])
 def test_no_attempts_still_give_the_columns(tmp_path, name):
     empty = {"population.cardholders": 1, "duration": "1s", "fraud.model": "none"}

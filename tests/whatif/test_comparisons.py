@@ -111,6 +111,13 @@ def test_the_total_cost_of_fraud_by_hand():
     assert read_row(run.summary, run.scenario)["fraud_cost"] == Decimal("458.00")
 
 
+def test_a_comparison_opens_from_the_home_folder_that_it_was_saved_in(folder, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(folder))
+    compare("tiny", changes=CAP, out="~/capped")
+    assert sim.Comparison.open("~/capped").folder == folder / "capped"
+
+
 def test_a_saved_comparison_opens_to_the_same_figures(read_results):
     result = compare("tiny", changes=CAP, runs=2)
     reopened = sim.Comparison.open(result.folder)
