@@ -168,5 +168,5 @@ def test_a_damaged_file_is_named(copy, file):
 
 def test_a_missing_column_is_named_as_damage(copy):
     copy.ledger.drop(columns="account").to_parquet(copy.path("ledger"))
-    with pytest.raises(InputError, match=r'ledger\.parquet: has no "account"\. Make the run again'):
+    with pytest.raises(InputError, match=r"ledger\.parquet: is damaged"):
         audit(copy)
