@@ -90,10 +90,9 @@ def _month(moved: Rows) -> Month:
 
     lines = [line(name, moved.take(moved.kind == kind)) for kind, name in _LINES.items()]
     sales, total = lines[0].amount, line("Total", moved)
-    interchange, network = (
-        major(cents(c.sum())) for c in (moved.interchange_micro, moved.network_micro)
-    )
-    direct = line("", moved.take(moved.provider == str(AMEX))).fees
+    interchange = major(cents(moved.interchange_micro.sum()))
+    network = major(cents(moved.network_micro.sum()))
+    direct = major(moved.merchant_fee_minor[moved.provider == str(AMEX)].sum())
     shares = Shares(total.fees, interchange, direct, network, processing=major(0))
     rate = float(total.fees / sales) if sales else None
     month, lines = f"{moment_at(moved.cleared[0]):%B %Y}", [line for line in lines if line.count]

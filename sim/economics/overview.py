@@ -173,9 +173,8 @@ def _gains(
     before: Segments, after: Segments, redeemed: Array, to_prices: float
 ) -> dict[str, Decimal]:
     """What one party gains another loses, so these add up to zero."""
-    change = Shares(
-        *(dollars((getattr(after, f.name) - getattr(before, f.name)).sum()) for f in fields(Shares))
-    )
+    now, then = vars(after.shares), vars(before.shares)
+    change = Shares(**{name: dollars((now[name] - then[name]).sum()) for name in now})
     rewards = dollars(((after.rewards - before.rewards) * redeemed[after.programme]).sum())
     prices = dollars(float(change.merchant_fees) * to_prices)
     return {
