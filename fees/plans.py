@@ -175,7 +175,7 @@ class Plan(Titled):
             raise ValueError("a monthly fee can depend on volume, but not on categories.")
         if self.rules and (problems := overlaps(entries_of(self.rules, self.currency))):
             raise ValueError(" ".join(problems))
-        if self.price is None and (missing := gap(self.entries)):
+        if self.price is None and (missing := gap(self.entries, currency=self.currency)):
             raise ValueError(f'no price covers {missing}. Add one, as in price = "2.9% + $0.30".')
         return self
 

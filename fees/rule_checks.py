@@ -31,21 +31,22 @@ def _overlaps(entries: list[Entry]) -> Iterator[str]:
     for a, b in np.argwhere(np.triu(meet & (inside == inside.T), 1))[:_MOST_REPORTED]:
         asked = [axis for axis in axes if not axis.accepts[:, [a, b]].all()]
         cells = [int(np.argmax(axis.accepts[:, a] & axis.accepts[:, b])) for axis in asked]
+        payment = _describe(asked, cells, entries[a].currency)
         yield (
             f'"{entries[a].rule.name}" and "{entries[b].rule.name}" overlap: both match '
-            f"{_describe(asked, cells)}. Narrow one, or give one a higher priority."
+            f"{payment}. Narrow one, or give one a higher priority."
         )
 
 
-def gap(entries: Sequence[Entry], excused: Sequence[Box] = ()) -> str | None:
+def gap(entries: Sequence[Entry], excused: Sequence[Box] = (), currency: str = "USD") -> str | None:
     """A sale that no rule prices and that is not excused, in words."""
     boxes = [*excused, *(entry.box for entry in by_fee(entries, Event.SALE).get(None, []))]
     # Rules with no ranges are quick to check, and usually cover everything by themselves.
     plain = [box for box in boxes if not any(isinstance(limit, tuple) for limit in box.values())]
-    return _gap(plain) and _gap(boxes)
+    return _gap(plain, currency) and _gap(boxes, currency)
 
 
-def _gap(boxes: list[Box]) -> str | None:
+def _gap(boxes: list[Box], currency: str) -> str | None:
     axes = sorted(axes_of(boxes), key=lambda axis: axis.edges is not None)
     # Each set of rules still in play, as bits, with one payment that leads to it.
     cases: dict[int, list[int]] = {2 ** len(boxes) - 1: []}
@@ -64,19 +65,19 @@ def _gap(boxes: list[Box]) -> str | None:
         for rules, path in open_cases.items():
             for cell, accepted in enumerate(cells):
                 cases.setdefault(rules & accepted, [*path, cell])
-    return _describe(axes[: len(cases[0])], cases[0]) if 0 in cases else None
+    return _describe(axes[: len(cases[0])], cases[0], currency) if 0 in cases else None
 
 
 def _bits(accepts: np.ndarray) -> int:
     return int.from_bytes(np.packbits(accepts, bitorder="little").tobytes(), "little")
 
 
-def _describe(axes: list[Dimension], cells: list[int]) -> str:
-    facts = [_describe_cell(axis, cell) for axis, cell in zip(axes, cells, strict=True)]
+def _describe(axes: list[Dimension], cells: list[int], currency: str) -> str:
+    facts = [_describe_cell(axis, cell, currency) for axis, cell in zip(axes, cells, strict=True)]
     return f"a payment with {', '.join(facts)}" if facts else "every payment"
 
 
-def _describe_cell(axis: Dimension, cell: int) -> str:
+def _describe_cell(axis: Dimension, cell: int, currency: str) -> str:
     name = axis.column.removesuffix("_minor").replace("_", " ")
     if axis.column in TERMS:
         return f"{name} {TERMS[axis.column](cell).slug}"
@@ -85,4 +86,6 @@ def _describe_cell(axis: Dimension, cell: int) -> str:
     side, edge = ("up to", axis.edges[cell]) if cell < len(axis.edges) else ("over", axis.edges[-1])
     if axis.column == "time":
         return f"a date {'before' if side == 'up to' else 'from'} {moment_at(edge + 1):%Y-%m-%d}"
-    return f"{name} {side} {format_money(major(edge)) if name != 'days to clear' else int(edge)}"
+    if axis.column == "days_to_clear":
+        return f"{name} {side} {int(edge)}"
+    return f"{name} {side} {format_money(major(edge, currency), currency)}"

@@ -213,3 +213,9 @@ def test_a_typed_quote_in_yen_has_its_own_minimum():
 def test_an_unusable_plan_is_refused(typed, cause):
     with pytest.raises(InputError, match=cause):
         Plan.check({"name": "mine", **typed})
+
+
+def test_a_gap_in_a_plan_is_named_in_its_own_currency():
+    small = {"name": "Small sales", "price": "1%", "amount_up_to": "¥500"}
+    with pytest.raises(InputError, match="no price covers a payment with amount over ¥500"):
+        Plan.check({"name": "mine", "currency": "JPY", "rules": [small]})
