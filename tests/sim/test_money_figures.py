@@ -9,8 +9,9 @@ import pytest
 from fourparty import sim
 from fourparty.actors.back_office.disputes import DisputeOutcome
 from fourparty.actors.back_office.settings import DisputeSettings
+from fourparty.core.columns import Rows
 from fourparty.core.units import MONTH
-from fourparty.core.vocabulary import Card, Channel
+from fourparty.core.vocabulary import Card, Channel, FraudType
 from fourparty.fees import Trade, compare_plans, quote
 from fourparty.sim.economics import economics, statements
 from fourparty.sim.store.totals.monitoring import (
@@ -120,8 +121,13 @@ def test_only_remote_visa_sales_are_monitored(run):
 )
 def test_a_verdict_needs_enough_cases(thefts, sales, sampled_share, card, channel, standing):
     tally, stolen, each = CaseTally(1), np.arange(sales) < thefts, np.ones(sales, int)
-    how = each * Card.parse(card), each * Channel.parse(channel)
-    tally.add(0 * each, *how, each > 0, stolen, stolen * DisputeOutcome.ACCEPTED)
+    attempts = Rows(
+        channel=each * Channel.parse(channel),
+        cleared_minor=each,
+        fraud_type=stolen * FraudType.STOLEN_DETAILS,
+        dispute=stolen * DisputeOutcome.ACCEPTED,
+    )
+    tally.add(0 * each, each * Card.parse(card), attempts)
     judged = tally.standings(np.array([sampled_share]), MONTH, DisputeSettings())
     assert judged.standing[0] == Standing.parse(standing)
 
