@@ -272,6 +272,12 @@ def test_no_part_of_a_quote_is_dropped():
         plan(price="2%", remote_price="interchange + 0.5%")
 
 
+@pytest.mark.parametrize(("volume", "fee"), [("10000", "$99"), ("30000", "$199")])
+def test_a_price_includes_the_subscription_for_this_volume(volume, fee):
+    price = describe_price(Tariff().plan("stax"), Trade.typical(volume=volume, ticket="45"))
+    assert price == f"interchange + $0.08; online interchange + $0.15; {fee} a month"
+
+
 def test_a_bill_gives_the_count_and_rate_to_check_it_by():
     cost = cost_of(compare_plans(cafe(), ["2% + 10c"]), "quote-1")
     assert "(2,500 sales for $20,000, at 2% + $0.10)" in describe_bill(cost, cafe())

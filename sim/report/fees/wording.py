@@ -62,7 +62,7 @@ def price_date(plan: Plan) -> str:
 
 
 def describe_price(plan: Plan, trade: Trade) -> str:
-    """The price of an ordinary sale in person and online, and any monthly fee."""
+    """The price of an ordinary sale in person and online, and any monthly fees at this volume."""
     in_person, online = (
         list_price(plan, channel, trade) for channel in (Channel.CHIP, Channel.ONLINE)
     )
@@ -72,7 +72,10 @@ def describe_price(plan: Plan, trade: Trade) -> str:
         parts = [f"from {next(iter(price_shares(plan, trade)))}"]
     elif online != in_person:
         parts.append(f"online {costs}{online}")
-    if monthly := plan.minor(plan.monthly_fee):
+    # A minimum is no fee of its own, so it is taken as met.
+    met_minor = plan.minor(plan.monthly_minimum)
+    fixed = plan.monthly_lines(round(trade.volume_minor), met_minor, trade.sells_in_person)
+    if monthly := int(sum(fixed.values())):
         fee = minor_money(monthly, plan.currency).removesuffix(".00")
         parts.append(f"{fee} a month")
     return "; ".join(parts)
