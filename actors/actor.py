@@ -54,10 +54,10 @@ class Actor(Node[Message]):
     def on_reversal(self, message: Message) -> None:
         self.note(message, EventKind.RECEIVED)
         inbox = self.next_for(message.request).reversals
-        self.link.forward(message, inbox, self._acknowledgements)
+        self.link.send(message, inbox, self._acknowledgements)
 
     def pass_back(self, message: Message) -> None:
-        self.link.send_back(message)
+        self.link.send(message)
 
     def on_turned_away(self, message: Message, queue_full: bool) -> None:
         """A full queue says so. An actor that is down, or out of patience, says nothing."""
@@ -70,7 +70,7 @@ class Actor(Node[Message]):
 
     def reply(self, message: Message, response: Response) -> None:
         message.response, message.responder = response, self.name
-        self.link.send_back(message)
+        self.link.send(message)
 
     def store_and_forward(
         self, type: MessageType, request: Request, inbox: Inbox, wait: float

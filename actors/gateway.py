@@ -1,5 +1,6 @@
 """The gateway: the merchants' door to the card system. It holds no money."""
 
+from dataclasses import replace
 from functools import partial
 
 from ..core.units import HOUR
@@ -31,7 +32,7 @@ class Gateway(Actor):
         self.settings, self.policy = settings, policy
         self.processors = {processor.name: processor for processor in processors}
         self._places = {name: place for place, name in enumerate(self.processors)}
-        self._tokens: dict[str, str] = {}  # by number
+        self._tokens: dict[tuple[str, float], Details] = {}  # by number and expiry date
         self._vault: dict[str, Details] = {}  # by token
         self._idempotency_keys = Recent(HOUR)
         self._awaited: dict[int, str] = {}  # by trace number: the processor that has it
@@ -43,9 +44,11 @@ class Gateway(Actor):
 
     def tokenize(self, card: Details) -> Details:
         """What a merchant may keep: a token that is worthless elsewhere, and the expiry date."""
-        token = self._tokens.setdefault(card.number, f"token-{len(self._tokens) + 1}")
-        self._vault[token] = card
-        return Details(token, card.expires, None)
+        if (token := self._tokens.get(key := (card.number, card.expires))) is None:
+            name = f"token-{len(self._vault) + 1}"
+            token = self._tokens[key] = Details(name, card.expires, None)
+            self._vault[name] = replace(card, security_code=None)
+        return token
 
     def on_authorization(self, message: Message) -> None:
         request = message.request
@@ -64,7 +67,7 @@ class Gateway(Actor):
             processor = self._awaited[request.trace] = self.policy.route(request, message.time)
             message.request, message.trail.processor = request, self._places[processor]
             inbox = self.processors[processor].authorizations
-            self.link.forward(message, inbox, self.answers[processor])
+            self.link.send(message, inbox, self.answers[processor])
 
     def on_answer(self, processor: str, message: Message) -> None:
         self._awaited.pop(message.request.trace, None)
@@ -85,7 +88,7 @@ class Gateway(Actor):
         """A merchant that sent a token never learns the number."""
         if (card := message.request.card).security_code is None:
             message.request = message.request._replace(card=self.tokenize(card))
-        self.link.send_back(message)
+        self.link.send(message)
 
     def next_for(self, request: Request) -> Processor:
         return self.processors[self.policy.route(request, self.env.now)]
@@ -97,10 +100,7 @@ class Gateway(Actor):
         return True
 
     def _with_number(self, request: Request) -> Request:
-        card = self._vault[request.card.number]
-        return request._replace(
-            card=card._replace(expires=request.card.expires, security_code=None)
-        )
+        return request._replace(card=self._vault[request.card.number])
 
     def _count_failure(self, message: Message, processor: str) -> None:
         if self.policy.on_failure(processor, message.time):

@@ -38,6 +38,7 @@ class Network(Actor):
         super().__init__(context, name, settings)
         self.settings, self.lodged, self.policy = settings, lodged, policy
         self.issuers = issuers  # by card range
+        self._timeout = settings.timeout
         self._awaited: dict[int, tuple[Message, WayBack]] = {}  # by trace number
         self._timer = Deadlines[int](self.env, self._awaited.__contains__, self.on_timeout)
         self._stand_ins: Counter[tuple[int, float]] = Counter()  # by card and day
@@ -58,19 +59,19 @@ class Network(Actor):
                 trail.decision = decision
                 self._decline(message, _STOPPED[decision])
                 return
-        self._awaited[request.trace] = message, message.way_back
-        self._timer.add(request.trace, message.time, message.stay + self.settings.timeout)
-        self.link.forward(message, self.next_for(request).authorizations, self.answers)
+        self._awaited[trace := request.trace] = message, message.way_back
+        self._timer.add(trace, message.time, message.stay + self._timeout)
+        self.link.send(message, self.issuers[request.card.range].authorizations, self.answers)
 
     def on_answer(self, message: Message) -> None:
         del self._awaited[message.request.trace]
         if message.response is APPROVED:
-            self.link.send_back(message)
+            self.link.send(message)
         elif message.response is Response.SYSTEM_OVERLOADED:
             self._stand_in(message)
         else:
             self._learn_of_decline(message.request)
-            self.link.send_back(message)
+            self.link.send(message)
 
     def on_timeout(self, trace: int) -> None:
         original, way_back = self._awaited.pop(trace)

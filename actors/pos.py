@@ -30,7 +30,7 @@ class Pos(Actor):
     ) -> None:
         super().__init__(context, "pos", settings)
         self.settings, self.gateway, self.policy = settings, gateway, policy
-        self.journal = Journal()
+        self.journal, self._timeout = Journal(), settings.timeout
         self.tell_customer: Callable[[Payment, Request], None] = lambda payment, request: None
         self._traces, self._background_traces = count(), count(-1, -1)
         self._awaited: dict[int, tuple[Payment, Request, Trail]] = {}  # by trace number
@@ -65,7 +65,7 @@ class Pos(Actor):
         )
         trail = Trail()
         self._awaited[trace] = payment, request, trail
-        self._timer.add(trace, now, self.settings.timeout)
+        self._timer.add(trace, now, self._timeout)
         (self._send_twice if twice else self._send_once)(
             Message(request, now, self._way_back, trail)
         )

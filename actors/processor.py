@@ -14,10 +14,11 @@ class Processor(Actor):
         super().__init__(context, name, settings)
         self.networks = networks  # by card range
         self.authorizations = self.queued(self.on_authorization, "at_processor")
-        self.answers = self.unqueued(self.link.send_back, "back_at_processor")
+        self.answers = self.unqueued(self.link.send, "back_at_processor")
 
     def on_authorization(self, message: Message) -> None:
-        self.link.forward(message, self.next_for(message.request).authorizations, self.answers)
+        network = self.networks[message.request.card.range]
+        self.link.send(message, network.authorizations, self.answers)
 
     def next_for(self, request: Request) -> Network:
         return self.networks[request.card.range]

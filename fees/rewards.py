@@ -80,9 +80,6 @@ class Rewards:
             partner_fee_minor=self.column("partner_fee_minor")[programme],
         )
 
-    def open(self, population: Population) -> "Portfolio":
-        return Portfolio(self, population)
-
 
 class Earnings:
     """What spending earns on a set of cards, each in a programme and with its own cap."""

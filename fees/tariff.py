@@ -101,12 +101,6 @@ class Tariff:
     def price_sales(self, sales: Sales) -> Fees:
         return self.price(sales, Event.SALE)
 
-    def price_refunds(self, sales: Sales) -> Fees:
-        return self.price(sales, Event.REFUND)
-
-    def price_declines(self, sales: Sales) -> Fees:
-        return self.price(sales, Event.DECLINE)
-
     def price(self, sales: Sales, event: Event) -> Fees:
         """Each row's fees under its own plan."""
         billing = _billing(self.book, event)

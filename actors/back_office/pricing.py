@@ -1,7 +1,5 @@
 """Putting every fee, and the account of every party, on the night's items."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ...core.columns import Array, Rows, total_by
@@ -11,6 +9,7 @@ from ...core.vocabulary import BRAND_OF, CARD_PRESENT
 from ...core.world import Population
 from ...fees.batches import Fees, Sales
 from ...fees.rewards import Portfolio, Rewards
+from ...fees.rules import Event
 from ...fees.tariff import Tariff
 from .disputes import DisputeOutcome
 from .ledger import ACQUIRER, Chart
@@ -27,7 +26,7 @@ class Pricing:
     ) -> None:
         self.cards, self.merchants = population.cards, population.merchants
         self.tariff, self.programmes, self.settings = tariff, rewards.programmes, settings
-        self.portfolio: Portfolio = rewards.open(population)
+        self.portfolio = Portfolio(rewards, population)
 
         sellers = [
             Party(Role.FACILITATOR, plan.facilitator) if plan.facilitator else Party(Role.ACQUIRER)
@@ -63,26 +62,20 @@ class Pricing:
                 plan = self.merchants.plan[moved.merchant]
                 moved.merchant_fee_minor += self.tariff.dispute_fees(plan, won)
             elif kind is MovementKind.REFUND:
-                self._charge(moved, self.tariff.price_refunds, each.row, attempts)
+                self._charge(moved, Event.REFUND, each.row, attempts)
             elif kind in (MovementKind.SALE, MovementKind.AUTHORIZATION):
-                price = (
-                    self.tariff.price_sales
-                    if kind is MovementKind.SALE
-                    else self.tariff.price_declines
-                )
-                fees = self._charge(moved, price, each.row, attempts)
+                event = Event.SALE if kind is MovementKind.SALE else Event.DECLINE
+                fees = self._charge(moved, event, each.row, attempts)
                 attempts.rule[each.row], attempts.direct[each.row] = fees.rule, fees.direct
                 for name in _RECORDED:
                     getattr(attempts, name)[each.row] = getattr(moved, name)
         return Movements.concat(movements)
 
-    def _charge(
-        self, moved: Movements, price: Callable[[Sales], Fees], rows: Array, attempts: Rows
-    ) -> Fees:
+    def _charge(self, moved: Movements, event: Event, rows: Array, attempts: Rows) -> Fees:
         """Put the fees on what passes through the whole chain."""
         settings, amount_minor = self.settings, moved.amount_minor
         sales = self._sales(moved, rows, attempts)
-        fees = price(sales)
+        fees = self.tariff.price(sales, event)
         moved.interchange_micro, moved.network_micro = fees.interchange_micro, fees.network_micro
         moved.merchant_fee_minor = fees.merchant_fee_minor
 

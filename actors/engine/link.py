@@ -42,7 +42,15 @@ class Link(Generic[Sent]):
         self.env, self.latency, self.loss = env, latency, 0.0
         self._draws, self._on_lost = draws, on_lost
 
-    def send(self, message: Sent, inbox: Inbox) -> None:
+    def send(self, message: Sent, inbox: Inbox | None = None, answers: Inbox | None = None) -> None:
+        """Send a request on to `inbox`, and have its answer come back to `answers`.
+
+        With no inbox, the message is an answer, and goes back the way that it came.
+        """
+        if inbox is None:
+            inbox, message.way_back = message.way_back
+        elif answers:
+            message.way_back = answers, message.way_back
         if self.loss and self._draws.one(*message.draw_key()) < self.loss:
             message.time += message.stay
             self._on_lost(message)
@@ -51,12 +59,3 @@ class Link(Generic[Sent]):
         message.time += delay
         message.stay, message.callbacks = 0.0, inbox
         self.env.schedule(message, NORMAL, delay)
-
-    def forward(self, message: Sent, inbox: Inbox, answers: Inbox) -> None:
-        """Send a request on, and have its answer come back to `answers`."""
-        message.way_back = answers, message.way_back
-        self.send(message, inbox)
-
-    def send_back(self, message: Sent) -> None:
-        inbox, message.way_back = message.way_back
-        self.send(message, inbox)

@@ -1,7 +1,8 @@
 """Card numbers and the details printed beside them."""
 
+from dataclasses import dataclass, replace
 from sys import intern
-from typing import NamedTuple, Self
+from typing import Self
 
 from ...core.units import DAY
 from ...core.vocabulary import BadDetails, Brand
@@ -17,7 +18,8 @@ _NUMBERING = {
 _DOUBLED = str.maketrans("0123456789", "0246813579")
 
 
-class Details(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Details:
     number: str  # or the token that a merchant keeps in its place
     expires: float
     security_code: int | None  # merchants may not store it
@@ -62,7 +64,7 @@ def renumber(details: Details) -> Details:
     number = details.number
     edition = (int(number[RANGE_DIGITS]) + 1) % 10
     digits = f"{number[:RANGE_DIGITS]}{edition}{number[RANGE_DIGITS + 1 : -1]}"
-    return details._replace(number=digits + check_digit(digits))
+    return replace(details, number=digits + check_digit(digits))
 
 
 def with_error(details: Details, flaw: int, now: float) -> Details:
@@ -76,8 +78,8 @@ def with_error(details: Details, flaw: int, now: float) -> Details:
         case BadDetails.UNKNOWN_NUMBER:
             return renumber(details)
         case BadDetails.EXPIRED:
-            return details._replace(expires=now - 45 * DAY)
+            return replace(details, expires=now - 45 * DAY)
         case BadDetails.WRONG_CODE:
-            return details._replace(security_code=((details.security_code or 0) + 1) % 1000)
+            return replace(details, security_code=((details.security_code or 0) + 1) % 1000)
         case _:
             return details

@@ -8,6 +8,7 @@ import pytest
 from fourparty.core.errors import InputError
 from fourparty.core.vocabulary import Card, Category
 from fourparty.fees import FeeSettings, Plan, Sales, Tariff, quote
+from fourparty.fees.rules import Event
 
 ONLINE, KEYED = {"channel": "online"}, {"channel": "keyed"}
 
@@ -124,8 +125,8 @@ def positions(*names):
 
 
 def test_declines_cost_the_authorization_fee():
-    fees = Tariff().price_declines(
-        Sales.of([900] * 3, plan=positions("square", "helcim", "merchant-account"))
+    fees = Tariff().price(
+        Sales.of([900] * 3, plan=positions("square", "helcim", "merchant-account")), Event.DECLINE
     )
     assert fees.network_micro.tolist() == [19_500] * 3
     assert fees.interchange_micro.tolist() == [0] * 3

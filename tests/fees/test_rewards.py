@@ -8,7 +8,7 @@ from fourparty.core.vocabulary import Card, Category
 from fourparty.core.world import Cardholders, Cards, Population
 from fourparty.fees import FeeSettings, Rewards, RewardsSettings
 from fourparty.fees.programmes import Programme
-from fourparty.fees.rewards import Earnings
+from fourparty.fees.rewards import Earnings, Portfolio
 
 MARCH, APRIL = seconds_at(datetime(2026, 3, 31)), seconds_at(datetime(2026, 4, 1))
 NAMES = [programme.name for programme in Rewards().programmes]
@@ -34,7 +34,7 @@ def portfolio(*programmes, product=Card.VISA_SIGNATURE, **settings):
         top_up_day=all_are(0),
     )
     holders = Cardholders(all_are(0), all_are(0), all_are(0), all_are(700))
-    return Rewards(RewardsSettings.check(settings)).open(Population(holders, cards, None, []))
+    return Portfolio(Rewards(RewardsSettings.check(settings)), Population(holders, cards, None, []))
 
 
 def earn(accounts, *rows):
