@@ -35,6 +35,7 @@ _BY_NAME = (
 )
 _WORDY = ("note", "item", "buyer", *_TRAITS)  # columns that may remark on a row as well
 _MOST_TENDERS = 5
+_LIKE_A_DATE = r"\d[-/. ]+\w+[-/., ]+\d|\pL{3}\.? \d\d?\pL*,? \d{4}"
 _FLAGS = ("paid_flag", "void_flag", "refund_flag", "return_flag", "card_flag", "cash_flag")
 
 
@@ -198,7 +199,7 @@ def _date_column(survey: Survey, taken: set[str]) -> list[str]:
     spelled = (
         name
         for name, cells in survey.columns.items()
-        if name not in others and cells.holds(r"\d[-/. ]+\w+[-/., ]+\d").sum() * 2 > len(cells)
+        if name not in others and cells.holds(_LIKE_A_DATE).sum() * 2 > len(cells)
     )
     dated = next((name for name in (*named, *spelled) if survey.holds_dates(name)), None)
     return (

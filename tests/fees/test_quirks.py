@@ -170,6 +170,9 @@ def test_currencies_may_be_spelled_out():
     "rows",
     [
         "Date,Amount/1 Dec,5/9 Jan,6/28 Feb,7",
+        "Placed;Amount/Monday, December 01, 2025;5/Friday, January 09, 2026;6"
+        "/Saturday, February 28, 2026;7",
+        "Seen,Amount/Dec 1 2025,5/Jan 9 2026,6/Feb 28 2026,7",
         "Year,Month,Day,Amount/2025,12,1,5/2026,1,9,6/2026,2,28,7",
         "Date,Amount/2025-12-01 @ 10:00,5/2026-01-09 @ 11:00,6/2026-02-28 @ 12:00,7",
     ],
