@@ -6,7 +6,6 @@ from ..core.units import DAY
 from ..core.vocabulary import Authentication, Decision
 from .actor import Actor, Context
 from .back_office.card_file import CardFile
-from .engine.clock import Deadlines
 from .engine.link import WayBack
 from .issuer import Issuer
 from .messages.events import EventKind
@@ -39,8 +38,7 @@ class Network(Actor):
         self.settings, self.lodged, self.policy = settings, lodged, policy
         self.issuers = issuers  # by card range
         self._timeout = settings.timeout
-        self._awaited: dict[int, tuple[Message, WayBack]] = {}  # by trace number
-        self._timer = Deadlines[int](self.env, self._awaited.__contains__, self.on_timeout)
+        self._awaited: dict[int, WayBack] = {}  # by trace number
         self._stand_ins: Counter[tuple[int, float]] = Counter()  # by card and day
         self._stood_in_minor: Counter[tuple[int, float]] = Counter()
         self.authorizations = self.queued(self.on_authorization, "at_network")
@@ -59,8 +57,8 @@ class Network(Actor):
                 trail.decision = decision
                 self._decline(message, _STOPPED[decision])
                 return
-        self._awaited[trace := request.trace] = message, message.way_back
-        self._timer.add(trace, message.time, message.stay + self._timeout)
+        self._awaited[request.trace] = message.way_back
+        message.set_timer(message.time + (message.stay + self._timeout), self.on_timeout)
         self.link.send(message, self.issuers[request.card.range].authorizations, self.answers)
 
     def on_answer(self, message: Message) -> None:
@@ -73,9 +71,10 @@ class Network(Actor):
             self._learn_of_decline(message.request)
             self.link.send(message)
 
-    def on_timeout(self, trace: int) -> None:
-        original, way_back = self._awaited.pop(trace)
+    def on_timeout(self, original: Message) -> None:
         request = original.request
+        if not (way_back := self._awaited.pop(request.trace, None)):
+            return
         message = Message(request, self.env.now, way_back, original.trail)
         self.note(message, EventKind.TIMED_OUT)
         if not self._stand_in(message):

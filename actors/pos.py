@@ -7,7 +7,7 @@ from ..core.units import DAY
 from ..core.vocabulary import Channel
 from .actor import Actor, Context
 from .back_office.journal import Journal
-from .engine.clock import Deadlines, later
+from .engine.clock import later
 from .engine.recent import Recent
 from .gateway import Gateway
 from .messages.events import EventKind
@@ -35,7 +35,6 @@ class Pos(Actor):
         self._traces, self._background_traces = count(), count(-1, -1)
         self._awaited: dict[int, tuple[Payment, Request, Trail]] = {}  # by trace number
         self._reversed = Recent(DAY)
-        self._timer = Deadlines[int](self.env, self._awaited.__contains__, self.on_timeout)
         self._way_back = [self.on_answer], None
         [self._send_once], [self._send_twice] = map(self.queued, (self._send, self._double_click))
 
@@ -65,10 +64,9 @@ class Pos(Actor):
         )
         trail = Trail()
         self._awaited[trace] = payment, request, trail
-        self._timer.add(trace, now, self._timeout)
-        (self._send_twice if twice else self._send_once)(
-            Message(request, now, self._way_back, trail)
-        )
+        message = Message(request, now, self._way_back, trail)
+        message.set_timer(now + self._timeout, self.on_timeout)
+        (self._send_twice if twice else self._send_once)(message)
 
     def reverse(self, request: Request) -> None:
         if request.trace not in self._reversed:
@@ -80,7 +78,7 @@ class Pos(Actor):
         request, response = message.request, message.response
         assert response is not None
         if self.station.down:
-            self.note(message, EventKind.LOST)
+            self.link.lose(message)
         elif request.trace in self._awaited:
             self._finish(request.trace, response, message.time)
         else:
@@ -88,12 +86,13 @@ class Pos(Actor):
             if response is APPROVED:
                 self.reverse(request)
 
-    def on_timeout(self, trace: int) -> None:
+    def on_timeout(self, original: Message) -> None:
         """The issuer may have approved for all that the POS knows, so it asks for a reversal."""
-        _, request, trail = self._awaited[trace]
-        self.note(Message(request, self.env.now, self._way_back, trail), EventKind.TIMED_OUT)
-        self.reverse(request)
-        self._finish(trace, Response.NO_ANSWER, self.env.now)
+        if (trace := original.request.trace) in self._awaited:
+            _, request, trail = self._awaited[trace]
+            self.note(Message(request, self.env.now, self._way_back, trail), EventKind.TIMED_OUT)
+            self.reverse(request)
+            self._finish(trace, Response.NO_ANSWER, self.env.now)
 
     def on_turned_away(self, message: Message, queue_full: bool) -> None:
         if queue_full:

@@ -162,6 +162,7 @@ class Authentication(Term):
 BRAND_OF = np.array([card.brand for card in Card], np.int8)
 FUNDING_OF = np.array([card.funding for card in Card], np.int8)
 CARD_PRESENT = np.array([channel.card_present for channel in Channel])
+BY_THIEF = np.array([kind not in (FraudType.NONE, FraudType.FIRST_PARTY) for kind in FraudType])
 AUTHENTICATED = np.array(
     [result not in (Authentication.NONE, Authentication.FAILED) for result in Authentication]
 )

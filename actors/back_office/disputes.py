@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.columns import Array, Columns, Rows
 from ...core.streams import KeyedDraws
-from ...core.vocabulary import CARD_PRESENT, FraudType, Term
+from ...core.vocabulary import BY_THIEF, CARD_PRESENT, FraudType, Term
 from .lifecycle import delays
 from .settings import DisputeSettings
 
@@ -50,7 +50,7 @@ def raise_disputes(sales: Rows, refunded: Array, settings: DisputeSettings, seed
         & (sales.amount_minor >= settings.write_off_below_minor)
         & (filed - sales.time <= settings.window)
     )
-    by_thief = ~np.isin(sales.fraud_type, [FraudType.NONE, FraudType.FIRST_PARTY])
+    by_thief = BY_THIEF[sales.fraud_type]
     contested = KeyedDraws(seed, "contest").each(ids) < settings.contested
     won = KeyedDraws(seed, "verdict").each(ids) < np.where(
         by_thief, settings.won_on_fraud, settings.won

@@ -1,12 +1,14 @@
 """A node's line to its neighbours: it takes time, and in an incident it loses messages."""
 
 from collections.abc import Callable
+from math import inf
 from typing import Any, Generic, TypeVar
 
 import simpy
 from simpy.events import NORMAL
 
 from ...core.streams import KeyedDraws
+from .clock import later
 
 # The callbacks that SimPy runs when a message arrives.
 Inbox = list[Callable[[Any], None]]
@@ -22,6 +24,17 @@ class Envelope(simpy.Event):
     stay: float  # how long that node takes over it, waiting included
     way_back: WayBack
     trail: Any  # takes its time stamps
+    timers: tuple[tuple[float, Callable[[Any], None]], ...]  # those not yet started
+    due: float  # when the first of them rings
+
+    def set_timer(self, due: float, ring: Callable[[Any], None]) -> None:
+        """Have `ring(message)` called at that time, unless the message ends its trip before.
+
+        Nearly all do, so a timer becomes an event only once its message is late or lost.
+        """
+        self.timers += ((due, ring),)
+        if due < self.due:
+            self.due = due
 
     def draw_key(self) -> tuple[int, int]:
         """What makes a draw about this message its own, whatever else happens in the run."""
@@ -53,9 +66,20 @@ class Link(Generic[Sent]):
             message.way_back = answers, message.way_back
         if self.loss and self._draws.one(*message.draw_key()) < self.loss:
             message.time += message.stay
-            self._on_lost(message)
+            self.lose(message)
             return
         delay = message.stay + self.latency
         message.time += delay
+        if message.time >= message.due:
+            self.start_timers(message)
         message.stay, message.callbacks = 0.0, inbox
         self.env.schedule(message, NORMAL, delay)
+
+    def lose(self, message: Sent) -> None:
+        self.start_timers(message)
+        self._on_lost(message)
+
+    def start_timers(self, message: Sent) -> None:
+        for due, ring in message.timers:
+            later(self.env, due - self.env.now, ring, message)
+        message.timers, message.due = (), inf

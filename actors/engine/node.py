@@ -42,10 +42,12 @@ class Node(Generic[Sent]):
 
         def receive(message: Sent) -> None:
             if admits and not admits(message):
+                self.link.start_timers(message)
                 return
             try:
                 message.stay = serve(message.time)
             except TurnedAwayError as error:
+                self.link.start_timers(message)
                 self.on_turned_away(message, isinstance(error, QueueFullError))
                 return
             if stamp:
@@ -63,6 +65,8 @@ class Node(Generic[Sent]):
             if not admits or admits(message):
                 setattr(message.trail, stamp, message.time)
                 handler(message)
+            else:
+                self.link.start_timers(message)
 
         return [receive]
 

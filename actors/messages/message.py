@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from math import nan
+from math import inf, nan
 from typing import NamedTuple
 
 from ...core.vocabulary import Authentication, Decision, Term
@@ -75,6 +75,7 @@ class Message(Envelope):
     ) -> None:
         self.request, self.time, self.way_back, self.trail = request, time, way_back, trail
         self.type, self.stay = type, 0.0
+        self.timers, self.due = (), inf
         self.copy = copy  # above 0 for a duplicate or a repeat
         self.response: Response | None = None
         self.responder = ""  # the name of the actor that gave the response

@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ...actors.back_office.disputes import DisputeOutcome
+from ...core.vocabulary import FraudType
+from ..store.totals.fraud_losses import Bearer, bearer
+
 Payment = Mapping[str, Any]  # a row of the payments table
 
 OUTCOME_COLUMNS = ["fate", "dispute", "fraud_type", "refunded_minor", "retried"]
@@ -20,20 +24,15 @@ def by_thief(payment: Payment) -> bool:
 
 
 def dispute_bearer(payment: Payment) -> str | None:
-    """When a merchant wins, the issuer charges the card again unless a thief had used it."""
-    match payment["dispute"]:
-        case "accepted" | "lost":
-            return "merchant"
-        case "won":
-            return "issuer" if by_thief(payment) else "cardholder"
-        case "written-off":
-            return "issuer"
-    return None
+    if payment["dispute"] == "none":
+        return None
+    who = bearer(FraudType.parse(payment["fraud_type"]), DisputeOutcome.parse(payment["dispute"]))
+    return "cardholder" if who > Bearer.ISSUER else Bearer(int(who)).slug
 
 
 def outcome(payment: Payment) -> str:
-    if bearer := dispute_bearer(payment):
-        return f"Dispute borne by {bearer}"
+    if who := dispute_bearer(payment):
+        return f"Dispute borne by {who}"
     if payment["refunded_minor"]:
         return "Refunded"
     if payment["fate"] == "declined" and payment["retried"]:

@@ -8,7 +8,7 @@ import numpy as np
 from ....actors.back_office.disputes import DisputeOutcome
 from ....core.columns import Array, Rows, total_by
 from ....core.money import major
-from ....core.vocabulary import FraudType, Term
+from ....core.vocabulary import BY_THIEF, FraudType, Term
 from ..reader import RunFolder
 
 
@@ -19,9 +19,9 @@ class Bearer(Term):
     CLAIMANT = 3  # who made the purchase, and whose false claim failed
 
 
-def bearer(fraud_type: Array, dispute: Array) -> Array:
-    """For each fraudulent sale, given how its dispute ended."""
-    theft = fraud_type != FraudType.FIRST_PARTY
+def bearer(fraud_type: Array | int, dispute: Array | int) -> Array:
+    """For each fraudulent or disputed sale, given how its dispute ended."""
+    theft = BY_THIEF[fraud_type]
     return np.select(
         [
             (dispute == DisputeOutcome.ACCEPTED) | (dispute == DisputeOutcome.LOST),
@@ -46,7 +46,7 @@ class LossTally:
         rows = np.flatnonzero(attempts.fraud_type != FraudType.NONE)
         kind, lost_minor = attempts.fraud_type[rows], attempts.cleared_minor[rows]
         self._borne_minor += total_by(bearer(kind, attempts.dispute[rows]), lost_minor, len(Bearer))
-        self._theft_minor += int(lost_minor[kind != FraudType.FIRST_PARTY].sum())
+        self._theft_minor += int(lost_minor[BY_THIEF[kind]].sum())
 
     def summary(self, sales: Decimal) -> dict[str, Any]:
         """Merchants, issuers and cardholders add up to the total."""
