@@ -16,7 +16,7 @@ SLOWEST = 10_000
 class Incident(Settings):
     actor: Annotated[str, Field(min_length=1)]
     """Who is hit: pos, gateway, processor, backup-processor, network (all), visa, mastercard,
-    discover, amex, issuer (all) or one issuer, such as issuer-1."""
+    discover, amex, issuer (all) or one issuer, such as issuer-1 or foreign-banks."""
     start: When = 0.0
     """When it begins: a date, or a time after the start."""
     duration: Period

@@ -5,7 +5,7 @@ from .actor import Actor, Context
 from .back_office.accounts import LONGEST_HOLD, Accounts, hold_validity
 from .back_office.card_file import CardFile
 from .engine.recent import Recent
-from .messages.card_numbers import card_range
+from .messages.card_numbers import brand_digit
 from .messages.events import EventKind
 from .messages.message import Message, Request
 from .messages.responses import APPROVED, Response
@@ -28,7 +28,7 @@ class Issuer(Actor):
         super().__init__(context, name, settings)
         self.cards, self.accounts, self.policy = cards, accounts, policy
         self._validity = {  # by the first digit of a number, and then by category and channel
-            card_range(brand, 0)[0]: [
+            brand_digit(brand): [
                 [hold_validity(settings, brand, category, channel) for channel in Channel]
                 for category in Category
             ]

@@ -50,7 +50,7 @@ class Network(Actor):
             request.amount_minor
             and not request.is_background
             and request.authentication is not _STEPPED_UP  # it was screened a moment ago
-            and request.card.number not in self.lodged.blocked_numbers
+            and request.card.number not in self.lodged.retired_numbers
         ):
             trail.fraud_score, decision = self.policy.screen(request, message.time)
             if decision in _STOPPED:

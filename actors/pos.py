@@ -58,6 +58,7 @@ class Pos(Actor):
                 payment.channel,
                 payment.device,
                 payment.distance_km,
+                payment.order,
                 payment.authentication,
                 is_background,
             ),

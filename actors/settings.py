@@ -1,5 +1,6 @@
 """How each actor in the authorization chain is set up. Every default is assumed unless marked."""
 
+from math import sin
 from typing import Annotated
 
 from pydantic import Field
@@ -7,7 +8,7 @@ from pydantic import Field
 from ..core.settings import Settings, one_of
 from ..core.units import DAY, HOUR, MINUTE, Cents, Count, Duration, Number, Share, When, at_most
 from ..core.vocabulary import Brand
-from .engine.settings import NodeSettings, Servers, Step
+from .engine.settings import NodeSettings, Servers, Spread, Stalls, Step
 
 PROCESSORS = ("processor", "backup-processor")
 
@@ -19,6 +20,7 @@ Period = Annotated[Duration, Field(gt=0), at_most(365 * DAY)]
 class PosSettings(NodeSettings):
     servers: Servers = 100_000
     service: Step = 0.12
+    spread: Spread = 0.7
     link: Step = 0.04
     timeout: Timer = 30.0
     """How long it waits for an answer before it gives up and sends a reversal."""
@@ -37,6 +39,8 @@ class PosSettings(NodeSettings):
 class GatewaySettings(NodeSettings):
     servers: Servers = 256
     service: Step = 0.04
+    spread: Spread = 0.9
+    stalls: Stalls = 0.0001
     link: Step = 0.015
     card_check: Annotated[str, one_of("zero-amount", "luhn")] = "zero-amount"
     """How a card is checked when it is put on file: zero-amount asks the issuer, luhn does not."""
@@ -83,14 +87,42 @@ class ThreeDSecureSettings(Settings):
     America, 2025)."""
 
 
+class RiskSettings(Settings):
+    enabled: bool = True
+    """Whether it has limits and a score. Without them it approves whatever the funds cover."""
+    threshold: Annotated[Number, Field(ge=0)] = 66
+    """It answers 05 above this many points. Seven fewer make that about twice as frequent."""
+    daily_count: Annotated[Count, Field(ge=0)] = 20
+    """The most payments that it approves on one card in a day."""
+    daily_debit_limit_minor: Cents = 250_000
+    """The most that it approves on one debit or prepaid card in a day."""
+    variety: Share = 0.3
+    """Issuers differ. Their limits lie within this share of the above, and their thresholds within
+    a quarter of it. The largest has them exactly."""
+
+    def of_issuer(self, rank: int) -> "RiskSettings":
+        """Each turn of the golden angle puts one more issuer between the others."""
+        lean = self.variety * sin(2.4 * rank)
+        own = {
+            "threshold": self.threshold * (1 + lean / 4),
+            "daily_count": round(self.daily_count * (1 + lean)),
+            "daily_debit_limit_minor": round(self.daily_debit_limit_minor * (1 + lean)),
+        }
+        return self.model_copy(update=own)
+
+
 class IssuerSettings(NodeSettings):
     servers: Servers = 64
     service: Step = 0.11
+    spread: Spread = 1.0
+    stalls: Stalls = 0.0001
     hold_validity: Annotated[Period, Field(ge=HOUR)] | None = None
     """When a hold that was never cleared or reversed expires. Unset, it follows the network's rule
     for that kind of payment: 5 to 30 days."""
     three_d_secure: ThreeDSecureSettings = ThreeDSecureSettings()
     """Which payers it challenges, at merchants that use 3-D Secure."""
+    risk: RiskSettings = RiskSettings()
+    """What it declines though the card is sound and has the funds."""
 
 
 class CustomerSettings(Settings):
@@ -134,7 +166,12 @@ def actor_label(name: str) -> str:
     return "POS" if name == "pos" else name.replace("-", " ").capitalize()
 
 
+def issuer_names(banks: int) -> list[str]:
+    """The banks from the largest down, the two networks that issue cards, and all banks abroad."""
+    return [*(f"issuer-{n + 1}" for n in range(banks)), "discover", "amex", "foreign-banks"]
+
+
 def actor_names(banks: int) -> list[str]:
-    """All that an incident can hit. Discover and Amex are each a network and an issuer."""
+    """All that an incident can hit."""
     roles = ["pos", "gateway", *PROCESSORS, "network", "issuer"]
-    return [*roles, *Brand.slugs(), *(f"issuer-{n + 1}" for n in range(banks))]
+    return [*dict.fromkeys([*roles, *Brand.slugs(), *issuer_names(banks)])]

@@ -24,6 +24,7 @@ from .rates import plans, rules
 from .run import run
 from .sweep import sweep
 from .trace import trace
+from .validate import validate
 
 OUT_OF_MEMORY = (
     "This machine ran out of memory. Close other programs, or ask for less: fewer"
@@ -40,7 +41,7 @@ app = typer.Typer(
 fees = typer.Typer(help="Price one sale, or compare merchant plans.", no_args_is_help=True)
 fraud = typer.Typer(help="Write labelled data, or judge a model on some.", no_args_is_help=True)
 
-for command in (run, dashboard, compare, sweep, trace, audit):
+for command in (run, dashboard, compare, sweep, trace, audit, validate):
     app.command()(command)
 app.add_typer(scenarios.app, name="scenarios")
 

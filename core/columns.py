@@ -41,6 +41,21 @@ class Columns:
         return cls(**{name: np.concatenate([c[name] for c in columns]) for name in columns[0]})
 
 
+def usual(value: object, dtype: type | None = None) -> Any:
+    """The default of a field of `Filled`: the value in every row, unless a column is given."""
+    return np.array(value, dtype)[()]
+
+
+@dataclass
+class Filled(Columns):
+    """Columns of which only the first few need be given."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, np.generic):
+                setattr(self, name, np.full(len(self), value))
+
+
 class Rows(Columns):
     """Columns that are not fixed in advance, for a record that each step adds to."""
 

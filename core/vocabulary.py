@@ -140,6 +140,15 @@ class BadDetails(Term):
     WRONG_CODE = 4
 
 
+class CardChange(Term):
+    """How the details printed on a card come to be out of date."""
+
+    RENEWED = 0  # the same number, with a later expiry date
+    LOST = 1  # a new number, as for each of the rest
+    CLOSED = 2  # and its holder opens another like it
+    STOLEN = 3
+
+
 class Decision(Term):
     """What the network's fraud check makes of an attempt."""
 

@@ -14,7 +14,7 @@ from .groups import members
 from .programmes import Programme
 from .rate_files import rate_book
 from .rules import Status
-from .settings import FeeSettings, RewardsSettings
+from .settings import FeeSettings, IssuingSettings, RewardsSettings
 from .tariff import draw
 
 _NO_CAP = 2**62
@@ -24,21 +24,32 @@ _NO_CAP = 2**62
 class Yearly(Columns):
     """What each card brings and costs its issuer in a year, at steady state."""
 
+    balance_minor: Array  # what is owed on it on an average day
     annual_fee_minor: Array
     interest_minor: Array
     credit_loss_minor: Array
     partner_fee_minor: Array
+    funding_minor: Array
+    account_cost_minor: Array
 
 
 class Rewards:
     """The rewards programmes, and what each costs an issuer."""
 
     def __init__(
-        self, settings: RewardsSettings | None = None, fees: FeeSettings | None = None
+        self,
+        settings: RewardsSettings | None = None,
+        fees: FeeSettings | None = None,
+        issuing: IssuingSettings | None = None,
     ) -> None:
-        self.settings = settings or RewardsSettings()
+        self.settings, self.issuing = settings or RewardsSettings(), issuing or IssuingSettings()
         book = rate_book(fees.rates if fees else ())
-        nothing = Programme.model_construct(name="none", title="No rewards", status=Status.ASSUMED)
+        nothing = Programme.model_construct(
+            name="none",
+            title="No rewards",
+            status=Status.ASSUMED,
+            account_cost_minor=self.issuing.plain_account_cost_minor,
+        )
         self.programmes = [nothing, *(p for p in book.programmes.values() if p.name != "none")]
         self.score_bands = sorted(book.score_bands.values(), key=lambda band: band.least_score)
 
@@ -68,16 +79,28 @@ class Rewards:
         return np.array([getattr(programme, field) for programme in self.programmes])
 
     def yearly(
-        self, product: Array, programme: Array, credit_score: Array, limit_minor: Array
+        self,
+        product: Array,
+        programme: Array,
+        credit_score: Array,
+        limit_minor: Array,
+        monthly_spend_minor: Array,
     ) -> Yearly:
+        """A credit card's balance is its debt, and a month of purchases that bear no interest."""
         terms = np.array([(band.borrowed, band.interest, band.loss) for band in self.score_bands])
         borrowed, interest, loss = terms[self.band_of(credit_score)].T
-        balance = limit_minor * borrowed * (FUNDING_OF[product] == Funding.CREDIT)
+        is_credit = FUNDING_OF[product] == Funding.CREDIT
+        debt = limit_minor * borrowed * is_credit
+        balance = np.minimum(debt + monthly_spend_minor, limit_minor) * is_credit
+        servicing_minor = _whole(balance * self.issuing.servicing)
         return Yearly(
+            balance_minor=_whole(balance),
             annual_fee_minor=self.column("annual_fee_minor")[programme],
-            interest_minor=_whole(balance * interest),
-            credit_loss_minor=_whole(balance * loss),
+            interest_minor=_whole(debt * interest),
+            credit_loss_minor=_whole(debt * loss),
             partner_fee_minor=self.column("partner_fee_minor")[programme],
+            funding_minor=_whole(balance * self.issuing.cost_of_funds),
+            account_cost_minor=self.column("account_cost_minor")[programme] + servicing_minor,
         )
 
 
@@ -130,7 +153,9 @@ class Portfolio(Earnings):
         cards = population.cards
         super().__init__(rewards, cards.programme)
         score = population.cardholders.credit_score[cards.cardholder]
-        self.yearly = rewards.yearly(cards.product, cards.programme, score, cards.limit_minor)
+        self.yearly = rewards.yearly(
+            cards.product, cards.programme, score, cards.limit_minor, cards.monthly_spend_minor
+        )
         days_held, breakage = rewards.column("held_for") / DAY, rewards.column("breakage")
         self.redeemed_ppm_a_day = _whole((1 - breakage) / days_held * MILLION)
         self.broken_ppm_a_day = _whole(breakage / days_held * MILLION)

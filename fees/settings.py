@@ -1,4 +1,4 @@
-"""The `[fees]` and `[rewards]` tables of a scenario."""
+"""The `[fees]`, `[rewards]` and `[issuing]` tables of a scenario."""
 
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -7,7 +7,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from ..core.money import MILLION
 from ..core.settings import Settings
-from ..core.units import Rate, Share
+from ..core.units import Cents, Rate, Share
 from .rate_files import ITEM_LIMIT, RateFile, rate_book
 from .rules import Adjustment, Name
 
@@ -85,3 +85,14 @@ class RewardsSettings(Settings):
     """The share of households' spending in shops that is by cash or cheque (assumed)."""
     cash_cost: Share = 0.005
     """What handling cash costs a merchant (assumed)."""
+
+
+class IssuingSettings(Settings):
+    """What it costs a bank to keep card accounts."""
+
+    cost_of_funds: Share = 0.04
+    """What it pays in a year for the money that it lends on credit cards (assumed)."""
+    servicing: Share = 0.02
+    """The yearly cost of marketing and collections, as a share of those balances (assumed)."""
+    plain_account_cost_minor: Cents = 3_000
+    """The yearly cost of a card with no rewards. A programme has its own (assumed)."""

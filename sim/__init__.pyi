@@ -9,5 +9,6 @@ from .store.run import Run as Run
 from .store.totals.monitoring import dispute_standings as dispute_standings
 from .studies import compare as compare
 from .studies import sweep as sweep
+from .validation import validate as validate
 from .whatif.comparisons import Comparison as Comparison
 from .whatif.sweeps import Sweep as Sweep

@@ -22,7 +22,7 @@ from ..actors.engine.clock import Agenda
 from ..actors.engine.meter import Intervals
 from ..actors.gateway import Gateway
 from ..actors.issuer import Issuer
-from ..actors.messages.card_numbers import card_range
+from ..actors.messages.card_numbers import card_ranges
 from ..actors.network import Network
 from ..actors.policies import (
     AuthorizationPolicy,
@@ -33,6 +33,7 @@ from ..actors.policies import (
 )
 from ..actors.pos import Pos
 from ..actors.processor import Processor
+from ..actors.risk import RiskFile, RiskPolicy
 from ..actors.settings import PROCESSORS, IssuerSettings, NetworkSettings, ProcessorSettings
 from ..core.units import DAY
 from ..core.vocabulary import BRAND_OF, Brand
@@ -61,10 +62,14 @@ class Roster:
 
     @classmethod
     def of(cls, scenario: Scenario, population: Population) -> Self:
+        issuer = scenario.issuer
         return cls(
             dict.fromkeys(PROCESSORS, scenario.processor),
             dict.fromkeys(Brand.slugs(), scenario.network),
-            dict.fromkeys(population.issuers, scenario.issuer),
+            {
+                name: issuer.model_copy(update={"risk": issuer.risk.of_issuer(rank)})
+                for rank, name in enumerate(population.issuers)
+            },
         )
 
 
@@ -82,7 +87,7 @@ class Authorization:
         self.env = simpy.Environment(start)
         agenda = Agenda(self.env)
         self.context = Context(agenda, seed, Intervals(start, end), scenario.incidents)
-        self.cards = CardFile(population.cards, end)
+        self.cards = CardFile(population, agenda)
         self.accounts = Accounts(population.cards, agenda)
         self.pos = self._connect(population, detector, policies)
         self.victims = Victims(agenda, self.cards, detector)
@@ -129,18 +134,21 @@ class Authorization:
     def _connect(self, population: Population, detector: Detector, policies: Policies) -> Pos:
         """Build the chain from the far end, since each actor knows only the next."""
         scenario, context, roster = self.scenario, self.context, self.roster
-        cards = population.cards
-        authorization = policies.authorization or AuthorizationPolicy()
-        issuers = [
-            Issuer(context, name, settings, self.cards, self.accounts, authorization)
-            for name, settings in roster.issuers.items()
-        ]
+        cards, risks = population.cards, RiskFile(population, scenario.seed)
+        issuers = []
+        for name, settings in roster.issuers.items():
+            own = (
+                RiskPolicy(settings.risk, risks) if settings.risk.enabled else AuthorizationPolicy()
+            )
+            policy = policies.authorization or own
+            issuers.append(Issuer(context, name, settings, self.cards, self.accounts, policy))
+        place, all_ranges = card_ranges(cards)
+        examples = cards.take(np.unique(place, return_index=True)[1])
         screening = policies.screening or ScreeningPolicy(detector)
         networks: dict[str, Network] = {}
         for name, settings in roster.networks.items():
-            brand = Brand.parse(name)
-            members = np.unique(cards.issuer[BRAND_OF[cards.product] == brand]).tolist()
-            ranges = {card_range(brand, issuer): issuers[issuer] for issuer in members}
+            carried = np.flatnonzero(BRAND_OF[examples.product] == Brand.parse(name))
+            ranges = {all_ranges[each]: issuers[examples.issuer[each]] for each in carried}
             networks |= dict.fromkeys(
                 ranges, Network(context, name, settings, ranges, self.cards, screening)
             )

@@ -100,9 +100,9 @@ def _learns(model: Any) -> bool:
 
 def _scale_model(scenario: Scenario, scale: float) -> Scenario:
     """Fewer people and fewer merchants, so that each card and each till is as busy as before."""
-    population = scenario.population
+    population, merchants = scenario.population, scenario.population.merchant_count
     sizes = {
         "cardholders": max(1, round(population.cardholders * scale)),
-        "merchants": max(min(population.merchants, 200), round(population.merchants * scale)),
+        "merchants": max(min(merchants, 200), round(merchants * scale)),
     }
     return scenario.model_copy(update={"population": population.model_copy(update=sizes)})

@@ -78,7 +78,7 @@ class Simulation(ExitStack):
 
 
 def _open_books(scenario: Scenario, population: Population) -> BackOffice:
-    rewards = Rewards(scenario.rewards, scenario.fees)
+    rewards = Rewards(scenario.rewards, scenario.fees, scenario.issuing)
     pricing = Pricing(population, Tariff(scenario.fees), rewards, scenario.settlement)
     return BackOffice(pricing, scenario.start_time, scenario.end_time)
 

@@ -35,7 +35,7 @@ WORLD = Stage(
     "world",
     (
         *(*_CLOCK, "population", "traffic", "fees.rates", "fees.plan"),
-        *(*_keys("fraud", Tactics), "fraud.waves", "fraud.changes"),
+        *(*_keys("fraud", Tactics), "fraud.waves", "fraud.changes", "fraud.false_reports"),
     ),
 )
 # It draws the world's earlier traffic for itself.
@@ -55,7 +55,7 @@ AUTHORIZATION = Stage(
         *("lifecycle", "disputes", "settlement.cutoff"),
     ),
 )
-BOOKS = Stage("books", (*_CLOCK, "fees", "rewards", "settlement"))
+BOOKS = Stage("books", (*_CLOCK, "fees", "rewards", "issuing", "settlement"))
 REPORT = Stage("report", tuple(Scenario.keys_by_name()))  # it lists every assumption
 
 STAGES = (WORLD, DEFENCE, AUTHORIZATION, BOOKS, REPORT)

@@ -1,4 +1,4 @@
-"""What comes with time, not with a payment: interest, annual fees, defaults and redemptions.
+"""What comes with time, not with a payment: interest, fees, costs, defaults and redemptions.
 
 These take years to play out, so they accrue at their expected rates while traffic lasts.
 """
@@ -9,7 +9,7 @@ from ...core.columns import Array, total_by
 from ...core.money import MICRO_PER_CENT, MILLION, divide_half_up
 from ...core.units import DAY, YEAR
 from .books import cents
-from .ledger import CARDHOLDERS, Ledger, Reason, Step, Transfer
+from .ledger import CARDHOLDERS, SUPPLIERS, Ledger, Reason, Step, Transfer
 from .movements import Movements
 from .pricing import Pricing
 
@@ -33,6 +33,8 @@ class Accruals:
             Transfer(Reason.INTEREST, CARDHOLDERS, issuer, self._sum(yearly.interest_minor)),
             Transfer(Reason.CREDIT_LOSS, issuer, CARDHOLDERS, self._sum(yearly.credit_loss_minor)),
             Transfer(Reason.PARTNER_SHARE, issuer, partner, self._sum(yearly.partner_fee_minor)),
+            Transfer(Reason.COST_OF_FUNDS, issuer, SUPPLIERS, self._sum(yearly.funding_minor)),
+            Transfer(Reason.ACCOUNT_COST, issuer, SUPPLIERS, self._sum(yearly.account_cost_minor)),
         ]
         each_micro = (
             self.portfolio.opening_liability_micro[self._programme]

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.columns import Array, Columns, Rows
 from ...core.streams import KeyedDraws
 from ...core.vocabulary import BY_THIEF, CARD_PRESENT, FraudType, Term
-from .lifecycle import delays
+from .lifecycle import delays, is_undoubted
 from .settings import DisputeSettings
 
 
@@ -33,12 +33,12 @@ def merchant_is_liable(sales: Rows) -> Array:
     # A chip reader would have refused a copied card, but not a stolen one.
     counterfeit = in_person & ~sales.has_chip_reader & (sales.fraud_type == FraudType.SKIMMING)
     unauthenticated = ~in_person & ~sales.authenticated
-    return (sales.fraud_type == FraudType.NONE) | counterfeit | unauthenticated
+    return np.isinf(sales.reported) | counterfeit | unauthenticated
 
 
 def raise_disputes(sales: Rows, refunded: Array, settings: DisputeSettings, seed: int) -> Disputes:
     unhappy = KeyedDraws(seed, "dispute").each(sales.purchase_id) < settings.rate
-    unhappy &= sales.fraud_type == FraudType.NONE
+    unhappy &= is_undoubted(sales)
     unhappy[refunded] = False
     rows = np.flatnonzero(unhappy | np.isfinite(sales.reported))
     sales, ids = sales.take(rows), sales.purchase_id[rows]

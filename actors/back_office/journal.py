@@ -3,15 +3,19 @@
 from dataclasses import fields
 
 from ...core.columns import Rows
+from ...core.orders import Order
 from ..engine.log import Log
 from ..messages.message import Trail
 from ..messages.payment import ANONYMOUS, Payment
 from ..messages.responses import Response
 
-# Every field of a payment and of its trail becomes a column, but for the card's details.
-_PAYMENT = {field.name: field.type for field in fields(Payment) if field.name != "details"}
-_TRAIL = {field.name: field.type for field in fields(Trail)}
-_FIELDS = [*(f"payment.{name}" for name in _PAYMENT), *(f"trail.{name}" for name in _TRAIL)]
+# Every field of a payment, its order and its trail becomes a column, but for the card's details.
+_COLUMNS = {
+    "payment": {f.name: f.type for f in fields(Payment) if f.name not in ("details", "order")},
+    "payment.order": Order.__annotations__,
+    "trail": {field.name: field.type for field in fields(Trail)},
+}
+_FIELDS = [f"{owner}.{name}" for owner, columns in _COLUMNS.items() for name in columns]
 # Written out as `dataclasses` writes its methods, since `attrgetter` would slow a run by 3%.
 _packed = eval(f"lambda pack, payment, trail: pack({', '.join(_FIELDS)})")
 
@@ -19,7 +23,7 @@ _packed = eval(f"lambda pack, payment, trail: pack({', '.join(_FIELDS)})")
 class Journal:
     def __init__(self) -> None:
         self.background = Log(time=float, finished=float, response=Response)
-        self._log = Log(**_PAYMENT, **_TRAIL)
+        self._log = Log(**{name: kind for each in _COLUMNS.values() for name, kind in each.items()})
         self._carried = self._log.drain()
 
     def add(self, payment: Payment, trail: Trail) -> None:

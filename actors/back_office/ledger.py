@@ -45,11 +45,15 @@ class Reason(Term):
     INTEREST = 20
     CREDIT_LOSS = 21
     OPENING_BALANCE = 22
+    COST_OF_FUNDS = 23
+    ACCOUNT_COST = 24
 
 
 # Every chart begins with these parties' accounts.
-_FIRST = [Party(role) for role in (Role.CARDHOLDER, Role.GATEWAY, Role.PROCESSOR, Role.ACQUIRER)]
-CARDHOLDERS, GATEWAY, PROCESSOR, ACQUIRER = range(len(_FIRST))
+_FIRST = [
+    *map(Party, (Role.CARDHOLDER, Role.GATEWAY, Role.PROCESSOR, Role.ACQUIRER, Role.SUPPLIER))
+]
+CARDHOLDERS, GATEWAY, PROCESSOR, ACQUIRER, SUPPLIERS = range(len(_FIRST))
 
 
 class Chart:

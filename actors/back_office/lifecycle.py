@@ -15,6 +15,25 @@ from .settings import LARGEST_TIP, LifecycleSettings
 
 _LATE_DAYS = 4
 _DELAY_SIGMA = 0.8
+# The share of sales that are refunded, in person and when ordered remotely (assumed, around the
+# National Retail Federation's 19% of online sales returned).
+_REFUND_SHARES = {
+    Category.RETAIL: (0.07, 0.18),
+    Category.ELECTRONICS: (0.07, 0.11),
+    Category.SUPERMARKET: (0.004, 0.008),
+    Category.RESTAURANT: (0.002, 0.008),
+    Category.FAST_FOOD: (0.002, 0.008),
+    Category.FUEL: (0.001, 0.002),
+    Category.DIGITAL: (0.01, 0.035),
+    Category.ENTERTAINMENT: (0.01, 0.035),
+    Category.TRAVEL: (0.05, 0.06),
+    Category.HOTEL: (0.015, 0.05),
+}
+_OTHER_REFUNDS, _SUBSCRIPTION_REFUNDS = (0.01, 0.015), 0.008
+_REFUNDS = np.array([_REFUND_SHARES.get(each, _OTHER_REFUNDS) for each in Category])[
+    :, 1 - CARD_PRESENT
+]
+_REFUNDS[:, Channel.RECURRING] = _SUBSCRIPTION_REFUNDS
 
 
 class Lifecycle:
@@ -62,8 +81,10 @@ class Lifecycle:
     def refunds(self, sales: Rows) -> tuple[Array, Array, Array]:
         """The positions of the sales that are refunded, by how much, and how many days later."""
         settings = self.settings
-        wanted = self._happens("refund", sales.purchase_id, settings.refunds)
-        rows = np.flatnonzero(wanted & (sales.fraud_type == FraudType.NONE))
+        usual = _REFUNDS[sales.category, sales.channel]
+        chance = usual if settings.refunds is None else settings.refunds
+        wanted = self._happens("refund", sales.purchase_id, chance)
+        rows = np.flatnonzero(wanted & is_undoubted(sales))
         ids, sold_minor = sales.purchase_id[rows], sales.amount_minor[rows]
         part = 0.1 + 0.8 * KeyedDraws(self.seed, "refunded part").each(ids)
         share = np.where(self._happens("partial", ids, settings.partial_refunds), part, 1.0)
@@ -78,8 +99,13 @@ class Lifecycle:
         tip = self.settings.tip
         return tip + swing * min(self.settings.tip_spread, tip, LARGEST_TIP - tip)
 
-    def _happens(self, name: str, purchase_id: Array, chance: float) -> Array:
+    def _happens(self, name: str, purchase_id: Array, chance: Array | float) -> Array:
         return KeyedDraws(self.seed, name).each(purchase_id) < chance
+
+
+def is_undoubted(sales: Rows) -> Array:
+    """Genuine, and never taken for fraud."""
+    return (sales.fraud_type == FraudType.NONE) & np.isinf(sales.reported)
 
 
 def delays(draws: KeyedDraws, keys: Array, median: float) -> Array:

@@ -19,14 +19,15 @@ class Role(Term):
     NETWORK = 6
     ISSUER = 7
     PARTNER = 8
+    SUPPLIER = 9  # of issuers: those who lend them funds and run their accounts
 
 
-_CROWDS = (Role.CARDHOLDER, Role.MERCHANT)
+_CROWDS = (Role.CARDHOLDER, Role.MERCHANT, Role.SUPPLIER)
 
 
 @dataclass(frozen=True)
 class Party:
-    """A firm, such as `issuer:1`. Cardholders count as one party, and so do merchants."""
+    """A firm, such as `issuer:1`. All cardholders are one party, as are merchants and suppliers."""
 
     role: Role
     name: str = ""

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...core.columns import Array, Rows, total_by
 from ...core.money import MICRO_PER_CENT, MILLION, divide_half_up
+from ...core.orders import HOME
 from ...core.units import MONTH
 from ...core.vocabulary import BRAND_OF, CARD_PRESENT
 from ...core.world import Population
@@ -157,7 +158,7 @@ class Pricing:
             time=attempts.time[rows],
             days_to_clear=attempts.days_to_clear[rows],
             address_checked=attempts.address_checked[rows],
-            foreign=np.zeros(len(rows), bool),
+            foreign=self.cards.country[moved.card] != HOME,
             partial=abs(moved.amount_minor) < attempts.cleared_minor[rows],
             monthly_volume_minor=self.merchants.monthly_volume_minor[moved.merchant],
             plan=self.merchants.plan[moved.merchant],

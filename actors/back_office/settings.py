@@ -35,8 +35,9 @@ class LifecycleSettings(Settings):
     """The share of approvals that the merchant cancels within minutes, by a reversal."""
     never_captured: Share = 0.001
     """The share that the merchant forgets, so that the hold expires."""
-    refunds: Share = 0.015
-    """The share of sales that are refunded."""
+    refunds: Share | None = None
+    """The share of sales that are refunded. Unset, it goes by category and channel: from 0.1% of
+    fill-ups to 18% of online retail."""
     partial_refunds: Share = 0.3
     """The share of refunds that return only part of the sale."""
     refund_delay: Delay = 7 * DAY

@@ -1,14 +1,16 @@
 """The payers: they bring purchases to the POS, and decide what to do when one fails."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, repeat
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.errors import InputError
+from ...core.orders import HOME, NO_ORDER, Check, Order
 from ...core.streams import KeyedDraws
-from ...core.vocabulary import Authentication, BadDetails, Channel, FraudType
+from ...core.vocabulary import CARD_PRESENT, Authentication, BadDetails, Channel, FraudType
 from ...core.world import Population, Purchases
 from ...fraud.attacks.fraudsters import Fraudsters
 from ..actor import Context
@@ -17,8 +19,8 @@ from ..back_office.lifecycle import Lifecycle
 from ..engine.clock import Timetable, later
 from ..messages.card_numbers import with_error
 from ..messages.message import Request
-from ..messages.payment import ANONYMOUS, Payment
-from ..messages.responses import APPROVED, WRONG_DETAILS, Response
+from ..messages.payment import ANONYMOUS, NO_DETAILS, Payment
+from ..messages.responses import APPROVED, RETIRED, WRONG_DETAILS, Response
 from ..pos import Pos
 from ..settings import CustomerSettings
 from .three_d_secure import ThreeDSecure
@@ -33,7 +35,7 @@ class Intent(NamedTuple):
 
     amount_minor: int
     flaw: int
-    details_time: float
+    details_age: float
     charge_delay: float
     fraud_type: int
     episode: int
@@ -47,7 +49,7 @@ class Intent(NamedTuple):
         return self.fraud_type not in (FraudType.NONE, FraudType.FIRST_PARTY)
 
 
-_ORDINARY = Intent(0, BadDetails.NONE, 0.0, 0.0, FraudType.NONE, -1, 0.0, False, False, False)
+_ORDINARY = Intent(0, BadDetails.NONE, 0.0, 0.0, FraudType.NONE, -1, inf, False, False, False)
 
 
 class Customers:
@@ -72,6 +74,7 @@ class Customers:
             for name in ("customers", "challenges", "double clicks", "voids")
         )
         self._intents: dict[int, Intent] = {}
+        self._updated: dict[tuple[int, int], float] = {}  # when a card was last saved at a merchant
         pos.tell_customer = self.react
 
     def shop(self, batches: Iterable[Purchases]) -> None:
@@ -95,7 +98,10 @@ class Customers:
                 return
         if intent.charge_delay:
             payment.amount_minor = 0  # for now, only a check of the card
-        details = self.cards.details_at(payment.card, intent.details_time)
+        copied = payment.time - intent.details_age
+        if not intent.by_thief:
+            copied = max(copied, self._updated.get((payment.card, payment.merchant), copied))
+        details = self.cards.details_at(payment.card, copied)
         payment.details = with_error(details, intent.flaw, payment.time)
         if payment.channel == Channel.RECURRING:  # the card was put on file some time ago
             payment.details = self.pos.gateway.tokenize(payment.details)
@@ -120,6 +126,8 @@ class Customers:
             return
         if intent.episode >= 0:
             self.victims.suffer(payment, intent.fraud_type, intent.episode, intent.report_delay)
+        elif intent.report_delay < inf and payment.response is APPROVED and not intent.voided:
+            self.victims.mistake(payment, intent.report_delay)
         if payment.response is APPROVED and intent.voided:
             payment.voided = True
             later(self.env, _VOID_AFTER, self.pos.reverse, request)
@@ -128,7 +136,7 @@ class Customers:
         if not payment.retried:
             self._intents.pop(payment.purchase_id, None)
             if intent.by_thief:
-                blocked = payment.response is Response.BLOCKED_CARD
+                blocked = payment.response in RETIRED.values()
                 self.fraudsters.learn(intent.episode, payment.response is APPROVED, blocked)
 
     def _follow_up(self, payment: Payment, intent: Intent) -> None:
@@ -137,6 +145,7 @@ class Customers:
             charge = self._try_again(payment, intent.charge_delay)
             charge.amount_minor, charge.channel = intent.amount_minor, Channel.RECURRING
             charge.device, charge.distance_km, charge.after_sign_up = -1, np.nan, True
+            charge.order = payment.order.on_file()
             charge.details = self.pos.gateway.tokenize(payment.details)
             charge.authentication = Authentication.NONE  # the customer is not there
         elif response is Response.AUTHENTICATION_NEEDED:
@@ -149,11 +158,22 @@ class Customers:
             or payment.attempt >= settings.attempts
         ):
             return
-        elif response in WRONG_DETAILS or response is Response.BLOCKED_CARD:
+        elif self._can_correct(payment):
             if self._happens(payment, settings.retype):
+                if intent.details_age:
+                    self._updated[payment.card, payment.merchant] = self.env.now
                 self._use_card(payment, payment.card)
         elif self._happens(payment, settings.other_card):
             self._use_card(payment, int(self.population.cards.backup[payment.card]))
+
+    def _can_correct(self, payment: Payment) -> bool:
+        """Not if the card in hand has itself expired."""
+        in_hand = self.cards.details[payment.card]
+        if in_hand.expires < self.env.now:
+            return False
+        if payment.response is Response.EXPIRED_CARD:
+            return not CARD_PRESENT[payment.channel]
+        return payment.response in WRONG_DETAILS or payment.response in RETIRED.values()
 
     def _use_card(self, payment: Payment, card: int) -> None:
         if card >= 0:  # not everyone has another
@@ -161,6 +181,8 @@ class Customers:
             if card != payment.card:
                 attempt.authentication = Authentication.NONE
             attempt.card, attempt.details = card, self.cards.details[card]
+            if payment.order is not NO_ORDER:
+                attempt.order = payment.order.retyped(self.population.cards.country[card] != HOME)
 
     def _try_again(self, payment: Payment, delay: float) -> Payment:
         attempt = payment.again()
@@ -194,8 +216,21 @@ class Customers:
             purchases.channel.tolist(),
             purchases.device.tolist(),
             purchases.distance_km.tolist(),
+            repeat(NO_DETAILS),
+            self._orders(purchases),
         )
         return zip(times, payments, strict=True)
+
+    def _orders(self, purchases: Purchases) -> list[Order]:
+        orders, rows = [NO_ORDER] * len(purchases), np.flatnonzero(purchases.address_check >= 0)
+        columns = {name: getattr(purchases, name)[rows] for name in Order._fields}
+        sent = self.lifecycle.address_checked(purchases.purchase_id[rows], purchases.channel[rows])
+        columns["address_check"][~sent] = Check.NOT_PROVIDED
+        for row, *fields in zip(
+            rows.tolist(), *(c.tolist() for c in columns.values()), strict=True
+        ):
+            orders[row] = Order._make(fields)
+        return orders
 
     def _note_intents(self, purchases: Purchases) -> None:
         ids, genuine = purchases.purchase_id, purchases.episode < 0
@@ -209,7 +244,8 @@ class Customers:
         rows = np.flatnonzero(
             ~genuine
             | (purchases.flaw != BadDetails.NONE)
-            | (purchases.details_time < purchases.time)
+            | (purchases.details_age > 0)
+            | (purchases.report_delay < inf)
             | (purchases.charge_delay > 0)
             | columns["sent_twice"]
             | columns["voided"]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from math import inf
 
 from ...core.columns import Rows
-from ...core.vocabulary import FraudType
+from ...core.vocabulary import CardChange, FraudType
 from ...fraud.detector import Detector
 from ..back_office.card_file import CardFile
 from ..engine.clock import Agenda
@@ -29,14 +29,18 @@ class Victims:
         if payment.response is Response.APPROVED and episode not in self.report_times:
             self.report_times[episode] = now + report_delay
             if report_delay < inf:
-                shown = self.cards.details_at(payment.card, payment.time)
-                self.agenda.add(now + report_delay, self._report, shown, fraud_type, episode)
+                self._report_later(payment, report_delay, fraud_type, self._unlabelled[episode])
         reported = self.report_times.get(episode, inf)
         if reported < now:
             self.detector.report(now, [payment.payment_id])
         else:
             self._unlabelled[episode].append(payment.payment_id)
         self._log.add(payment.payment_id, fraud_type, episode, max(reported, now))
+
+    def mistake(self, payment: Payment, report_delay: float) -> None:
+        """Its payer will not recognise this genuine sale, and will report it all the same."""
+        self._report_later(payment, report_delay, FraudType.NONE, [payment.payment_id])
+        self._log.add(payment.payment_id, FraudType.NONE, -1, self.env.now + report_delay)
 
     def reveal(self, attempts: Rows) -> None:
         """Add the truth to a run of consecutive attempts, and then forget it."""
@@ -48,7 +52,12 @@ class Victims:
             truths = attempts.spread(frauds.payment_id - first, getattr(frauds, name), genuine)
             setattr(attempts, name, truths)
 
-    def _report(self, shown: Details, fraud_type: int, episode: int) -> None:
-        self.detector.report(self.env.now, self._unlabelled.pop(episode, []))
+    def _report_later(self, payment: Payment, delay: float, kind: int, ids: list[int]) -> None:
+        """`ids` are the attempts that the report will name, which may grow until then."""
+        shown = self.cards.details_at(payment.card, payment.time)
+        self.agenda.add(self.env.now + delay, self._report, shown, kind, ids)
+
+    def _report(self, shown: Details, fraud_type: int, payment_ids: list[int]) -> None:
+        self.detector.report(self.env.now, payment_ids)
         if fraud_type != FraudType.FIRST_PARTY and self.cards.is_open(shown):
-            self.cards.reissue(shown.account, self.env.now)
+            self.cards.change(self.env.now, shown.account, CardChange.STOLEN)

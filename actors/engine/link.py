@@ -4,11 +4,14 @@ from collections.abc import Callable
 from math import inf
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 import simpy
 from simpy.events import NORMAL
 
 from ...core.streams import KeyedDraws
-from .clock import later
+from .clock import Agenda, later
+
+_STALL_LASTS, _MEAN_STALL = 1.0, 15.0
 
 # The callbacks that SimPy runs when a message arrives.
 Inbox = list[Callable[[Any], None]]
@@ -74,6 +77,20 @@ class Link(Generic[Sent]):
             self.start_timers(message)
         message.stay, message.callbacks = 0.0, inbox
         self.env.schedule(message, NORMAL, delay)
+
+    def stall(self, agenda: Agenda, random: np.random.Generator, share: float, end: float) -> None:
+        """Hold up what is sent in the next of some brief moments, which are this share of all."""
+
+        def begin() -> None:
+            agenda.add(self.env.now + _STALL_LASTS, recover, self.latency)
+            self.latency += random.exponential(_MEAN_STALL)
+
+        def recover(latency: float) -> None:
+            self.latency = latency
+            self.stall(agenda, random, share, end)
+
+        if (time := self.env.now + random.exponential(_STALL_LASTS * (1 / share - 1))) < end:
+            agenda.add(time, begin)
 
     def lose(self, message: Sent) -> None:
         self.start_timers(message)

@@ -30,6 +30,8 @@ class Node(Generic[Sent]):
         self.link = Link(self.env, settings.link, KeyedDraws(seed, *names, "loss"), self.on_lost)
         for condition in conditions:
             agenda.add(condition.since, self._enter, condition)
+        if settings.stalls:
+            self.link.stall(agenda, stream(seed, *names, "stalls"), settings.stalls, intervals.end)
 
     def queued(
         self, handler: Callable[[Sent], None], stamp: str = "", admits: Guard[Sent] | None = None

@@ -5,10 +5,12 @@ from typing import Annotated
 from pydantic import Field
 
 from ...core.settings import Settings, one_of
-from ...core.units import HOUR, Count, Duration, Number, at_most
+from ...core.units import HOUR, Count, Duration, Number, Share, at_most
 
 Servers = Annotated[Count, Field(ge=1, le=1_000_000)]
 Step = Annotated[Duration, at_most(HOUR)]
+Spread = Annotated[Number, Field(ge=0, le=3)]
+Stalls = Annotated[Share, Field(le=0.1)]
 
 
 class NodeSettings(Settings):
@@ -22,7 +24,9 @@ class NodeSettings(Settings):
     """The mean time that it works on one message."""
     distribution: Annotated[str, one_of("lognormal", "exponential", "fixed")] = "lognormal"
     """How service times vary: lognormal, exponential or fixed."""
-    spread: Annotated[Number, Field(ge=0, le=3)] = 0.4
+    spread: Spread = 0.4
     """The sigma of lognormal service times."""
     link: Step = 0.01
     """How long a message that it sends takes to arrive."""
+    stalls: Stalls = 0.0
+    """The share of the time in which its link holds messages up, by 15 seconds on average."""

@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 from sys import intern
 from typing import Self
 
+import numpy as np
+
+from ...core.columns import Array
+from ...core.orders import HOME
 from ...core.units import DAY
-from ...core.vocabulary import BadDetails, Brand
+from ...core.vocabulary import BRAND_OF, FUNDING_OF, BadDetails, Brand, Funding
+from ...core.world import Cards
 
 RANGE_DIGITS = 6
-# The prefixes of the brands' published test numbers, with each brand's length.
-_NUMBERING = {
-    Brand.VISA: ("4000", 16),
-    Brand.MASTERCARD: ("5555", 16),
-    Brand.DISCOVER: ("6011", 16),
-    Brand.AMEX: ("3782", 15),
-}
+# The first digits of published test numbers, by `Brand`: credit, debit, prepaid, and any foreign.
+_PREFIXES = np.array([[4000, 4111, 4012, 4242], [5555, 5200, 5105, 5454], [6011] * 4, [3782] * 4])
+_AMEX_DIGITS, _USUAL_DIGITS = 15, 16
 _DOUBLED = str.maketrans("0123456789", "0246813579")
 
 
@@ -24,7 +25,7 @@ class Details:
     expires: float
     security_code: int | None  # merchants may not store it
     # What anyone can read off the number's digits, and nobody off a token's.
-    range: str = ""  # which names the network and the issuer
+    range: str = ""  # its BIN
     account: int = -1  # the card that it was, or would be, issued for. A reissue keeps it
     passes_luhn: bool = False
 
@@ -48,15 +49,24 @@ def mask(number: str) -> str:
     return number[:RANGE_DIGITS] + "*" * (len(number) - RANGE_DIGITS - 4) + number[-4:]
 
 
-def card_range(brand: Brand, issuer: int) -> str:
-    """The first digits, which name the network and the issuer."""
-    return f"{_NUMBERING[brand][0]}{issuer % 100:02d}"
+def card_ranges(cards: Cards) -> tuple[Array, list[str]]:
+    """Each card's place among the ranges, or BINs, which name network, funding and issuer."""
+    funding, is_foreign = FUNDING_OF[cards.product], cards.country != HOME
+    prefix = _PREFIXES[BRAND_OF[cards.product], np.where(is_foreign, len(Funding), funding)]
+    bank = np.where(is_foreign, cards.country * len(Funding) + funding, cards.issuer % 100)
+    ranges, place = np.unique(prefix * 100 + bank, return_inverse=True)
+    return place, [*map(str, ranges)]
 
 
-def issue(brand: Brand, issuer: int, card: int, expires: float) -> Details:
-    serial = f"{card:0{_NUMBERING[brand][1] - RANGE_DIGITS - 1}d}"
-    digits = card_range(brand, issuer) + serial
-    return Details.of(digits + check_digit(digits), expires, card * 389 % 1000)
+def brand_digit(brand: Brand) -> str:
+    """The first of all its numbers."""
+    return str(_PREFIXES[brand, 0])[0]
+
+
+def issue(range: str, card: int, expires: float) -> Details:
+    length = _AMEX_DIGITS if range.startswith("3") else _USUAL_DIGITS
+    digits = f"{range}{card:0{length - RANGE_DIGITS - 1}d}"
+    return Details(digits + check_digit(digits), expires, card * 389 % 1000, range, card, True)
 
 
 def renumber(details: Details) -> Details:

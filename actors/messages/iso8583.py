@@ -9,24 +9,14 @@ import iso8583
 from iso8583.specs import default_ascii
 
 from ...core.money import format_money, major
-from ...core.vocabulary import Category, Channel
+from ...core.trades import CATEGORY_OF_MCC
+from ...core.vocabulary import Channel
 from .card_numbers import mask
 from .responses import GOOD, Response
 
 # A message's values by the number of their data element, with its type under "t".
 Fields = dict[str, str]
 
-# The codes of the categories, in their order, from the public-domain list of greggles/mcc-codes.
-CATEGORY_CODES = dict(
-    zip(
-        Category,
-        [
-            *("5399", "5411", "5812", "5814", "5542", "5732", "5815", "4814", "7832"),
-            *("7230", "8011", "6300", "4900", "4111", "4511", "7011", "8398", "5999"),
-        ],
-        strict=True,
-    )
-)
 # How the card was read, and the circumstances (second-hand: Visa's codes).
 _ENTRY = {
     Channel.CHIP: ("051", "00"),
@@ -78,7 +68,7 @@ _MEANINGS = {
         "0410": "Reversal acknowledged",
     },
     "3": {"000000": "Purchase"},
-    "18": {code: category.label for category, code in CATEGORY_CODES.items()},
+    "18": {str(mcc): category.label for mcc, category in CATEGORY_OF_MCC.items()},
     "22": {
         "051": "Chip",
         "071": "Contactless",
@@ -127,7 +117,7 @@ class IsoAuthorization:
     sent: datetime
     local_time: datetime
     trace: int
-    category: Category
+    mcc: int
     channel: Channel
     terminal: str
     merchant_id: int
@@ -148,7 +138,7 @@ class IsoAuthorization:
             "12": f"{self.local_time:%H%M%S}",
             "13": f"{self.local_time:%m%d}",
             "14": f"{self.expires:%y%m}",
-            "18": CATEGORY_CODES[self.category],
+            "18": f"{self.mcc:04d}",
             "22": entry,
             "25": condition if self.amount_minor else _VERIFICATION,
             "32": self.acquirer,

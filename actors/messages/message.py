@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import inf, nan
 from typing import NamedTuple
 
+from ...core.orders import Order
 from ...core.vocabulary import Authentication, Decision, Term
 from ..engine.link import Envelope, WayBack
 from .card_numbers import Details
@@ -26,6 +27,7 @@ class Request(NamedTuple):
     channel: int
     device: int
     distance_km: float
+    order: Order
     authentication: Authentication
     is_background: bool  # anonymous load, which moves no money
 

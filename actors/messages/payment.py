@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from math import nan
 
+from ...core.orders import NO_ORDER, Order
 from ...core.vocabulary import Authentication, Category, Channel
 from .card_numbers import Details
 from .responses import Response
@@ -23,6 +24,7 @@ class Payment:
     device: int = -1
     distance_km: float = nan
     details: Details = NO_DETAILS
+    order: Order = NO_ORDER
     attempt: int = 1
     retries: int = 0  # attempts in a row that the POS has made by itself
     authentication: Authentication = Authentication.NONE

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.vocabulary import Term
+from ...core.vocabulary import CardChange, Term
 
 
 class Response(Term):
@@ -20,6 +20,11 @@ class Response(Term):
     SYSTEM_OVERLOADED = 11
     NO_ANSWER = 12
     NOT_AUTHENTICATED = 13
+    DO_NOT_HONOR = 14
+    LOST_CARD = 15
+    CLOSED_ACCOUNT = 16
+    OVER_AMOUNT_LIMIT = 17
+    OVER_COUNT_LIMIT = 18
 
     @property
     def label(self) -> str:
@@ -35,7 +40,10 @@ class Response(Term):
 
 
 # "3D" is our own. That attempt ends at the gateway, so no ISO 8583 code exists for it.
-CODES = ["00", "85", "51", "14", "54", "N7", "43", "59", "1A", "12", "91", "96", "68", "3D"]
+CODES = [
+    *("00", "85", "51", "14", "54", "N7", "43", "59", "1A", "12", "91", "96", "68", "3D"),
+    *("05", "41", "46", "61", "65"),
+]
 # Where we use a code for one narrow cause, it is still shown under its own meaning.
 _STANDARD_MEANINGS = {
     Response.BLOCKED_CARD: "Stolen card",
@@ -47,6 +55,12 @@ GOOD = frozenset({Response.APPROVED, Response.CARD_VERIFIED})
 WRONG_DETAILS = frozenset(
     {Response.INVALID_NUMBER, Response.EXPIRED_CARD, Response.WRONG_SECURITY_CODE}
 )
+# The answer to a number that has given way to another.
+RETIRED = {
+    CardChange.LOST: Response.LOST_CARD,
+    CardChange.CLOSED: Response.CLOSED_ACCOUNT,
+    CardChange.STOLEN: Response.BLOCKED_CARD,
+}
 # Nothing was wrong with the payment itself, so the same one may work a moment later.
 SYSTEM_FAILURES = frozenset(
     {Response.ISSUER_UNAVAILABLE, Response.SYSTEM_OVERLOADED, Response.NO_ANSWER}

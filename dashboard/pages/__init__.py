@@ -33,6 +33,7 @@ PAGES = [
     Page(ANALYSTS, "Money", "money", choices=("party",)),
     Page(ANALYSTS, "Fraud", "fraud", choices=("threshold", "victims", "payment")),
     Page(ANALYSTS, "Rewards", "rewards"),
+    Page(ANALYSTS, "Validation", "validation"),
     Page(
         ANALYSTS,
         "Compare",

@@ -28,7 +28,7 @@ MOST_LINKS = 2  # to other attempts, beside the title. The table below the story
 TYPED = {
     "payment": "Payment id",
     "card": "Card id",
-    "merchant": "Merchant id",
+    "merchant": "Merchant name or id",
     "day": "Day",
     "least": "Smallest amount",
     "most": "Largest amount",
@@ -96,7 +96,7 @@ def _results(visit: Visit, query: dict[str, str]) -> kit.Node:
         Column("Payment", partial(_opener, visit, query), numeric=False),
         Column("Time", lambda time: formats.moment(seconds_at(time)), numeric=False),
         Column("Card", str),
-        Column("Merchant", str),
+        Column("Merchant"),
         Column("Category", formats.words),
         Column("Channel", formats.words),
         Column("Amount", formats.money),
@@ -117,7 +117,7 @@ def _opener(visit: Visit, query: dict[str, str], payment_id: int) -> kit.Node:
 
 
 def _cells(row: dict[str, Any], answer: object) -> list[Any]:
-    facts = ("payment_id", "time", "card_id", "merchant_id", "category", "channel")
+    facts = ("payment_id", "time", "card_id", "merchant", "category", "channel")
     amount = major(row["amount_minor"])
     return [*(row[name] for name in facts), amount, answer, row["fraud_score"], row["fraud_type"]]
 
@@ -189,8 +189,8 @@ def _attempts(visit: Visit, query: dict[str, str], story: Story, opened_id: int)
 
 
 def _details(story: Story) -> kit.Node:
-    timing, score, fees = (
+    timing, score, fees, *order = (
         kit.card(title, Table.of_text(header, rows) if rows else None, note=note)
         for title, note, header, rows in story.details
     )
-    return [kit.grid(timing, score), fees]
+    return [kit.grid(timing, score), fees, order]

@@ -1,5 +1,6 @@
 """A victim's shopping accounts, entered with a stolen password and used with the saved card."""
 
+from ...core.orders import Check
 from ...core.units import DAY, MINUTE
 from ...core.vocabulary import BadDetails, FraudType
 from ...core.world import Purchases
@@ -11,7 +12,7 @@ class AccountTakeover(Attack):
     kind = FraudType.ACCOUNT_TAKEOVER
     remote = True
 
-    weight: Weight = 8
+    weight: Weight = 9
     attempts: Attempts = 3
     gap: Gap = 40 * MINUTE
     noticed_after: NoticedAfter = 3 * DAY
@@ -21,5 +22,9 @@ class AccountTakeover(Attack):
     def carry_out(self, episodes: Episodes) -> Purchases:
         purchases = episodes.spend_on_victims(self.categories, self.amount_minor)
         episodes.use_own_devices(purchases, cards_a_device=1)
-        purchases.flaw[:] = BadDetails.NONE  # nothing is typed
+        episodes.ship_elsewhere(purchases)
+        purchases.flaw[:], purchases.code_check[:] = (
+            BadDetails.NONE,
+            Check.NOT_PROVIDED,
+        )  # no typing
         return purchases

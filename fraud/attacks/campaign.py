@@ -5,14 +5,18 @@ from functools import lru_cache
 from itertools import pairwise
 from math import floor
 
-from ...core.streams import stream
+import numpy as np
+
+from ...core.streams import KeyedDraws, stream
 from ...core.units import DAY, WEEK, resolve
+from ...core.vocabulary import BadDetails
 from ...core.world import Purchases
 from .attack import LONGEST_EPISODE, Attack
 from .market import GenuineTraffic
 from .settings import AttackSettings, Tactics
 
 BACKGROUND = -1  # in place of a wave's number
+NEXT_STATEMENT = 35 * DAY  # at the latest, on which a purchase may puzzle its payer
 
 # An attack, the period in which its episodes begin, its odds against a genuine attempt, and its
 # difficulty.
@@ -37,6 +41,14 @@ class Campaign:
             for week in range(first, -floor((origin - end) / WEEK)):
                 if planned := self._week(number, origin + week * WEEK):
                     yield planned.take(slice(*planned.time.searchsorted([start, end])))
+
+    def add_false_reports(self, purchases: Purchases) -> None:
+        """Have a few genuine purchases reported too, so that some labels are wrong."""
+        draws, share = KeyedDraws(self._seed, "false reports"), self._settings.false_reports
+        rows = np.flatnonzero(draws.each(purchases.purchase_id) < share)
+        rows = rows[(purchases.episode[rows] < 0) & (purchases.flaw[rows] == BadDetails.NONE)]
+        purchases.report_delay[rows] = draws.each(purchases.purchase_id[rows], 1) * NEXT_STATEMENT
+        purchases.report_time[rows] = purchases.time[rows] + purchases.report_delay[rows]
 
     def _origin(self, number: int) -> float:
         """The moment from which weeks are counted."""

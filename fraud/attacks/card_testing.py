@@ -11,7 +11,7 @@ from ...core.vocabulary import BadDetails, Category, FraudType
 from ...core.world import Purchases
 from .attack import Amount, Attack, Attempts, Categories, Gap, NeverNoticed, Targets, Weight
 from .episodes import Episodes
-from .market import SHORT_IDS, far_km
+from .market import SHORT_IDS, far_address
 from .stolen_details import RESELLABLE
 
 LARGEST_TEST_MINOR = 200
@@ -22,7 +22,7 @@ class CardTesting(Attack):
     kind = FraudType.CARD_TESTING
     remote = True
 
-    weight: Weight = 40
+    weight: Weight = 39
     attempts: Attempts = 3
     gap: Gap = 25 * MINUTE
     never_noticed: NeverNoticed = 0.2
@@ -66,6 +66,8 @@ class CardTesting(Attack):
         purchases = episodes.buy(card, merchant)
         episodes.spend(purchases, self.amount_minor, episodes.careless())
         episodes.use_own_devices(purchases, cards_a_device=3)
+        episodes.type_in_details(purchases)
+        episodes.ship_elsewhere(purchases)
 
         tiny_minor = rng.uniform(50, LARGEST_TEST_MINOR, len(test))
         purchases.amount_minor[test] = market.price(rng, merchant[test], tiny_minor)
@@ -73,7 +75,8 @@ class CardTesting(Attack):
         one_bot = (rng.random(len(test)) >= episodes.difficulty)[burst]
         device = rng.integers(SHORT_IDS, size=len(test))
         purchases.device[test] = np.where(one_bot, device[burst], device)
-        purchases.distance_km[test[one_bot]] = far_km(rng.random(len(test)))[burst[one_bot]]
+        bot, address = test[one_bot], rng.random(len(test))[burst[one_bot]]
+        purchases.distance_km[bot], purchases.ip_country[bot] = far_address(address)
         dead = (np.bincount(episodes.episode) == 1) & (rng.random(len(test)) < self.bad_details)
         flaws = [BadDetails.UNKNOWN_NUMBER, BadDetails.EXPIRED, BadDetails.WRONG_CODE]
         purchases.flaw[test] = np.where(dead, rng.choice(flaws, len(test)), BadDetails.NONE)

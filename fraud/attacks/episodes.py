@@ -6,11 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.columns import Array
-from ...core.vocabulary import Category
+from ...core.orders import Check, Shipping
+from ...core.vocabulary import Category, Channel
 from ...core.world import Purchases
-from .market import SHORT_IDS, Market, Visits, far_km
+from .market import SHORT_IDS, Market, Visits, email_domain, far_address
 
-AMOUNT_SPREAD = 0.8  # the standard deviation of log amounts (assumed)
+# All assumed.
+AMOUNT_SPREAD = 0.8  # the standard deviation of log amounts
+OLDEST_EMAIL_DAYS = 1_500  # thieves buy old addresses too
+GUESSED_ADDRESS = 0.35
+SHIPPED_ABROAD = 0.1
 
 
 @dataclass
@@ -51,10 +56,16 @@ class Episodes:
         chosen = np.where(again, self.each(chosen[self.step == 0]), chosen)
         return np.where(self.careless(), chosen, usual)
 
-    def buy(self, card: Array, merchant: Array) -> Purchases:
+    def buy(
+        self,
+        card: Array,
+        merchant: Array,
+        near: Array | None = None,
+        channel: Array | Channel = Channel.ONLINE,
+    ) -> Purchases:
         """Purchases just as the victims would make them, for an attack to alter."""
-        purchases = self.market.pay(self.rng, Visits(self.time, card, merchant))
-        purchases.details_time[:] = self.each(self.time[self.step == 0])
+        purchases = self.market.pay(self.rng, Visits(self.time, card, merchant), near, channel)
+        purchases.details_age[:] = self.time - self.each(self.time[self.step == 0])
         return purchases
 
     def spend(self, purchases: Purchases, median_minor: int, rows: Array) -> None:
@@ -74,6 +85,25 @@ class Episodes:
         gangs = self.count // cards_a_device + 1
         gang = self.each(self.rng.integers(gangs, size=self.count))
         device = self.rng.integers(SHORT_IDS, size=gangs)
-        distance_km = far_km(self.rng.random(gangs))
-        np.copyto(purchases.device, device[gang], where=self.careless())
-        np.copyto(purchases.distance_km, distance_km[gang], where=self.careless())
+        distance_km, country = far_address(self.rng.random(gangs))
+        online = purchases.channel == Channel.ONLINE
+        np.copyto(purchases.device, device[gang], where=online & self.careless())
+        is_distant = online & self.careless()
+        np.copyto(purchases.distance_km, distance_km[gang], where=is_distant)
+        np.copyto(purchases.ip_country, country[gang], where=is_distant)
+
+    def type_in_details(self, purchases: Purchases) -> None:
+        """A thief has no saved card. The careless use a new email, and some guess the address."""
+        age, domain, guess = map(self.each, self.rng.random((3, self.count)))
+        purchases.code_check[purchases.channel != Channel.RECURRING] = Check.PASS
+        own = self.careless() & (purchases.email_domain >= 0)
+        purchases.email_domain[own] = email_domain(domain[own], is_spare=True)
+        purchases.email_age_days[own] = np.floor(OLDEST_EMAIL_DAYS * age[own] ** 3)
+        guessed = self.careless() & (guess < GUESSED_ADDRESS)
+        purchases.address_check[guessed & (purchases.address_check == Check.PASS)] = Check.FAIL
+
+    def ship_elsewhere(self, purchases: Purchases) -> None:
+        """The careful have the goods sent to the victim, and take them from the doorstep."""
+        rows = self.careless() & (purchases.shipping == Shipping.BILLING)
+        abroad = self.each(self.rng.random(self.count) < SHIPPED_ABROAD)
+        purchases.shipping[rows] = np.where(abroad[rows], Shipping.ABROAD, Shipping.ELSEWHERE)

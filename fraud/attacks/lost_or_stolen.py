@@ -11,7 +11,7 @@ class LostOrStolen(Attack):
     kind = FraudType.LOST_OR_STOLEN
     remote = False
 
-    weight: Weight = 10
+    weight: Weight = 7
     attempts: Attempts = 6
     gap: Gap = 10 * MINUTE
     noticed_after: NoticedAfter = 6 * HOUR

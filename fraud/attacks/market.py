@@ -7,16 +7,33 @@ from typing import Protocol
 import numpy as np
 
 from ...core.columns import Array, Columns
-from ...core.vocabulary import Category
+from ...core.orders import COUNTRIES, HOME
+from ...core.vocabulary import Category, Channel
 from ...core.world import Purchases
 
 SHORT_IDS = 2**48  # for devices and episodes: few enough digits to survive a spreadsheet
-FARTHEST_KM = 20_000
+# All assumed.
+ABROAD_KM, FARTHEST_KM = 1_600, 20_000
+_EMAIL_SHARES = np.cumsum(  # in the order of EMAIL_DOMAINS, but for the last
+    [[0.45, 0.2, 0.1, 0.12, 0.1, 0.03, 0], [0.35, 0.22, 0.18, 0, 0, 0, 0.15]], axis=1
+).round(9)
 
 
-def far_km(uniform: Array) -> Array:
-    """Distances to internet addresses far from home: a VPN's, or a fraudster's (assumed)."""
-    return (1_200 * (uniform / (1 - uniform)) ** 0.45).clip(max=FARTHEST_KM)
+def far_address(uniform: Array) -> tuple[Array, Array]:
+    """The distance and the country of an internet address far from home: a VPN's, or a thief's."""
+    distance_km = (1_200 * (uniform / (1 - uniform)) ** 0.45).clip(max=FARTHEST_KM)
+    return distance_km, np.where(distance_km > ABROAD_KM, foreign_country(uniform * 997 % 1), HOME)
+
+
+def foreign_country(uniform: Array) -> Array:
+    """The same for the honest and the dishonest, so that no country is made to look guilty."""
+    return 1 + (uniform**2 * (len(COUNTRIES) - 1)).astype(np.int8)
+
+
+def email_domain(uniform: Array, is_spare: Array | bool) -> Array:
+    """A person's main address, or a spare one, which may be made to be thrown away."""
+    main, spare = (shares.searchsorted(uniform) for shares in _EMAIL_SHARES)
+    return np.where(is_spare, spare, main)
 
 
 @dataclass
@@ -30,6 +47,7 @@ class Market(Protocol):
     """One way of shopping: in person, or remotely."""
 
     category: Array  # of each merchant
+    is_chain: Array
     issuer: Array  # of each card
 
     def visits(self, day: int) -> Visits:
@@ -58,8 +76,17 @@ class Market(Protocol):
         """The amounts, rounded as these merchants round their prices."""
         ...
 
-    def pay(self, rng: np.random.Generator, visits: Visits) -> Purchases:
-        """The purchases that the cards' own holders might make on these visits."""
+    def pay(
+        self,
+        rng: np.random.Generator,
+        visits: Visits,
+        near: Array | None = None,
+        channel: Array | Channel | None = None,
+    ) -> Purchases:
+        """The purchases that the cards' own holders might make on these visits.
+
+        In person they are made near the holders of the cards in `near`, and remotely by `channel`.
+        """
         ...
 
 

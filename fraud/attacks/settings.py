@@ -40,7 +40,7 @@ class Tactics(Settings):
     card_testing: CardTesting = CardTesting()
     """Tiny payments that find the live cards on a list, which are then spent."""
     stolen_details: StolenDetails = StolenDetails()
-    """Stolen card details used online."""
+    """Stolen card details used online, by phone and for subscriptions."""
     skimming: Skimming = Skimming()
     """Copies of the cards used at one merchant."""
     lost_or_stolen: LostOrStolen = LostOrStolen()
@@ -96,6 +96,8 @@ class AttackSettings(Tactics):
     """After a decline, the most that a fraudster asks for, as a share of it (assumed)."""
     give_up: Share = 0.25
     """The chance that a decline makes a fraudster drop the card (assumed)."""
+    false_reports: Share = 0.0001
+    """The share of genuine purchases that their payers fail to recognise, and report (assumed)."""
     waves: list[Wave] = Field(default=[], max_length=100)
     """Bouts of one attack on top of the usual fraud, each a [[fraud.waves]] table."""
     changes: list[TacticsChange] = Field(default=[], max_length=100)

@@ -19,7 +19,7 @@ class Skimming(Attack):
     kind = FraudType.SKIMMING
     remote = False
 
-    weight: Weight = 10
+    weight: Weight = 8
     attempts: Attempts = 4
     gap: Gap = 20 * MINUTE
     amount_minor: Amount = 16_000
@@ -34,11 +34,11 @@ class Skimming(Attack):
         card = episodes.each(copied.card)
         stranger = episodes.victims()  # whose town the copy is taken to
         near = np.where(episodes.careless(), stranger, card)
-        purchases = episodes.buy(card, episodes.targets(card, self.categories, near))
+        purchases = episodes.buy(card, episodes.targets(card, self.categories, near), near)
         # An ordinary purchase first, to see that the copy works.
         episodes.spend(purchases, self.amount_minor, episodes.careless() & (episodes.step > 0))
         purchases.channel[:] = Channel.SWIPE  # a chip cannot be copied
-        purchases.details_time[:] = episodes.each(copied.time)
+        purchases.details_age[:] = purchases.time - episodes.each(copied.time)
         return purchases
 
     def _copy_cards(self, episodes: Episodes) -> Visits:
@@ -52,7 +52,8 @@ class Skimming(Attack):
             return Visits(time, card, market.usual_merchants(rng, card, time))
         customers = np.bincount(visits.merchant, minlength=len(market.category))
         appeal = customers * rng.uniform(0.3, 1, len(customers))
-        sites = np.lexsort((-appeal, market.category != self.planted_at))
+        # One branch of a chain cannot be told from the rest, so a chain is the last resort.
+        sites = np.lexsort((-appeal, market.is_chain, market.category != self.planted_at))
         # Twice as many visits as cards are needed, since regulars come back.
         enough = sites[: customers[sites].cumsum().searchsorted(2 * episodes.count) + 1]
         visits = visits.take(np.isin(visits.merchant, enough))

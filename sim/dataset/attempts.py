@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...actors.messages.card_numbers import card_ranges
 from ...core.columns import Array
 from ...core.errors import InputError
 from ...core.units import DAY
@@ -15,7 +16,8 @@ from ..scenario.files import Overrides, load_scenario
 from ..scenario.schema import Scenario
 from ..store.reader import is_run
 from ..store.run import Run
-from ..store.schema import FLOAT32, TIME, Words, as_arrow
+from ..store.schema import FLOAT32, NAME, TIME, Words, as_arrow
+from ..store.tables import COUNTRY, ORDER
 from ..world import World
 from . import from_run
 from .files import FEATURE_COLUMNS, Table, writing
@@ -37,7 +39,7 @@ class Dataset:
         self.columns = columns
         self.attempts += len(day)
         self.frauds += int(np.count_nonzero(day.fraud_type))
-        self.reported += int(np.isfinite(day.report_time).sum())
+        self.reported += int(np.isfinite(day.report_time[day.fraud_type > 0]).sum())
 
 
 def write_dataset(
@@ -70,13 +72,14 @@ def write_dataset(
     with writing(dataset.path) as write:
         world = World(scenario)
         if isinstance(source, Run):
-            days, ids = from_run.attempts(source), from_run.categories_and_products(source)
+            days, ids = from_run.attempts(source), from_run.ids(source)
         else:
             days = world.purchases(scenario.start_time, scenario.end_time)
-            ids = world.population.merchants.category, world.population.cards.product
-        features_of = _feature_routine(scenario, world, *ids) if features else lambda _: {}
+            cards, category = world.population.cards, world.population.merchants.category
+            ids = from_run.Ids(category, cards.product, cards.country, *card_ranges(cards))
+        features_of = _feature_routine(scenario, world, ids) if features else lambda _: {}
         for day in days:
-            table = {**_columns(day, dataset.attempts, *ids), **features_of(day)}
+            table = {**_columns(day, dataset.attempts, ids), **features_of(day)}
             write(table)
             dataset.count(day, list(table))
             if len(day):
@@ -85,19 +88,22 @@ def write_dataset(
     return dataset
 
 
-def _columns(day: Purchases, first_id: int, category: Array, product: Array) -> Table:
+def _columns(day: Purchases, first_id: int, ids: from_run.Ids) -> Table:
     return {
         "payment_id": as_arrow(np.arange(first_id, first_id + len(day))),
         "time": TIME.write(day.time),
         "card_id": as_arrow(day.card),
         "merchant_id": as_arrow(day.merchant),
-        "category": Words(Category).write(category[day.merchant]),
+        "category": Words(Category).write(ids.category[day.merchant]),
         "channel": Words(Channel).write(day.channel),
         "card_present": as_arrow(CARD_PRESENT[day.channel]),
-        "funding": Words(Funding).write(FUNDING_OF[product[day.card]]),
+        "funding": Words(Funding).write(FUNDING_OF[ids.product[day.card]]),
+        "card_bin": NAME.write((ids.range[day.card], ids.ranges)),
+        "card_country": COUNTRY.write(ids.country[day.card]),
         "amount_minor": as_arrow(day.amount_minor),
         "device": as_arrow(day.device),
         "distance_km": FLOAT32.write(day.distance_km.round(1)),
+        **{name: column.type.write(getattr(day, name)) for name, column in ORDER.items()},
         "is_fraud": as_arrow(day.fraud_type != FraudType.NONE),
         "fraud_type": Words(FraudType).write(day.fraud_type),
         "fraud_episode": as_arrow(day.episode),
@@ -106,14 +112,14 @@ def _columns(day: Purchases, first_id: int, category: Array, product: Array) -> 
 
 
 def _feature_routine(
-    scenario: Scenario, world: World, category: Array, product: Array
+    scenario: Scenario, world: World, ids: from_run.Ids
 ) -> Callable[[Purchases], Table]:
     """The live model's own features, with profiles warmed on the month before the first row."""
     from ...fraud.features.history import History
 
     population = world.population
-    same_merchants = np.array_equal(category, population.merchants.category)
-    if not (same_merchants and np.array_equal(product, population.cards.product)):
+    same_merchants = np.array_equal(ids.category, population.merchants.category)
+    if not (same_merchants and np.array_equal(ids.product, population.cards.product)):
         raise InputError(
             "--features needs the month before the run, and its scenario no longer gives the same"
             " people. Make the run again, or leave --features out."

@@ -2,23 +2,38 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from ...actors.messages.card_numbers import RANGE_DIGITS
 from ...core.columns import Array, Rows
 from ...core.units import DAY
 from ...core.world import Purchases
 from ..store.run import Run
+from ..store.tables import ORDER
 
 _COLUMNS = (
     *("purchase_id", "time", "card_id", "merchant_id", "amount_minor", "channel", "device"),
-    *("distance_km", "approved", "fraud_type", "episode"),
+    *("distance_km", "approved", "fraud_type", "episode", "reported", *ORDER),
 )
 
 
-def categories_and_products(run: Run) -> tuple[Array, Array]:
-    """The category of each merchant, and the product of each card."""
-    return run.read("merchants", "category").category, run.read("cards", "card").card
+class Ids(NamedTuple):
+    """What the ids of a data set's merchants and cards stand for."""
+
+    category: Array
+    product: Array
+    country: Array
+    range: Array  # each card's place in `ranges`
+    ranges: list[str]
+
+
+def ids(run: Run) -> Ids:
+    cards = run.read("cards", "card", "country", "number")
+    ranges, place = np.unique(cards.number.astype(f"U{RANGE_DIGITS}"), return_inverse=True)
+    category = run.read("merchants", "category").category
+    return Ids(category, cards.card, cards.country, place, ranges.tolist())
 
 
 def attempts(run: Run) -> Iterator[Purchases]:
@@ -36,7 +51,7 @@ def attempts(run: Run) -> Iterator[Purchases]:
 
 
 def _as_purchases(rows: Rows, episodes: Array, reported: Array) -> Purchases:
-    episode, unknown = rows.episode, np.full(len(rows), np.nan)
+    episode, mistaken = rows.episode, np.fmin(rows.reported, np.inf)
     place = episodes.searchsorted(episode)
     return Purchases(
         purchase_id=rows.purchase_id,
@@ -48,10 +63,8 @@ def _as_purchases(rows: Rows, episodes: Array, reported: Array) -> Purchases:
         device=rows.device,
         distance_km=rows.distance_km,
         flaw=~rows.approved,  # the profiles ask only whether it was refused
-        details_time=unknown,
-        charge_delay=unknown,
+        **{name: getattr(rows, name) for name in ORDER},
         fraud_type=rows.fraud_type,
         episode=episode,
-        report_delay=unknown,
-        report_time=np.where(episodes[place] == episode, reported[place], np.inf),
+        report_time=np.where(episodes[place] == episode, reported[place], mistaken),
     )

@@ -51,6 +51,8 @@ class Month:
 @dataclass(frozen=True)
 class Statements:
     merchant_id: int
+    name: str
+    mcc: int
     category: str
     plan: str
     # Only this share of the merchant's trade is simulated, and it bears that share of monthly fees.
@@ -62,7 +64,7 @@ class Statements:
 
 def statements(run: Run, merchant_id: int) -> Statements:
     """One merchant's statement for each month."""
-    merchants = run.read("merchants", "category", "plan", "sampled_share")
+    merchants = run.read("merchants", "name", "mcc", "category", "plan", "sampled_share")
     if not 0 <= merchant_id < len(merchants):
         known = f"0 to {len(merchants) - 1}"
         raise InputError(f"has no merchant {merchant_id}. Choose from {known}.", source=run.folder)
@@ -74,6 +76,8 @@ def statements(run: Run, merchant_id: int) -> Statements:
     month = moved.cleared.astype("datetime64[s]").astype("datetime64[M]")
     return Statements(
         merchant_id=merchant_id,
+        name=merchants.name[merchant_id],
+        mcc=int(merchants.mcc[merchant_id]),
         category=Category(merchants.category[merchant_id]).slug,
         plan=plan.label,
         sampled_share=float(merchants.sampled_share[merchant_id]),

@@ -5,6 +5,7 @@ import numpy as np
 from ...core.columns import Array
 from ...core.errors import InputError
 from ...core.money import format_money, major
+from ...core.orders import HOME
 from ...core.vocabulary import Category
 from ...fees.explorer.businesses import Mix
 from ...fees.explorer.trade import Trade
@@ -14,11 +15,11 @@ from ..store.run import Run
 
 def merchants_with_sales(run: Run) -> dict[int, str]:
     """A description of each by its id, the one with most sales in the run first."""
-    merchants = run.read("merchants", "category", "monthly_volume_minor", "sales")
+    merchants = run.read("merchants", "name", "category", "monthly_volume_minor", "sales")
     volumes_minor = merchants.monthly_volume_minor.tolist()
     busiest = (-merchants.sales).argsort(kind="stable")[: np.count_nonzero(merchants.sales)]
     return {
-        number: f"Merchant {number}: {Category(merchants.category[number]).label.lower()}, "
+        number: f"{merchants.name[number]}: {Category(merchants.category[number]).label.lower()}, "
         f"{format_money(major(volumes_minor[number]), places=0)} a month"
         for number in busiest.tolist()
     }
@@ -31,7 +32,7 @@ def merchant_trade(run: Run, merchant_id: int) -> tuple[Trade, str]:
     they are of its true volume.
     """
     its_own = ("merchant_id", "==", merchant_id)
-    columns = "card", "channel", "cleared_minor", "refunded_minor"
+    columns = "card", "card_country", "channel", "cleared_minor", "refunded_minor"
     sales = run.read("payments", *columns, filters=[its_own, ("cleared_minor", ">", 0)])
     if not sales:
         raise InputError(f"Merchant {merchant_id} made no sales in this run. Choose another.")
@@ -39,7 +40,7 @@ def merchant_trade(run: Run, merchant_id: int) -> tuple[Trade, str]:
 
     def tickets(amount_minor: Array) -> Tickets:
         sold = sales.take(rows := amount_minor > 0)
-        abroad = np.zeros(len(sold), np.int8)
+        abroad = (sold.card_country != HOME).astype(np.int8)
         return Tickets.of(amount_minor[rows], card=sold.card, channel=sold.channel, foreign=abroad)
 
     cleared, refunded = tickets(sales.cleared_minor), tickets(sales.refunded_minor)

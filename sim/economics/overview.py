@@ -1,7 +1,7 @@
 """A run's fee and rewards economics: all that `fees economics` and the Rewards page show."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields
 from decimal import Decimal
 from typing import Any, Self
 
@@ -104,8 +104,7 @@ def economics(
     redeemed = 1 - repricer.rewards.column("breakage")
     on_credit = FUNDING_OF[segments.product] == Funding.CREDIT
     credit = segments.take(on_credit)
-    # Yearly figures take caps on bonuses as they stand in an ordinary quarter.
-    steady = replace(segments, rewards=segments.steady_rewards)
+    steady = segments.in_an_ordinary_quarter()
     lent, cardbase = steady.take(on_credit), repricer.cardbase
     products = [(i, programmes[i], group) for i, group in lent.grouped(lent.programme)]
     bands = [(repricer.rewards.score_bands[i], group) for i, group in lent.grouped(lent.score_band)]
@@ -126,7 +125,7 @@ def economics(
         assumptions=_assumptions(fees, rewards),
         totals=FeeSplit.of(lambda name: repricer.total(segments, name)),
         per_hundred={k: FeeSplit.per_hundred(g) for k, g in kinds.items() if g.spending.sum() > 0},
-        averages=_averages(segments),
+        averages=averages(segments),
         downgrade_cost=repricer.downgrade_cost(fees),
         profit_by_programme=[Profit.of(p.label, g, redeemed, years) for _, p, g in products],
         profit_by_score=[Profit.of(b.name, g, redeemed, years) for b, g in bands],
@@ -155,7 +154,7 @@ def _assumptions(fees: FeeSettings, rewards: RewardsSettings) -> dict[str, float
     return shares | {"flat_rate_pass_through": fees.flat_rate_pass_through}
 
 
-def _averages(segments: Segments) -> dict[str, float | None]:
+def averages(segments: Segments) -> dict[str, float | None]:
     credit, debit = (
         segments.take(four_party(segments.product, funding))
         for funding in (Funding.CREDIT, Funding.DEBIT)

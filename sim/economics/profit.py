@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from ...core.columns import Array
 from ...fees.programmes import Programme
+from ..store.totals.fees import ratio
 from .bonus_caps import CappedBonus
 from .sales import dollars
 from .segments import Segments
@@ -20,7 +21,7 @@ _Z = 1.96  # standard errors in half of a 95% interval
 
 @dataclass(frozen=True)
 class Profit:
-    """For one card in a year, before the cost of funds and of running the account."""
+    """For one card in a year, before tax."""
 
     name: str
     cards: int
@@ -32,7 +33,10 @@ class Profit:
     partner_payments: Decimal
     fraud_losses: Decimal
     credit_losses: Decimal
+    cost_of_funds: Decimal
+    account_costs: Decimal
     profit: Decimal
+    return_on_balances: float | None
 
     @classmethod
     def of(cls, name: str, group: Segments, redeemed: Array, years: float) -> Self:
@@ -47,9 +51,13 @@ class Profit:
             a_card(group.partner_shares + group.partner_fees),
             a_card(group.fraud_losses),
             a_card(group.credit_losses),
+            a_card(group.funding),
+            a_card(group.account_costs),
         ]
-        figures = [a_card(group.spending), *income, *costs, Decimal(sum(income) - sum(costs))]
-        return cls(name, int(group.cards.sum()), *figures)
+        cards, profit = int(group.cards.sum()), Decimal(sum(income) - sum(costs))
+        earned = ratio(np.array(float(profit) * cards), group.balances)
+        figures: list[Any] = [a_card(group.spending), *income, *costs, profit, earned]
+        return cls(name, cards, *figures)
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class Repricer:
 
     def __init__(self, run: Run, sample_size: int = SAMPLE_SIZE) -> None:
         self.scenario, tariff = run.scenario, Tariff(run.scenario.fees)
-        self.rewards = Rewards(self.scenario.rewards, self.scenario.fees)
+        self.rewards = Rewards(run.scenario.rewards, run.scenario.fees, run.scenario.issuing)
         self.cardbase = read_cardbase(run, self.rewards)
         self.as_run, segment = self.cardbase.segments, self.cardbase.segment
         self._booked = run.summary["fees"]

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.columns import Array, Rows, positions
 from ...core.money import major
+from ...core.orders import HOME
 from ...fees.batches import Sales
 from ...fees.tariff import Tariff
 from ..store.run import Run
@@ -17,7 +18,7 @@ SAMPLE_SIZE = 350_000
 
 _COLUMNS = [
     *("payment_id", "time", "card_id", "merchant_id", "card", "category", "channel"),
-    *("cleared_minor", "refunded_minor", "days_to_clear", "address_checked"),
+    *("cleared_minor", "refunded_minor", "days_to_clear", "address_checked", "card_country"),
 ]
 
 
@@ -56,6 +57,7 @@ def read_sales(
         time=rows.time,
         days_to_clear=rows.days_to_clear,
         address_checked=rows.address_checked,
+        foreign=rows.card_country != HOME,
         monthly_volume_minor=merchants.monthly_volume_minor[rows.merchant_id],
         plan=positions(merchants.plan, list(tariff.book.plans))[rows.merchant_id],
     )

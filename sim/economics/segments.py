@@ -3,7 +3,8 @@
 These are reports and not books, so they are floats, in dollars over the run's period.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from typing import Self
 
 import numpy as np
 
@@ -60,10 +61,17 @@ class Segments(Columns):
     interest: Array
     credit_losses: Array
     partner_fees: Array
+    funding: Array
+    account_costs: Array
+    balances: Array  # owed on an average day
 
     @property
     def shares(self) -> Shares[Array]:
         return Shares(*(getattr(self, field.name) for field in fields(Shares)))
+
+    def in_an_ordinary_quarter(self) -> Self:
+        """For yearly figures, which must not hang on how much of a bonus's cap a run used up."""
+        return replace(self, rewards=self.steady_rewards)
 
 
 @dataclass(frozen=True)
@@ -83,9 +91,8 @@ def shopping_years(scenario: Scenario) -> float:
 
 
 def read_cardbase(run: Run, rewards: Rewards) -> Cardbase:
-    cards = run.read(
-        "cards", "card", "programme", "limit_minor", "cardholder_id", "credit_score", "income_minor"
-    )
+    holders = "cardholder_id", "credit_score", "income_minor"
+    cards = run.read("cards", "card", "programme", "limit_minor", "monthly_spend_minor", *holders)
     product, score = cards.card, cards.credit_score
     programme = positions(cards.programme, [p.name for p in rewards.programmes])
     income_band = np.searchsorted(INCOME_BANDS[1:], cards.income_minor / 100, "right")
@@ -93,7 +100,7 @@ def read_cardbase(run: Run, rewards: Rewards) -> Cardbase:
     cells = np.ravel_multi_index(tuple(keys), keys.max(axis=1) + 1)
     _, example, segment = np.unique(cells, return_index=True, return_inverse=True)
 
-    yearly = rewards.yearly(product, programme, score, cards.limit_minor)
+    yearly = rewards.yearly(product, programme, score, cards.limit_minor, cards.monthly_spend_minor)
     years, usual = shopping_years(run.scenario), Rewards(RewardsSettings(), run.scenario.fees)
     a_run, tally = years / 100, BonusTally(usual, programme)
     totals = _movement_totals(run, segment, Earnings(usual, programme), tally)
@@ -111,6 +118,9 @@ def read_cardbase(run: Run, rewards: Rewards) -> Cardbase:
         "interest": np.bincount(segment, yearly.interest_minor) * a_run,
         "credit_losses": np.bincount(segment, yearly.credit_loss_minor) * a_run,
         "partner_fees": np.bincount(segment, yearly.partner_fee_minor) * a_run,
+        "funding": np.bincount(segment, yearly.funding_minor) * a_run,
+        "account_costs": np.bincount(segment, yearly.account_cost_minor) * a_run,
+        "balances": np.bincount(segment, yearly.balance_minor) / 100,
     }
     first_cards = np.unique(cards.cardholder_id, return_index=True)[1]
     people = np.bincount(income_band[first_cards], minlength=len(INCOME_BANDS))

@@ -24,6 +24,7 @@ class FraudReview:
     periods: list[DriftPeriod]
     common_points: dict[str, CommonPoints]  # by attack, and for "all" third-party fraud
     categories: list[str]  # of each merchant
+    merchants: list[str]  # their names
     examples: dict[str, int]  # payments worth explaining, by what each is
 
     @property
@@ -33,7 +34,7 @@ class FraudReview:
 
 def review_fraud(run: Run) -> FraudReview:
     """How a run's defence did: its verdicts, its costs, and its models side by side."""
-    attempts = read_attempts(run)
+    attempts, merchants = read_attempts(run), run.read("merchants", "name", "category")
     frauds, slugs = attempts.take(attempts.is_fraud), Category.slugs()
     with ThreadPoolExecutor(1) as aside:  # NumPy lets the two longest parts use a second core
         points = aside.submit(common_points, attempts, frauds)
@@ -46,7 +47,8 @@ def review_fraud(run: Run) -> FraudReview:
             cut_offs=cut_offs(scored, run.scenario.fraud),
             bands=bands(scored),
             periods=periods(scored, run.scenario.start_time, run.scenario.duration),
-            categories=[slugs[each] for each in run.read("merchants", "category").category],
+            categories=[slugs[each] for each in merchants.category],
+            merchants=merchants.name.tolist(),
             examples=examples(scored),
             common_points=points.result(),
             leaderboard=standings.result(),

@@ -20,12 +20,17 @@ _DECISIONS: dict[Decision | None, str] = {
     Decision.CHALLENGE: "chose to challenge it",
     Decision.DECLINE: "chose to decline it",
 }
+_SHIPPED = {
+    "billing": "The billing address",
+    "elsewhere": "Another address",
+    "abroad": "Another country",
+}
 _UNSCORED = {
     Unscored.NO_MODEL: "the run has no fraud model",
     Unscored.NOT_AT_NETWORK: "it ended before it reached the network",
     Unscored.NO_AMOUNT: "a check of a card asks for no money",
     Unscored.PASSED_CHALLENGE: "it follows a challenge that the payer passed",
-    Unscored.BLOCKED_CARD: "its card number was blocked",
+    Unscored.BLOCKED_CARD: "its card number was no longer in use",
 }
 
 
@@ -40,12 +45,30 @@ def details(run: Run, attempts: list[Attempt]) -> list[Detail]:
     """Of several attempts, the timing of the first, the first score and the fees of the last."""
     scored = next((a for a in attempts if a.payment.fraud_score is not None), attempts[0])
     found = [_timing(attempts[0]), _score(run, scored), _fees(attempts[-1])]
-    if len(attempts) == 1:
-        return found
-    return [
-        detail._replace(note=f"Attempt {attempt.payment.attempt}. {detail.note}")
-        for detail, attempt in zip(found, [attempts[0], scored, attempts[-1]], strict=True)
-    ]
+    if len(attempts) > 1:
+        found = [
+            detail._replace(note=f"Attempt {attempt.payment.attempt}. {detail.note}")
+            for detail, attempt in zip(found, [attempts[0], scored, attempts[-1]], strict=True)
+        ]
+    return [*found, _order(attempts[0])] if attempts[0].payment.code_check else found
+
+
+def _order(attempt: Attempt) -> Detail:
+    payment, age = attempt.payment, attempt.payment.email_age_days
+    values = {
+        "Merchant category code": attempt.merchant.mcc,
+        "Card's BIN": payment.card_bin,
+        "Card's country": payment.card_country,
+        "Internet address's country": payment.ip_country,
+        "Address check": formats.words(payment.address_check),
+        "Security code check": formats.words(payment.code_check),
+        "Email domain": payment.email_domain,
+        "Email's age": None if age is None else formats.counted(age, "day"),
+        "Shipped to": payment.shipping and _SHIPPED[payment.shipping],
+    }
+    rows = [[name, str(value)] for name, value in values.items() if value]
+    note = "What the checkout collected. All of it is made up."
+    return Detail("The order", note, ["Field", "Value"], rows)
 
 
 def _timing(attempt: Attempt) -> Detail:

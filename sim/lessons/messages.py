@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from zlib import crc32
 
-from ...actors.back_office.card_file import CARD_LIFE
-from ...actors.messages.card_numbers import RANGE_DIGITS, issue, with_error
+from ...actors.messages.card_numbers import issue, with_error
 from ...actors.messages.iso8583 import Fields, IsoAuthorization, repeat_of, reply_to
 from ...actors.messages.responses import GOOD, SYSTEM_FAILURES, Response
-from ...core.units import moment_at
-from ...core.vocabulary import BadDetails, Category, Channel
+from ...core.units import YEAR, moment_at
+from ...core.vocabulary import BadDetails, Channel
 from .events import StoryEvent, along, between, neighbour
 from .records import CHAIN, Attempt, Row
 
@@ -23,9 +22,9 @@ _CHECKOUT_STEPS = {
 class Messages:
     """The first attempt at a purchase is told hop by hop, and later ones more briskly."""
 
-    def __init__(self, attempt: Attempt, previous: Attempt | None, merchant_name: str) -> None:
+    def __init__(self, attempt: Attempt, previous: Attempt | None) -> None:
         self.attempt, self.previous, self.payment = attempt, previous, attempt.payment
-        self.iso = _authorization(attempt, merchant_name)
+        self.iso = _authorization(attempt)
 
     def events(self) -> list[StoryEvent]:
         return [
@@ -203,10 +202,10 @@ class Messages:
         return self.attempt.happenings("authorization", *happenings)
 
 
-def _authorization(attempt: Attempt, merchant_name: str) -> IsoAuthorization:
+def _authorization(attempt: Attempt) -> IsoAuthorization:
     """A run keeps no card numbers, so the card's first one is issued again here."""
-    payment, issuer = attempt.payment, int(attempt.card.number[RANGE_DIGITS - 2 : RANGE_DIGITS])
-    details = issue(attempt.product.brand, issuer, payment.card_id, payment.time + CARD_LIFE)
+    payment = attempt.payment
+    details = issue(payment.card_bin, payment.card_id, payment.time + 3 * YEAR)
     details = with_error(details, _bad_details(attempt), payment.time)
     return IsoAuthorization(
         number=details.number,
@@ -215,11 +214,11 @@ def _authorization(attempt: Attempt, merchant_name: str) -> IsoAuthorization:
         sent=moment_at(payment.time),
         local_time=moment_at(payment.time),
         trace=2 * payment.payment_id + 1,  # the even numbers are for reversals
-        category=Category.parse(payment.category),
+        mcc=attempt.merchant.mcc,
         channel=Channel.parse(payment.channel),
         terminal="TERM0001" if payment.card_present else "WEB00001",
         merchant_id=payment.merchant_id,
-        merchant_name=merchant_name,
+        merchant_name=attempt.merchant.name,
         approval_code=f"{crc32(str(payment.payment_id).encode()):08X}"[:6],
         authenticated=payment.authenticated,
     )

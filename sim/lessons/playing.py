@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...core.columns import Columns
+from ...core.trades import USUAL_MCC
 from ...core.vocabulary import Brand, Card, Channel, FraudType
 from ...core.world import Cardholders, Cards, Merchants, Population, Purchases
 from ...fees.groups import members
@@ -39,7 +40,7 @@ def run_lesson(lesson: Lesson, folder: Path) -> Run:
 class LessonTraffic:
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
-        holder = {"home_x_km": 0.0, "home_y_km": 0.0, "income_minor": 0, "credit_score": 800}
+        holder = {"income_minor": 0, "credit_score": 800}
         cards = [self._card(card, number) for number, card in enumerate(lesson.cards)]
         self.population = Population(
             _columns(Cardholders, holder),
@@ -61,12 +62,10 @@ class LessonTraffic:
             "device": 0 if purchase.channel == Channel.ONLINE else -1,
             "distance_km": nan if purchase.channel == Channel.RECURRING else purchase.distance_km,
             "flaw": purchase.flaw.value,
-            "details_time": time,
             "charge_delay": purchase.charge_after,
             "fraud_type": purchase.fraud.value,
             "episode": 0 if is_fraud else -1,
             "report_delay": purchase.noticed_after if is_fraud else inf,
-            "report_time": inf,
         }
         return [_columns(Purchases, row)] if start <= time < end else []
 
@@ -84,12 +83,8 @@ class LessonTraffic:
             "issuer": _ISSUERS.index(brand) if brand in _ISSUERS else 0,
             "programme": next(offered, 0),
             "backup": number + 1 if number + 1 < len(self.lesson.cards) else -1,
-            "monthly_spend_minor": 0,
             "limit_minor": card.funds_minor,
             "available_minor": card.funds_minor,
-            "top_up_minor": 0,
-            "top_up_every_days": 1,
-            "top_up_day": 0,
         }
 
     def _merchant(self) -> dict[str, Any]:
@@ -98,8 +93,8 @@ class LessonTraffic:
         plans = Tariff(self.lesson.fees).choose_plans(*(np.array([fact]) for fact in facts))
         return {
             "category": merchant.category.value,
-            "x_km": 0.0,
-            "y_km": 0.0,
+            "name": merchant.name,
+            "mcc": USUAL_MCC[merchant.category],
             "plan": plans[0],
             "monthly_volume_minor": merchant.monthly_volume_minor,
             "sampled_share": 0.0,  # one sale bears none of the monthly fees

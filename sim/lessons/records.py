@@ -11,6 +11,7 @@ from ...actors.back_office.parties import AMEX, Party
 from ...actors.messages.responses import Response
 from ...core.errors import InputError
 from ...core.money import major
+from ...core.orders import COUNTRIES, HOME
 from ...core.units import moment_at, parse_count, seconds_at
 from ...core.vocabulary import Card
 from ...fees.quotes import Quote, quote
@@ -84,6 +85,7 @@ class Attempt:
             category=payment.category,
             channel=payment.channel,
             volume=str(major(merchant.monthly_volume_minor)),
+            foreign=payment.card_country != COUNTRIES[HOME],
             address_checked=payment.address_checked,
             days_to_clear=payment.days_to_clear,
             date=moment_at(payment.time),

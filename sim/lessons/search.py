@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import repeat
@@ -17,7 +18,9 @@ from ...actors.back_office.clearing import Disposition
 from ...actors.back_office.disputes import DisputeOutcome
 from ...actors.messages.responses import Response
 from ...core.columns import Array
-from ...core.settings import Settings, one_of
+from ...core.errors import InputError
+from ...core.orders import HOME
+from ...core.settings import Settings, one_of, slug
 from ...core.units import DAY, Cents, Count, Moment, seconds_at
 from ...core.vocabulary import Category, Channel, Decision
 from ..store.run import Run
@@ -66,6 +69,11 @@ KINDS: dict[str, tuple[str, Test]] = {
     "refunded": ("Refunded", lambda rows: rows.refunded_minor > 0),
     "disputed": ("Disputed", lambda rows: rows.dispute != DisputeOutcome.NONE),
     "fraud": ("Fraud", lambda rows: rows.is_fraud),
+    "false-report": (
+        "Genuine, but reported as fraud",
+        lambda rows: ~rows.is_fraud & np.isfinite(rows.reported),
+    ),
+    "foreign": ("On a foreign card", lambda rows: rows.card_country != HOME),
     "flagged": ("Flagged as fraud", lambda rows: rows.decision > Decision.APPROVE),
     "missed": ("Fraud that cleared", lambda r: r.is_fraud & (r.fate == Disposition.CLEARED)),
     "false-alarm": (
@@ -87,7 +95,7 @@ Id = Annotated[int, BeforeValidator(parse_id)]
 class Search(Settings):
     payment: Id | None = None
     card: Id | None = None
-    merchant: Id | None = None
+    merchant: str | None = None  # an id, or a part of a name
     day: Moment | None = None
     least: Cents | None = None
     most: Cents | None = None
@@ -98,19 +106,21 @@ class Search(Settings):
     order: Annotated[str, one_of(*ORDERS)] = "time"
     page: Annotated[Count, Field(ge=1, le=10**9)] = 1
 
-    def tests(self) -> list[Test]:
+    def tests(self, names: Array) -> list[Test]:
         def within(name: str, low: float, high: float) -> Test:
             return lambda rows: (getattr(rows, name) >= low) & (getattr(rows, name) <= high)
 
         exact = {
             "payment_id": self.payment,
             "card_id": self.card,
-            "merchant_id": self.merchant,
             "category": self.category,
             "channel": self.channel,
             "response_code": self.response,
         }
         tests = [within(name, value, value) for name, value in exact.items() if value is not None]
+        if self.merchant:
+            is_wanted = _named(names, self.merchant)
+            tests.append(lambda rows: is_wanted[rows.merchant_id])
         if self.day:
             midnight = seconds_at(self.day) // DAY * DAY
             tests.append(within("time", midnight, midnight + DAY - 1e-6))
@@ -118,6 +128,12 @@ class Search(Settings):
             most = np.inf if self.most is None else self.most
             tests.append(within("amount_minor", self.least or 0, most))
         return [*tests, KINDS[self.show][1]] if self.show else tests
+
+
+def _named(names: Array, typed: str) -> Array:
+    with suppress(InputError):
+        return np.arange(len(names)) == parse_id(typed)
+    return np.array([slug(typed) in slug(name) for name in names])
 
 
 @dataclass(frozen=True)
@@ -130,9 +146,9 @@ class Found:
 
 def search_payments(run: Run, search: Search) -> Found:
     """Each row group gives up only the rows that could reach the page, so little is ever sorted."""
-    pieces = _pieces(run)
+    pieces, names = _pieces(run), run.read("merchants", "name").name
     sizes = [piece.metadata.row_group(piece.number).num_rows for piece in pieces]
-    starts, tests = np.cumsum([0, *sizes]), search.tests()
+    starts, tests = np.cumsum([0, *sizes]), search.tests(names)
     column, depth = ORDERS[search.order][1], search.page * PAGE_ROWS
     total, positions, keys = 0, [np.empty(0, np.int64)], [np.empty(0)]
     for piece, start, size in zip(pieces, starts, sizes, strict=False):
@@ -159,7 +175,7 @@ def search_payments(run: Run, search: Search) -> Found:
     with ThreadPoolExecutor() as pool:
         list(pool.map(Piece.row, {pieces[number] for number in numbers}, repeat(0)))
     rows = [pieces[n].row(row) for n, row in zip(numbers, shown - starts[numbers], strict=True)]
-    return Found(total, page, pages, rows)
+    return Found(total, page, pages, [r | {"merchant": names[r["merchant_id"]]} for r in rows])
 
 
 def _least(keys: Array, count: int) -> Array:

@@ -9,6 +9,7 @@ from ...core.settings import Settings, slug
 from ...core.units import DAY, Cents, Count, Duration, Number, at_most
 from ...core.vocabulary import BadDetails, Card, Category, Channel, FraudType
 from ...fees.rewards import Rewards
+from ...fees.settings import IssuingSettings
 from ...fraud.attacks.settings import AttackSettings
 from ..scenario.schema import Scenario
 from ..scenario.world import PopulationSettings, TrafficSettings
@@ -25,6 +26,7 @@ _FOR_WHOLE_RUNS = {
     },
     "fees": {"flat_rate_pass_through"},
     "rewards": {"pass_through", "price_pass_through", "cash_share", "cash_cost"},
+    "issuing": IssuingSettings.model_fields.keys(),
     "disputes": {"threshold", "threshold_count"},
 }
 

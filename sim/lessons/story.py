@@ -108,7 +108,7 @@ def tell(run: Run, payment_id: int, lesson: Lesson | None = None) -> Story:
     Its heading and its details are of that attempt, or for a lesson of the whole purchase.
     """
     attempts = read_purchase(run, payment_id)
-    merchant = lesson.merchant.name if lesson else f"Merchant {attempts[0].payment.merchant_id}"
+    merchant = attempts[0].merchant.name
     told = _in_context(attempts, merchant)
     steps = _steps(told, lesson.narration if lesson else {})
     parties = _parties(steps, attempts, merchant)
@@ -130,6 +130,7 @@ def tell(run: Run, payment_id: int, lesson: Lesson | None = None) -> Story:
 def about(attempt: Attempt) -> str:
     payment = attempt.payment
     truth = f"fraud ({payment.fraud_type})" if payment.is_fraud else "genuine"
+    truth += ", though reported as fraud" * bool(payment.reported and not payment.is_fraud)
     facts = f"{payment.channel}, {payment.category}, in truth {truth}".replace("-", " ")
     return (
         f"{minor_money(payment.amount_minor)} on {card_label(attempt)}, {facts}."
@@ -148,7 +149,7 @@ def _in_context(attempts: list[Attempt], merchant: str) -> list[EventInContext]:
     shared, told = total_figures(attempts) | {"merchant": merchant}, list[EventInContext]()
     for previous, attempt in zip([None, *attempts], attempts, strict=False):
         figures = shared | attempt_figures(attempt)
-        events = Messages(attempt, previous, merchant).events() + money_events(attempt)
+        events = Messages(attempt, previous).events() + money_events(attempt)
         facts = circumstances(attempt) | {event.kind for event in events}
         for event in events:
             own = figures | step_figures(event, attempt)

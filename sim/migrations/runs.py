@@ -6,11 +6,14 @@ from decimal import Decimal
 
 import numpy as np
 
+from ...actors.messages.card_numbers import RANGE_DIGITS
 from ...actors.messages.responses import Response
 from ...actors.settings import PROCESSORS
-from ...core.columns import Array, Rows
+from ...core.columns import Array, Rows, total_by
 from ...core.errors import InputError
-from ...core.units import WEEK
+from ...core.orders import HOME, NO_ORDER
+from ...core.trades import USUAL_MCC
+from ...core.units import MONTH, WEEK
 from ...core.vocabulary import BRAND_OF, Authentication
 from ...fraud.models.untrained import untrained
 from ..scenario.files import describe
@@ -24,7 +27,7 @@ from ..store.totals.traffic import no_longer_than
 
 def upgrade_run(run: RunFolder) -> None:
     if run.summary["format_version"] == 1:
-        run.added_columns = {"payments": _PAYMENT_COLUMNS}
+        run.added_columns = _ADDED_COLUMNS
         run.summary["library_versions"] = {}
         _traffic(run)
         _money(run)
@@ -101,14 +104,55 @@ def _looked_up(table: str, column: str, key: str) -> AddedColumn:
     return AddedColumn([key], make)
 
 
-_PAYMENT_COLUMNS = {
-    "authentication": AddedColumn(
-        ["authenticated", "attempt", "fraud_score", "at_network_ms"], _authentication
-    ),
-    "processor": AddedColumn(
-        ["response_code", "at_gateway_ms", "at_processor_ms", "via_backup"], _processor
-    ),
-    "network": AddedColumn(["card"], lambda _, rows: BRAND_OF[rows.card]),
-    "plan": _looked_up("merchants", "plan", "merchant_id"),
-    "programme": _looked_up("cards", "programme", "card_id"),
+def _unrecorded(key: str, value: float) -> AddedColumn:
+    return AddedColumn([key], lambda _, rows: np.full(len(rows), value))
+
+
+def _card_bin(run: RunFolder, rows: Rows) -> tuple[Array, Array]:
+    first_digits = run.read("cards", "number").number.astype(f"U{RANGE_DIGITS}")
+    ranges, place = np.unique(first_digits, return_inverse=True)
+    return place[rows.card_id], ranges
+
+
+def _reported(run: RunFolder, rows: Rows) -> Array:
+    episodes, reported = run.read("episodes"), np.full(len(rows), np.nan)
+    times = dict(zip(episodes.episode.tolist(), episodes.reported.tolist(), strict=True))
+    frauds = np.flatnonzero(rows.episode >= 0)
+    reported[frauds] = [times.get(episode, np.nan) for episode in rows.episode[frauds].tolist()]
+    return np.maximum(reported, rows.time)
+
+
+def _monthly_spend(run: RunFolder, rows: Rows) -> Array:
+    """What was really spent stands in for what was expected."""
+    spent_minor, cards = 0, run.summary["cards"]
+    for piece in run.pieces("payments", "card_id", "cleared_minor"):
+        spent_minor += total_by(piece.card_id, piece.cleared_minor, cards)
+    return np.rint(np.take(spent_minor, rows.card_id) * MONTH / run.scenario.duration)
+
+
+_ADDED_COLUMNS = {
+    "payments": {
+        "authentication": AddedColumn(
+            ["authenticated", "attempt", "fraud_score", "at_network_ms"], _authentication
+        ),
+        "processor": AddedColumn(
+            ["response_code", "at_gateway_ms", "at_processor_ms", "via_backup"], _processor
+        ),
+        "network": AddedColumn(["card"], lambda _, rows: BRAND_OF[rows.card]),
+        "plan": _looked_up("merchants", "plan", "merchant_id"),
+        "programme": _looked_up("cards", "programme", "card_id"),
+        "card_bin": AddedColumn(["card_id"], _card_bin),
+        "card_country": _unrecorded("card_id", HOME),
+        **{name: _unrecorded("card_id", none) for name, none in NO_ORDER._asdict().items()},
+        "reported": AddedColumn(["episode", "time"], _reported),
+    },
+    "cards": {
+        "country": _unrecorded("card_id", HOME),
+        "changes": _unrecorded("card_id", -1),
+        "monthly_spend_minor": AddedColumn(["card_id"], _monthly_spend),
+    },
+    "merchants": {
+        "name": AddedColumn(["merchant_id"], lambda _, r: [f"Merchant {n}" for n in r.merchant_id]),
+        "mcc": AddedColumn(["category"], lambda _, rows: np.take(USUAL_MCC, rows.category)),
+    },
 }

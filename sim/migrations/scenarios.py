@@ -1,4 +1,7 @@
-"""Format 1 accepted some settings and then ignored or trimmed them. Now they would be refused."""
+"""Format 1's scenarios, as fourparty wrote them out in full, made to say what was really run.
+
+It accepted some settings and then ignored or trimmed them, and its world lacked some things.
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -27,7 +30,6 @@ def upgrade_scenario(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_format_1(data: dict[str, Any]) -> None:
-    """Make a scenario that fourparty wrote out in full say what was really run."""
     start = seconds_at(parse_date(data["start"]))
     end = start + parse_duration(data["duration"])
 
@@ -48,3 +50,9 @@ def _from_format_1(data: dict[str, Any]) -> None:
     for attack in fraud.values():
         if isinstance(attack, dict) and parse_duration(attack["noticed_after"]) > LATEST_REPORT:
             attack["noticed_after"] = format_duration(LATEST_REPORT)
+    fraud["stolen_details"] |= {"by_phone": 0, "subscriptions": 0}
+    fraud["false_reports"] = data["population"]["foreign_cards"] = 0
+    data["gateway"]["stalls"] = data["issuer"]["stalls"] = 0
+    data["issuer"]["risk"] = {"enabled": False}
+    if not parse_percent(traffic["expired_card"]):  # then the one cause of an expired card
+        data["population"]["card_turnover"] = 0

@@ -22,7 +22,7 @@ from ...actors.settings import (
 from ...core.errors import suggest
 from ...core.settings import Settings, slug
 from ...core.units import DAY, Count, Duration, Moment, at_most, moment_at, resolve, seconds_at
-from ...fees.settings import FeeSettings, RewardsSettings
+from ...fees.settings import FeeSettings, IssuingSettings, RewardsSettings
 from ...fraud.attacks.settings import AttackSettings, TacticsChange, Wave
 from ...fraud.settings import DefenceSettings
 from .world import GroupDeal, PopulationSettings, Surge, TrafficSettings, check_size
@@ -79,6 +79,8 @@ class Scenario(Settings):
     """What payments cost."""
     rewards: RewardsSettings = RewardsSettings()
     """What cardholders earn."""
+    issuing: IssuingSettings = IssuingSettings()
+    """What it costs a bank to keep card accounts."""
 
     pos: PosSettings = PosSettings()
     """All tills and checkout pages together."""

@@ -11,6 +11,7 @@ from ...fraud.attacks.attack import Categories, fits_a_card
 from ...fraud.attacks.settings import AttackSettings
 
 MOST_AT_ONCE = 5_000_000  # purchases in a day, or fraud attempts in a week
+CARDHOLDERS_A_MERCHANT = 10
 
 Weight = Annotated[Number, Field(ge=0, le=1_000_000)]
 
@@ -56,8 +57,8 @@ class CreditTiers(Weights):
 class PopulationSettings(Settings):
     cardholders: Count = Field(default=10_000, ge=1, le=2_000_000)
     """How many people pay by card."""
-    merchants: Count = Field(default=1_000, ge=1, le=200_000)
-    """How many merchants they pay."""
+    merchants: Annotated[Count, Field(ge=1, le=200_000)] | None = None
+    """How many merchants they pay. Unset, one for every ten cardholders, and at least 1,000."""
     issuers: Count = Field(default=8, ge=2, le=100)
     """Banks that issue Visa and Mastercard cards. The debit cap covers the larger half."""
     credit_share: Share = 0.54
@@ -68,10 +69,20 @@ class PopulationSettings(Settings):
     """The share of cardholders whose funds barely cover their spending (assumed)."""
     uses_3ds: Share = 0.15
     """The share of merchants that send every online payment through 3-D Secure (assumed)."""
+    foreign_cards: Share = 0.015
+    """The share of cardholders whose cards were issued abroad (assumed)."""
+    card_turnover: Share = 0.25
+    """The share of cards that expire, are lost or close in a year. With those that are replaced
+    after fraud it comes to about 30% (published: Visa)."""
     brands: Brands = Brands()
     """The mix of card brands."""
     credit_tiers: CreditTiers = CreditTiers()
     """The mix of credit cards. Higher tiers go to higher credit scores and incomes."""
+
+    @property
+    def merchant_count(self) -> int:
+        usual = max(1_000, self.cardholders // CARDHOLDERS_A_MERCHANT)
+        return usual if self.merchants is None else self.merchants
 
 
 class Surge(Settings):
@@ -107,8 +118,8 @@ class TrafficSettings(Settings):
     """The share of typed card numbers that fail the Luhn check (assumed)."""
     unknown_number: Share = 0.005
     """The share that pass it but belong to no open account (assumed)."""
-    expired_card: Share = 0.02
-    """The share of remote payments with an old expiry date; a tenth of it in person (assumed)."""
+    expired_card: Share = 0.005
+    """The share of typed expiry dates that are an old card's (assumed)."""
     wrong_code: Share = 0.02
     """The share of typed security codes that are wrong (assumed)."""
     surges: list[Surge] = Field(default=[], max_length=100)

@@ -7,6 +7,7 @@ import numpy as np
 from ...actors.actor import Actor
 from ...actors.back_office.ledger import Chart
 from ...actors.back_office.pricing import Pricing
+from ...actors.messages.card_numbers import card_ranges
 from ...core.columns import Array
 from ...core.world import Population
 
@@ -23,6 +24,9 @@ class Lookups(NamedTuple):
 
     def product(self, card: Array) -> Array:
         return self.population.cards.product[card]
+
+    def card_range(self, card: Array) -> tuple[Array, list[str]]:
+        return card_ranges(self.population.cards.take(card))
 
     def plan(self, merchant: Array) -> tuple[Array, list[str]]:
         names = [plan.name for plan in self.pricing.tariff.plans]

@@ -77,6 +77,7 @@ class Recorder(ExitStack):
             **vars(holders),
             card_id=np.arange(len(holders)),
             number=np.array([mask(details.number) for details in cards.details]),
+            changes=cards.changes_until(self.scenario.end_time),
             closing_minor=accounts.available_minor,
         )
         ids, totals = np.arange(len(population.merchants)), self.money.merchant_columns()

@@ -11,6 +11,7 @@ from ...actors.messages.events import EventKind
 from ...actors.messages.message import HOPS, MessageType
 from ...actors.messages.responses import CODES, IS_GOOD
 from ...core.columns import Array, Rows
+from ...core.orders import COUNTRIES, EMAIL_DOMAINS, Check, Shipping
 from ...core.units import DAY
 from ...core.vocabulary import (
     AUTHENTICATED,
@@ -70,6 +71,16 @@ def _percentiles(of: str) -> dict[str, Stored]:
 _CARD_ID = INT("A row of `cards`. A reissued card keeps its id", "card")
 _MERCHANT_ID = INT("A row of `merchants`", "merchant")
 _CATEGORY = Words(Category)("What the merchant sells")
+COUNTRY = Words(COUNTRIES)
+# What a remote checkout collects. Each is null where it does not apply, as at a till.
+ORDER = {
+    "ip_country": COUNTRY("Where an online payer's internet address seems to be"),
+    "address_check": Words(Check)("Whether the billing address is the issuer's"),
+    "code_check": Words(Check)("Whether the security code is. A stored card has none"),
+    "email_domain": Words(EMAIL_DOMAINS)("That of the payer's email address"),
+    "email_age_days": FLOAT32("How long that address has been in use"),
+    "shipping": Words(Shipping)("Where any goods go, against the billing address"),
+}
 
 PAYMENTS = Schema(
     "an attempt",
@@ -82,9 +93,14 @@ PAYMENTS = Schema(
     card_present=BOOL("It was at a till", lambda r, _: CARD_PRESENT[r.channel]),
     card=Words(Card)("The kind of card", lambda r, run: run.product(r.card)),
     funding=Words(Funding)("Its funding", lambda r, run: FUNDING_OF[run.product(r.card)]),
+    card_bin=NAME("The first six digits of its number", lambda r, run: run.card_range(r.card)),
+    card_country=COUNTRY(
+        "Where it was issued", lambda r, run: run.population.cards.country[r.card]
+    ),
     amount_minor=INT("The amount asked for; 0 to check a card being put on file"),
     device=INT("The payer's browser or phone, or -1"),
     distance_km=FLOAT32("From the cardholder's home"),
+    **ORDER,
     purchase_id=INT("The purchase that it is a try at"),
     attempt=INT16("Which try this is, from 1"),
     retried=BOOL("Another try followed"),
@@ -104,6 +120,7 @@ PAYMENTS = Schema(
     is_fraud=BOOL("The truth, which no actor sees", lambda r, _: r.fraud_type > 0),
     fraud_type=Words(FraudType)("The attack"),
     episode=INT("One attack on one card, or -1"),
+    reported=TIME("When it was reported as fraud, rightly or not; null if it never was"),
     fate=Words(Disposition)("What became of it"),
     cleared_minor=INT("The final amount, with any tip"),
     days_to_clear=INT8("The days by which capture was late, which can raise interchange"),
@@ -184,11 +201,14 @@ CARDS = Schema(
     number=TEXT("Its latest number, masked"),
     card=Words(Card)("Its kind", "product"),
     issuer=NAME("Its issuer", lambda r, run: (r.issuer, run.population.issuers)),
+    country=COUNTRY("Where that is"),
+    changes=INT8("How often its number or expiry date changed during the run; -1 if not known"),
     programme=NAME("Its rewards programme", lambda r, run: run.programme(r.card_id)),
     cardholder_id=INT32("Its holder", "cardholder"),
     income_minor=INT("The holder's yearly income"),
     credit_score=INT16("The holder's credit score"),
     limit_minor=INT("The credit limit, or the most that the account keeps"),
+    monthly_spend_minor=INT("What its holder was expected to put on it in 30 days"),
     opening_minor=INT("Its funds at the start", "available_minor"),
     closing_minor=INT("Its funds at the end"),
 )
@@ -196,10 +216,12 @@ CARDS = Schema(
 MERCHANTS = Schema(
     "a merchant",
     merchant_id=INT("Its row"),
+    name=TEXT("What it is called"),
     category=_CATEGORY,
+    mcc=INT16("Its merchant category code"),
     plan=NAME("Its plan", lambda r, run: run.plan(r.merchant_id)),
     monthly_volume_minor=INT("Its true volume, from all its customers"),
-    sampled_share=FLOAT("The part of that which the run's cardholders bring"),
+    sampled_share=FLOAT("[The part of that](population.md#merchants) which the cardholders bring"),
     has_chip_reader=BOOL("Without one, it is liable for copied cards"),
     uses_3ds=BOOL("It sends every online payment through 3-D Secure"),
     sales=INT("Its sales in the run"),

@@ -9,6 +9,7 @@ from math import ceil, floor
 
 import numpy as np
 
+from ...core.columns import Array
 from ...core.streams import stream
 from ...core.units import DAY
 from ...core.world import Cardholders, Cards, Merchants, Population, Purchases
@@ -17,9 +18,12 @@ from ...fees.tariff import Tariff
 from ...fraud.attacks.campaign import Campaign
 from ..scenario.schema import Scenario
 from ..stages import WORLD
+from .checkout import check_details
 from .economy import MONTH_DAYS, Economy
 from .funds import draw_funds
+from .names import draw_names
 from .traffic import Traffic
+from .turnover import draw_turnover
 
 
 class World:
@@ -38,20 +42,27 @@ class World:
         return self._population
 
     def _draw_population(self) -> Population:
-        people, issuers = self._economy.people, self._economy.wallets.issuers
-        cardholders = Cardholders(
-            people.home_x_km, people.home_y_km, people.income_minor, people.credit_score
+        scenario, people, wallets = self._scenario, self._economy.people, self._economy.wallets
+        turnover, period = (
+            scenario.population.card_turnover,
+            (scenario.start_time, scenario.end_time),
         )
-        return Population(cardholders, self._cards(), self._merchants(), issuers)
+        expires, changes = draw_turnover(scenario.seed, len(wallets.product), turnover, *period)
+        cardholders = Cardholders(people.income_minor, people.credit_score)
+        cards, merchants = self._cards(expires), self._merchants()
+        return Population(cardholders, cards, merchants, wallets.issuers, changes)
 
     def purchases(self, start: float, end: float) -> Iterator[Purchases]:
         """Genuine and fraudulent purchases in time order, one batch a calendar day."""
         for day in range(floor(start / DAY), ceil(end / DAY)):
             batch = Purchases.concat([*self._traffic.on(day), *self._campaign.on(day)])
             order = batch.time.argsort()
-            yield batch.take(order[slice(*batch.time.searchsorted([start, end], sorter=order))])
+            batch = batch.take(order[slice(*batch.time.searchsorted([start, end], sorter=order))])
+            check_details(batch)
+            self._campaign.add_false_reports(batch)
+            yield batch
 
-    def _cards(self) -> Cards:
+    def _cards(self, expires: Array) -> Cards:
         scenario, people, wallets = self._scenario, self._economy.people, self._economy.wallets
         monthly_minor = self._economy.monthly_minor_by_card()
         funds = draw_funds(
@@ -74,18 +85,21 @@ class World:
             issuer=wallets.issuer,
             programme=programme,
             backup=wallets.backup,
+            country=wallets.country,
+            expires=expires,
             monthly_spend_minor=monthly_minor.astype(np.int64),
             **vars(funds),
         )
 
     def _merchants(self) -> Merchants:
-        shops, sampled_minor = self._economy.shops, self._economy.monthly_minor_by_merchant()
-        volume_minor = np.maximum(shops.monthly_volume_minor, sampled_minor).astype(np.int64) + 1
-        uniform = stream(self._scenario.seed, "plans").random(len(shops))
+        shops, seed = self._economy.shops, self._scenario.seed
+        volume_minor, sampled_minor = self._economy.merchant_volumes_minor()
+        uniform = stream(seed, "plans").random(len(shops))
+        name, mcc = draw_names(stream(seed, "names"), shops.category, shops.town < 0)
         return Merchants(
+            name=name,
             category=shops.category,
-            x_km=shops.x_km,
-            y_km=shops.y_km,
+            mcc=mcc,
             plan=Tariff(self._scenario.fees).choose_plans(shops.category, volume_minor, uniform),
             monthly_volume_minor=volume_minor,
             sampled_share=sampled_minor / volume_minor,

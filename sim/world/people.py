@@ -5,7 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.columns import Array, Columns
-from .weighted import WeightedDraws
+from ...core.orders import HOME
+from ...fraud.attacks.market import foreign_country
+from .merchants import Directory
+from .spending import HABITUAL
 
 MEDIAN_INCOME_MINOR = 7_500_000
 INCOME_SPREAD = 0.75
@@ -24,6 +27,7 @@ class People(Columns):
     """Cardholders, in order of town."""
 
     town: Array
+    country: Array  # of their bank. Visitors and newcomers keep the cards that they came with
     home_x_km: Array
     home_y_km: Array
     income_minor: Array
@@ -38,8 +42,11 @@ class People(Columns):
     trip_days: Array
     device_days: Array
 
+    def from_home_km(self, person: Array, x_km: Array, y_km: Array) -> Array:
+        return np.sqrt((x_km - self.home_x_km[person]) ** 2 + (y_km - self.home_y_km[person]) ** 2)
 
-def draw_people(rng: np.random.Generator, count: int, towns_km: Array) -> People:
+
+def draw_people(rng: np.random.Generator, count: int, towns_km: Array, foreign: float) -> People:
     town = (np.arange(count) * towns_km.shape[1] // count).astype(np.int32)
     home_x_km, home_y_km = rng.normal(towns_km[:, town], HOME_RADIUS_KM)
     income, conduct = rng.standard_normal((2, count))
@@ -47,8 +54,12 @@ def draw_people(rng: np.random.Generator, count: int, towns_km: Array) -> People
     activity = rng.lognormal(ACTIVITY_BY_INCOME * income, 0.5)
     activity /= activity.mean()
     log_ticket = TICKET_BY_INCOME * income
+    origin = rng.random(count)
     return People(
         town=town,
+        country=np.where(origin < foreign, foreign_country(rng.random(count)), HOME).astype(
+            np.int8
+        ),
         home_x_km=home_x_km,
         home_y_km=home_y_km,
         income_minor=(MEDIAN_INCOME_MINOR * np.exp(INCOME_SPREAD * income)).astype(np.int64),
@@ -64,37 +75,40 @@ def draw_people(rng: np.random.Generator, count: int, towns_km: Array) -> People
     )
 
 
-class UsualMerchants:
-    """Where each cardholder goes: mostly to their favourites, sometimes anywhere in `market`."""
+class Habits:
+    """Where each cardholder shops out of habit: mostly at their favourites, sometimes anywhere."""
 
     def __init__(
         self,
         rng: np.random.Generator,
-        market: WeightedDraws,
+        directory: Directory,
         home: Array,
         count: int,
         loyalty: float,
     ) -> None:
-        self.market = market
-        self._home = home
-        self._loyalty = loyalty
-        self._favourites = np.array(
-            [market.pick(rng.random(len(home)), home) for _ in range(count)], np.int32
-        ).T.copy()
+        self.directory, self.loyalty, self._home = directory, loyalty, home
+        self._favourites = np.array([self._any(rng, home) for _ in range(count)], np.int32).T.copy()
 
     def pick(self, rng: np.random.Generator, person: Array, market: Array) -> Array:
         """A merchant for each person, who is in `market` today."""
         count = self._favourites.shape[1]
         uniform, loyal = rng.random((2, len(person)))
         merchant = self._favourites.take(person * count + (uniform * uniform * count).astype(int))
-        exploring = np.flatnonzero((loyal >= self._loyalty) | (market != self._home[person]))
-        merchant[exploring] = self.market.pick(uniform[exploring], market[exploring])
+        exploring = np.flatnonzero((loyal >= self.loyalty) | (market != self._home[person]))
+        merchant[exploring] = self._any(rng, market[exploring])
         return merchant
 
     def expect(self, by_merchant: Array) -> Array:
-        """Each person's average of a figure, over the merchants that they go to."""
-        count = self._favourites.shape[1]
+        """Each person's average of a figure, over all that they buy in this way."""
+        count, directory = self._favourites.shape[1], self.directory
         chances = np.diff(np.sqrt(np.arange(count + 1) / count))  # of a squared uniform
-        elsewhere = by_merchant @ self.market.chances / self.market.chances.sum()
-        favourites = by_merchant[self._favourites] @ chances
-        return self._loyalty * favourites + (1 - self._loyalty) * elsewhere
+        loyal = self.loyalty * (directory.shares @ HABITUAL)
+        favourites, average = (
+            by_merchant[self._favourites] @ chances,
+            by_merchant @ directory.chances,
+        )
+        return np.maximum(average + loyal * (favourites - favourites.mean()), 0)
+
+    def _any(self, rng: np.random.Generator, market: Array) -> Array:
+        kind, which = rng.random((2, len(market)))
+        return self.directory.pick(which, self.directory.categories(kind, HABITUAL), market)

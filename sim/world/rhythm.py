@@ -22,11 +22,11 @@ class Rhythm:
 
     def between(self, start: float, end: float) -> float:
         """How many average days' worth of shopping a period holds."""
-        return self._done_by(end) - self._done_by(start)
+        return self.done_by(end) - self.done_by(start)
 
     def moments(self, position: Array, start: float, end: float) -> Array:
         """The times by which these shares of the period's shopping are done."""
-        weeks, done = np.divmod(self._done_by(start) + position * self.between(start, end), 7)
+        weeks, done = np.divmod(self.done_by(start) + position * self.between(start, end), 7)
         time = weeks * WEEK + np.interp(done, self._done, _HOURS_OF_WEEK)
         return time.clip(start, np.nextafter(end, start))
 
@@ -34,7 +34,8 @@ class Rhythm:
         into_table = np.interp(category + uniform, self._done_by_category, self._hour_edges)
         return into_table - category * DAY
 
-    def _done_by(self, time: float) -> float:
+    def done_by(self, time: float) -> float:
+        """The average days' worth of shopping since 1970."""
         weeks, rest = divmod(time, WEEK)
         return 7 * weeks + float(np.interp(rest, _HOURS_OF_WEEK, self._done))
 

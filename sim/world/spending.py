@@ -25,31 +25,42 @@ class Spending(Columns):
     recurring: Array  # the share of those that are subscriptions (assumed)
     keyed: Array  # the share of the other remote ones that are taken by phone (assumed)
     busy_hour: Array  # when its tills are busier than other tills (assumed)
+    small: Array  # the share of its sales at merchants that take under $1 million a year (assumed)
+    chains: Array  # and at those that take over $100 million (assumed)
 
 
 _ROWS = {
-    Category.RETAIL: (18.3, 3.30, 1.15, 0.30, 0.00, 0.01, 15),
-    Category.ELECTRONICS: (1.8, 3.90, 1.25, 0.45, 0.00, 0.01, 15),  # assumed part of retail
-    Category.SUPERMARKET: (22.2, 3.28, 1.16, 0.04, 0.00, 0.00, 15),
-    Category.RESTAURANT: (8.2, 3.41, 0.69, 0.02, 0.00, 0.30, 20),
-    Category.FAST_FOOD: (15.4, 2.22, 0.82, 0.06, 0.00, 0.03, 9),
+    Category.RETAIL: (18.3, 3.30, 1.15, 0.30, 0.00, 0.01, 15, 0.11, 0.68),
+    # An assumed part of the diary's retail.
+    Category.ELECTRONICS: (1.8, 3.90, 1.25, 0.45, 0.00, 0.01, 15, 0.10, 0.72),
+    Category.SUPERMARKET: (22.2, 3.28, 1.16, 0.04, 0.00, 0.00, 15, 0.05, 0.74),
+    Category.RESTAURANT: (8.2, 3.41, 0.69, 0.02, 0.00, 0.30, 20, 0.40, 0.20),
+    Category.FAST_FOOD: (15.4, 2.22, 0.82, 0.06, 0.00, 0.03, 9, 0.20, 0.50),
     # A tank holds only so much, so these two fit the diary's mean and not its logarithms.
-    Category.FUEL: (12.3, 3.22, 0.55, 0.03, 0.00, 0.00, 7),
+    Category.FUEL: (12.3, 3.25, 0.45, 0.03, 0.00, 0.00, 7, 0.07, 0.55),
     # The diary has one row for phone, internet and streaming. The split is assumed.
-    Category.DIGITAL: (2.1, 2.00, 1.20, 0.99, 0.35, 0.00, 15),
-    Category.TELECOM: (2.0, 4.60, 0.70, 0.78, 0.70, 0.10, 13),
-    Category.ENTERTAINMENT: (3.3, 3.20, 1.69, 0.47, 0.25, 0.02, 20),
-    Category.SERVICES: (2.8, 3.54, 1.21, 0.16, 0.20, 0.35, 12),
-    Category.MEDICAL: (2.2, 4.15, 1.44, 0.32, 0.05, 0.35, 11),
-    Category.INSURANCE: (2.1, 4.70, 1.21, 0.89, 0.70, 0.15, 12),
-    Category.UTILITY: (1.7, 4.44, 0.98, 0.95, 0.60, 0.10, 12),
-    Category.TRANSIT: (1.2, 1.65, 1.07, 0.29, 0.10, 0.00, 7),
-    Category.TRAVEL: (1.1, 3.12, 1.30, 0.59, 0.00, 0.03, 22),
-    Category.HOTEL: (0.4, 5.24, 0.85, 0.19, 0.00, 0.20, 18),
-    Category.CHARITY: (0.8, 2.80, 1.45, 0.65, 0.30, 0.10, 12),  # assumed part of other
-    Category.OTHER: (2.1, 3.84, 1.47, 0.50, 0.15, 0.10, 13),
+    Category.DIGITAL: (2.1, 2.00, 1.00, 0.99, 0.45, 0.00, 15, 0.10, 0.70),
+    Category.TELECOM: (2.0, 4.40, 0.55, 0.78, 0.70, 0.10, 13, 0.02, 0.90),
+    Category.ENTERTAINMENT: (3.3, 3.20, 1.45, 0.47, 0.25, 0.02, 20, 0.20, 0.35),
+    # With the taxis and deliveries of the diary's row for travel (assumed to be 0.8 of its 1.1).
+    Category.SERVICES: (3.6, 3.40, 1.21, 0.26, 0.15, 0.25, 12, 0.50, 0.15),
+    Category.MEDICAL: (2.2, 4.15, 1.44, 0.32, 0.05, 0.35, 11, 0.28, 0.15),
+    Category.INSURANCE: (2.1, 4.70, 0.95, 0.89, 0.70, 0.15, 12, 0.05, 0.75),
+    Category.UTILITY: (1.7, 4.44, 0.70, 0.95, 0.60, 0.10, 12, 0.04, 0.70),
+    # The amounts of these three are assumed: a $3.50 fare, a $570 flight and a $350 stay.
+    Category.TRANSIT: (1.2, 1.00, 0.70, 0.29, 0.10, 0.00, 7, 0.05, 0.40),
+    Category.TRAVEL: (0.3, 5.88, 0.55, 0.97, 0.00, 0.03, 22, 0.04, 0.85),
+    Category.HOTEL: (0.4, 5.40, 0.60, 0.19, 0.00, 0.20, 18, 0.12, 0.55),
+    # An assumed part of the diary's other.
+    Category.CHARITY: (0.8, 2.80, 1.20, 0.65, 0.30, 0.10, 12, 0.35, 0.15),
+    Category.OTHER: (2.1, 3.84, 1.47, 0.50, 0.15, 0.10, 13, 0.35, 0.20),
 }
 SPENDING = Spending(*np.array([_ROWS[category] for category in Category]).T)
+
+# What sets the pace of a category (assumed). The rest are bought out of habit, at any time.
+REGULAR = [Category.FUEL, Category.TELECOM, Category.INSURANCE, Category.UTILITY]
+ON_TRIPS = [Category.HOTEL, Category.TRAVEL]
+HABITUAL = np.array([category not in (*REGULAR, *ON_TRIPS) for category in Category])
 
 # Percent of a day's payments in each hour from midnight.
 # fmt: off

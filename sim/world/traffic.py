@@ -12,6 +12,7 @@ from ..scenario.world import GroupDeal, Surge, TrafficSettings
 from .checkout import Checkout
 from .economy import MONTH_DAYS, Economy
 from .shopping import Shopping
+from .spending import HABITUAL
 
 # All assumed.
 FLASH_SALE_SHARE = 0.015  # of remote purchases
@@ -50,13 +51,14 @@ class Traffic:
     def _remote_purchases(self, rng: np.random.Generator, day: int) -> Purchases:
         """Some buyers are drawn to a flash sale or an appeal: one merchant, moment and price."""
         visits = self.remote.visits(day)
-        sales = rng.poisson(len(visits) * FLASH_SALE_SHARE / FLASH_SALE_BUYERS)
-        opener = np.repeat(rng.integers(max(1, len(visits)), size=sales), FLASH_SALE_BUYERS)
-        buyer = rng.integers(max(1, len(visits)), size=len(opener))
+        casual = np.flatnonzero(HABITUAL[self.remote.category[visits.merchant]])
+        sales = rng.poisson(len(casual) * FLASH_SALE_SHARE / FLASH_SALE_BUYERS)
+        opener = np.repeat(rng.choice(casual, sales), FLASH_SALE_BUYERS)
+        buyer = rng.choice(casual, len(opener))
         visits.merchant[buyer] = visits.merchant[opener]
         rush = visits.time[opener] + rng.exponential(FLASH_SALE_LENGTH, len(buyer))
         visits.time[buyer] = np.where(rush < (day + 1) * DAY, rush, visits.time[buyer])
-        purchases = self.remote.pay(rng, visits, phone=True)
+        purchases = self.remote.pay(rng, visits)
         purchases.amount_minor[buyer] = purchases.amount_minor[opener]
         return purchases
 
@@ -72,7 +74,7 @@ class Traffic:
             visits = Visits(time, card, way.usual_merchants(rng, card, time))
             if surge.categories:
                 visits = visits.take(np.isin(way.category[visits.merchant], surge.categories))
-            yield way.pay(rng, visits, phone=True)
+            yield way.pay(rng, visits)
 
     def _sign_ups(self, number: int, deal: GroupDeal, day: int) -> Iterator[Purchases]:
         opens = resolve(deal.start, self._start)
@@ -85,7 +87,7 @@ class Traffic:
         card = economy.wallets.pick(rng, person)
         merchant = self.remote.merchants(rng, card[:1], time[:1], [deal.category])
         visits = Visits(time, card, merchant.repeat(len(card))).take(time // DAY == day)
-        purchases = self.remote.pay(stream(self._seed, "group-deal", number, day), visits)
+        purchases = self._checkout.sign_up(stream(self._seed, "group-deal", number, day), visits)
         purchases.amount_minor[:] = deal.price_minor
         purchases.charge_delay[:] = closes - purchases.time
         yield purchases

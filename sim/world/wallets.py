@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from ...actors.settings import issuer_names
 from ...core.columns import Array
+from ...core.orders import HOME
 from ...core.vocabulary import BRAND_OF, FUNDING_OF, Brand, Card, Funding
 from ..scenario.world import PopulationSettings
 from .people import People
@@ -54,12 +56,13 @@ class Wallets:
         self.use = np.bincount(self._slots.ravel(), minlength=len(place)) / SLOTS
 
         standing, credit = people.standing[self.cardholder], place > 0
-        self.product = np.empty(len(place), np.int8)
-        self.product[credit] = _credit_products(rng, standing[credit], settings)
-        self.product[~credit] = _debit_products(rng, standing[~credit], settings)
+        self.is_credit, self.country = credit, people.country[self.cardholder]
+        foreign, self.product = self.country != HOME, np.empty(len(place), np.int8)
+        self.product[credit] = _credit_products(rng, standing[credit], foreign[credit], settings)
+        self.product[~credit] = _debit_products(rng, standing[~credit], foreign[~credit], settings)
+        self.issuers = issuer_names(settings.issuers)
         self.issuer = _issuers(rng, self.product, settings.issuers)
-        banks = [f"issuer-{rank + 1}" for rank in range(settings.issuers)]
-        self.issuers = [*banks, Brand.DISCOVER.slug, Brand.AMEX.slug]
+        self.issuer[foreign] = len(self.issuers) - 1
 
     def pick(self, rng: np.random.Generator, person: Array) -> Array:
         return self._slots.take(person * SLOTS + rng.integers(SLOTS, size=len(person)))
@@ -83,23 +86,29 @@ def _credit_slots(rng: np.random.Generator, people: People, share: float) -> Arr
 
 
 def _credit_products(
-    rng: np.random.Generator, standing: Array, settings: PopulationSettings
+    rng: np.random.Generator, standing: Array, foreign: Array, settings: PopulationSettings
 ) -> Array:
     basic, rewards, premium, elite, business = settings.credit_tiers.shares()
     consumer = WeightedDraws(np.array([basic, rewards, premium, elite * 0.6, elite * 0.4]))
     tier = consumer.pick(_ranks(rng, rng.normal(standing, 0.4)))
     tier[rng.random(len(tier)) < business] = len(_CREDIT) - 1
     brand = WeightedDraws(np.array(settings.brands.shares())).pick(rng.random(len(tier)))
+    brand[foreign] = _bank_brands(rng, foreign.sum(), settings)
     return _CREDIT[tier, brand]
 
 
 def _debit_products(
-    rng: np.random.Generator, standing: Array, settings: PopulationSettings
+    rng: np.random.Generator, standing: Array, foreign: Array, settings: PopulationSettings
 ) -> Array:
-    kind = np.where(rng.random(len(standing)) < settings.regulated_debit, _REGULATED, _EXEMPT)
+    is_capped = (rng.random(len(standing)) < settings.regulated_debit) & ~foreign
+    kind = np.where(is_capped, _REGULATED, _EXEMPT)
     kind[_ranks(rng, rng.normal(standing, 1.0)) < PREPAID_SHARE] = _PREPAID
-    brand = WeightedDraws(np.array(settings.brands.shares()[:2])).pick(rng.random(len(kind)))
-    return _DEBIT[kind, brand]
+    return _DEBIT[kind, _bank_brands(rng, len(kind), settings)]
+
+
+def _bank_brands(rng: np.random.Generator, count: int, settings: PopulationSettings) -> Array:
+    """Visa or Mastercard."""
+    return WeightedDraws(np.array(settings.brands.shares()[:2])).pick(rng.random(count))
 
 
 def _issuers(rng: np.random.Generator, product: Array, banks: int) -> Array:

@@ -6,9 +6,18 @@ from math import inf, nan
 import numpy as np
 import pytest
 
+from fourparty.core.orders import Check
 from fourparty.core.units import parse_duration
-from fourparty.core.vocabulary import BadDetails, Card, Category, Channel, Decision, FraudType
-from fourparty.core.world import Cardholders, Cards, Merchants, Population, Purchases
+from fourparty.core.vocabulary import (
+    BadDetails,
+    Card,
+    CardChange,
+    Category,
+    Channel,
+    Decision,
+    FraudType,
+)
+from fourparty.core.world import CardChanges, Cardholders, Cards, Merchants, Population, Purchases
 from fourparty.fees.rewards import Rewards
 from fourparty.fees.tariff import Tariff
 from fourparty.fraud.detector import Detector
@@ -26,6 +35,9 @@ UNEVENTFUL = {
     "customers.other_card": 0,
     "pos.duplicates": 0,
     "issuer.three_d_secure.challenge_others": 0,
+    "issuer.risk.enabled": False,
+    "issuer.stalls": 0,
+    "gateway.stalls": 0,
     "disputes.rate": 0,
     "disputes.contested": 0,
     **{
@@ -83,12 +95,13 @@ def purchase(number, start, at="0", amount=100_00, channel="chip", flaw="none", 
         "device": -1,
         "distance_km": nan,
         "flaw": BadDetails.parse(flaw).value,
-        "details_time": start if fraud else time,
+        "details_age": time - start if fraud else parse_duration(more.get("stored_for", 0)),
         "charge_delay": parse_duration(more.get("charge_after", 0)),
         "fraud_type": FraudType.parse(fraud or "none").value,
         "episode": 7 if fraud else -1,
         "report_delay": parse_duration(more["noticed"]) if "noticed" in more else inf,
         "report_time": inf,
+        "address_check": Check.parse(more["address"]).value if "address" in more else -1,
     }
 
 
@@ -112,14 +125,20 @@ def play(tmp_path):
             "top_up_minor": options.get("daily_salary", 0),
             "top_up_every_days": 1,
             "top_up_day": 0,
-            "monthly_spend_minor": 0,
+            "country": options.get("country", 0),
+            "expires": scenario.start_time + options.get("expires_after", 1e8),
         }
-        second = first | {"backup": -1, "available_minor": 5000_00, "limit_minor": 5000_00}
-        holder = {"home_x_km": 0.0, "home_y_km": 0.0, "income_minor": 0, "credit_score": 800}
+        second = first | {
+            "backup": -1,
+            "expires": 4e9,
+            "available_minor": 5000_00,
+            "limit_minor": 5000_00,
+        }
+        holder = {"income_minor": 0, "credit_score": 800}
         shop = {
             "category": Category.parse(options.get("category", "retail")).value,
-            "x_km": 0.0,
-            "y_km": 0.0,
+            "name": "Example Shop",
+            "mcc": 5399,
             "plan": plans.index(options.get("plan", "square")),
             "monthly_volume_minor": options.get("volume", 400_000_00),
             "sampled_share": options.get("sampled_share", 0.0),
@@ -132,6 +151,12 @@ def play(tmp_path):
             columns(Merchants, shop),
             ["issuer-1", "amex"],
         )
+        if changes := options.get("changes"):
+            rows = [
+                (scenario.start_time + parse_duration(at), 0, CardChange.parse(kind).value, 4e9)
+                for at, kind in changes
+            ]
+            population.card_changes = CardChanges(*map(np.array, zip(*rows, strict=True)))
         rows = [purchase(n, scenario.start_time, **row) for n, row in enumerate(purchases)]
         detector, folder = Scores(options.get("suspect", ())), next(folders)
         folder.mkdir()

@@ -98,14 +98,15 @@ def averages(result: Economics) -> Table:
 
 def profit(rows: Sequence[Profit], by: str) -> Table:
     titles = ["Spending", "From merchants", "Annual fee", "Interest"]
-    titles += ["Rewards", "Partner", "Fraud", "Credit losses", "Profit"]
+    titles += ["Rewards", "Partner", "Fraud", "Credit losses", "Funds", "Account", "Profit"]
+    money = [*columns(dollars, *titles), Column("Return on balances", formats.percent)]
     return Table(
         f"Issuer's yearly profit on a credit card, by {by}",
-        [Column(by.capitalize()), Column("Cards", formats.count), *columns(dollars, *titles)],
+        [Column(by.capitalize()), Column("Cards", formats.count), *money],
         [astuple(row) for row in rows],
-        "Before the cost of funds and of running the account. From merchants come interchange and "
-        "Amex's own fees. Rewards are net of points that lapse, with caps as in a whole quarter. "
-        "Annual fees, interest and credit losses come from assumed rates. Fraud is lumpy, so a "
+        "Before tax. From merchants come interchange and Amex's own fees. Rewards are net of "
+        "points that lapse, with caps as in a whole quarter. Annual fees, interest, credit losses "
+        "and the costs of funds and of the account come from assumed rates. Fraud is lumpy, so a "
         "small run gives a rough figure.",
         nothing=NO_CREDIT,
     )

@@ -22,12 +22,14 @@ def margin_sentences(result: Margins) -> list[str]:
 
 
 def statement_sentences(result: Statements) -> list[str]:
-    merchant = f"Merchant {result.merchant_id}: {result.category}, on {result.plan}."
+    merchant = f"{result.name} ({result.category}, MCC {result.mcc}) is on {result.plan}."
     if not result.months:
         return [merchant, "It had no payments in this run."]
     billed = any(line.name == MONTHLY_FEES for month in result.months for line in month.lines)
     share = round(result.sampled_share, 5) or result.sampled_share  # a whole trade is a cent short
     sample = f"The run's cardholders bring {formats.percent(share)} of its trade"
+    if share > 1:
+        sample = f"It stands for {formats.number(share, 2)} merchants like it"
     prorated = ", so it bears that share of its monthly fees for the days of the run" * billed
     payer = "it pays" if result.passes_costs else "its provider pays"
     downgrades = (

@@ -34,7 +34,8 @@ def common_points(review: FraudReview, attack: str) -> Node:
         return parts.empty("No merchant stands out", "None has three victims and a lift above 1.")
     merchants = points.merchant.tolist()
     cells = {
-        Column("Merchant", lambda merchant: f"No. {merchant}", numeric=False): merchants,
+        Column("Merchant"): [review.merchants[each] for each in merchants],
+        Column("Id", str): merchants,
         Column("Category", formats.words): [review.categories[each] for each in merchants],
         Column("Cards", formats.count): points.cards.tolist(),
         Column("Victims", formats.count): points.victims.tolist(),

@@ -48,6 +48,8 @@ _LINES = {
     "partner-share": "Reward partners' share",
     "interest": "Interest",
     "credit-loss": "Debts never repaid",
+    "cost-of-funds": "Cost of funds",
+    "account-cost": "Running the accounts",
 }
 
 
@@ -73,9 +75,12 @@ def profit_by_kind(run: Run) -> Node:
     firms = sorted((party for party in earned if party.is_firm), key=lambda firm: -earned[firm])
     labels, amounts = [_FIRMS.get(f, f.label) for f in firms], [earned[f] for f in firms]
     figure = charts.bars(labels, amounts, MONEY, [colours.party(label) for label in labels])
+    has_costs = Party(Role.SUPPLIER) in earned  # the first release booked none
+    costs = " and the costs of funds and of running accounts" * has_costs
     note = (
-        "Before staff, systems and funding. Amex, both a network and an issuer, stands apart. Its"
-        " profit and the issuers' include interest, annual fees and unpaid debts at assumed rates."
+        "Amex, both a network and an issuer, stands apart. Its profit and the issuers' count"
+        f" interest, annual fees, unpaid debts{costs}, at assumed rates. No other cost of staff or"
+        " systems is counted."
     )
     shown = figure if labels else None
     return parts.chart("Profit by kind of party", shown, note, nothing="No money moved")
@@ -155,10 +160,11 @@ def _dispute_ratios(run: Run) -> Node:
     telling = np.flatnonzero(over | (judged.sales >= FEWEST_SALES) & (judged.cases > 0))
     worst = telling[np.lexsort((-judged.ratio[telling], ~over[telling]))][:10]
     shown = judged.take(worst)
-    categories = run.read("merchants", "category").category[worst]
+    merchants = run.read("merchants", "name", "category").take(worst)
     cells = {
-        Column("Merchant"): worst.tolist(),
-        Column("Category", formats.words): [Category(each).slug for each in categories],
+        Column("Merchant"): merchants.name.tolist(),
+        Column("Id", str): worst.tolist(),
+        Column("Category", formats.words): [Category(each).slug for each in merchants.category],
         Column("Sales", formats.count): shown.sales.tolist(),
         Column("Cases", formats.count): shown.cases.tolist(),
         Column("Ratio", rate): shown.ratio.tolist(),

@@ -6,8 +6,9 @@ from ....core.files import write_whole
 from ...store.activity import main_actor
 from ...store.reader import REPORT
 from ...store.run import Run
+from ...validation import validate
 from .. import document, parts
-from . import assumptions, findings, money, network, overview
+from . import assumptions, findings, money, network, overview, validation
 from .timeline import Timeline
 
 
@@ -16,6 +17,7 @@ def write_report(run: Run) -> Path:
     summary, timeline, actor = run.summary, Timeline(run), main_actor(run)
     statements = [money.statement(run, party) for party in summary["parties"]]
     books = parts.folded("Each party's profit and loss", parts.grid(*statements))
+    card = validate(run)
     text = document.report(
         summary["name"],
         summary["description"],
@@ -39,6 +41,11 @@ def write_report(run: Run) -> Path:
             money.party_table(run),
             books if statements else None,
             money.disputes(run),
+        ),
+        parts.section(
+            "Validation",
+            parts.answer(validation.verdict(card)),
+            parts.folded("Every figure beside its reference", validation.scorecard(run, card)),
         ),
         parts.section(
             "Assumptions and audit",

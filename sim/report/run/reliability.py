@@ -11,6 +11,7 @@ from .timeline import incident_periods
 
 Summary = dict[str, Any]
 
+_ORDINARY_FAILURES = 0.0005  # the rare timeouts of a healthy system stay under this share
 _SUBJECTS = {
     "issuer": "Every issuer",
     "network": "Every network",
@@ -23,8 +24,8 @@ _SUBJECTS = {
 
 def had_trouble(summary: Summary) -> bool:
     failures = summary["failures"]
-    signs = summary["incidents"], summary["bottleneck"], failures["rate"], failures["stand_ins"]
-    return any(signs)
+    hit = (failures["rate"] or 0) + failures["stand_ins"] / max(summary["payments"], 1)
+    return bool(summary["incidents"] or summary["bottleneck"] or hit > _ORDINARY_FAILURES)
 
 
 def main_finding(run: Run) -> str:

@@ -14,7 +14,6 @@ from ....actors.messages.responses import Response
 from ....core.columns import Array, Rows, total_by
 from ....core.money import major
 from ....core.units import DAY, MONTH
-from ....core.vocabulary import FraudType
 from ....core.world import Population
 from ...scenario.schema import Scenario
 from .fees import FundingTally, Parties, booked, share_totals
@@ -51,7 +50,7 @@ class MoneyTally:
 
         self.disputes += np.bincount(records.dispute, minlength=len(DisputeOutcome))
         self.cases.add(records.merchant, self.population.cards.product[records.card], records)
-        reported = (records.fraud_type != FraudType.NONE) & (records.dispute != DisputeOutcome.NONE)
+        reported = np.isfinite(records.reported) & (records.dispute != DisputeOutcome.NONE)
         np.add.at(self.merchants["fraud_reports"], records.merchant[reported], 1)
 
     def add_movements(self, moved: Movements) -> None:

@@ -11,7 +11,7 @@ from ....actors.back_office.disputes import DisputeOutcome
 from ....actors.back_office.settings import DisputeSettings
 from ....core.columns import Array, Columns, Rows, total_by
 from ....core.units import MONTH
-from ....core.vocabulary import BRAND_OF, CARD_PRESENT, Brand, FraudType, Term
+from ....core.vocabulary import BRAND_OF, CARD_PRESENT, Brand, Term
 from ..reader import RunFolder
 
 _HALF_Z = 0.98  # a 95% Poisson interval is this far either side of the count's square root
@@ -46,10 +46,10 @@ class CaseTally:
         """Attempts, with the merchant and the kind of card of each."""
         remote_visa = (BRAND_OF[card] == Brand.VISA) & ~CARD_PRESENT[attempts.channel]
         rows = np.flatnonzero(remote_visa & (attempts.cleared_minor > 0))
-        dispute, is_fraud = attempts.dispute[rows], attempts.fraud_type[rows] != FraudType.NONE
+        dispute, as_fraud = attempts.dispute[rows], np.isfinite(attempts.reported[rows])
         disputed = dispute != DisputeOutcome.NONE
         charged_back = disputed & (dispute != DisputeOutcome.WRITTEN_OFF)
-        cases = (disputed & is_fraud).astype(np.int64) + charged_back
+        cases = (disputed & as_fraud).astype(np.int64) + charged_back
         columns, size = (np.ones_like(cases), cases, cases**2), self._totals.shape[1]
         self._totals += [total_by(merchant[rows], column, size) for column in columns]
 
@@ -77,7 +77,7 @@ def dispute_standings(run: RunFolder) -> Standings:
     sampled_share = run.read("merchants", "sampled_share").sampled_share
     tally, columns = (
         CaseTally(len(sampled_share)),
-        ("channel", "fraud_type", "dispute", "cleared_minor"),
+        ("channel", "reported", "dispute", "cleared_minor"),
     )
     for attempts in run.pieces("payments", "merchant_id", "card", *columns):
         tally.add(attempts.merchant_id, attempts.card, attempts)
