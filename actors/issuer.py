@@ -1,5 +1,6 @@
 """An issuer: the cardholder's bank. It has the last word on a payment, and holds the funds."""
 
+from ..core.units import DAY
 from ..core.vocabulary import Brand, Category, Channel
 from .actor import Actor, Context
 from .back_office.accounts import LONGEST_HOLD, Accounts, hold_validity
@@ -36,6 +37,7 @@ class Issuer(Actor):
         }
         # These trace numbers must get no new hold, for as long as one could be valid.
         self._reversed = Recent(settings.hold_validity or LONGEST_HOLD)
+        self._advised = Recent(DAY)  # an advice can overtake the request that it is about
         self.authorizations = self.queued(self.on_authorization, "at_issuer")
         self.advices = self.queued(self.on_advice)
 
@@ -48,6 +50,7 @@ class Issuer(Actor):
         request = message.request
         is_new = not (request.trace in self._reversed or self.accounts.has_held(request))
         card = request.card.account
+        self._advised.remember(request.trace, message.time)
         self._acknowledge(message, is_new and self._hold(request, card, message.time, advised=True))
 
     def on_reversal(self, message: Message) -> None:
@@ -59,7 +62,7 @@ class Issuer(Actor):
     def _authorize(self, request: Request, now: float) -> Response:
         if request.trace in self._reversed:
             return Response.ALREADY_REVERSED
-        if request.is_background:
+        if request.is_background or request.trace in self._advised:
             return APPROVED
         card = request.card.account
         response = self.policy.authorize(request, self.accounts.available[card])

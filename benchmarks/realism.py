@@ -58,10 +58,8 @@ def sizes_agree(seeds: range) -> bool:
     for cardholders in SIZES:
         rate, saved = zip(*Parallel(-1)(delayed(fees)(cardholders, s) for s in seeds), strict=True)
         rates.append(mean(rate))
-        spread = f"{min(rate):.3%} to {max(rate):.3%}"
-        print(
-            f"{cardholders:7,} cardholders: fees {mean(rate):.3%} ({spread}), caps save {mean(saved):.1%}"
-        )
+        found = f"fees {mean(rate):.3%} ({min(rate):.3%} to {max(rate):.3%})"
+        print(f"{cardholders:7,} cardholders: {found}, caps save {mean(saved):.1%}")
     return max(rates) - min(rates) <= MOST_DISAGREEMENT
 
 

@@ -52,14 +52,14 @@ def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", 
 
     start, maturity = scenario.start_time, scenario.fraud.label_maturity
     volume = scenario.population.cardholders * scenario.traffic.payments_a_month / 30
-    history = learner = History(world.population, maturity)
+    history = learner = History(*_ids(world), maturity)
     lifetime_days = inf
     if volume > MOST_TRAINING_ATTEMPTS_A_DAY:
         days = max(1, MOST_WARM_UP_ATTEMPTS // volume)
         for _ in _replay(world, history, start - min(span, days * DAY), start):
             pass
         world = World(_scale_model(scenario, SCALE_MODEL_ATTEMPTS_A_DAY / volume))
-        learner = History(world.population, maturity, first_id=-(2**62))
+        learner = History(*_ids(world), maturity, first_id=-(2**62))
         # The models must learn from profiles as young as those that they will meet.
         lifetime_days = 2 * days + scenario.duration // DAY
 
@@ -71,6 +71,10 @@ def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", 
         if day % lifetime_days == 0:
             learner.forget()
     return history, store
+
+
+def _ids(world: World) -> tuple[int, Array]:
+    return len(world.population.cards), world.population.merchants.category
 
 
 def _replay(

@@ -70,7 +70,8 @@ class CardTesting(Attack):
         episodes.ship_elsewhere(purchases)
 
         tiny_minor = rng.uniform(50, LARGEST_TEST_MINOR, len(test))
-        purchases.amount_minor[test] = market.price(rng, merchant[test], tiny_minor)
+        priced_minor = market.price(rng, merchant[test], tiny_minor)
+        purchases.amount_minor[test] = priced_minor.clip(max=LARGEST_TEST_MINOR)
         # A careful bot takes a new fingerprint and a nearby address for every card.
         one_bot = (rng.random(len(test)) >= episodes.difficulty)[burst]
         device = rng.integers(SHORT_IDS, size=len(test))

@@ -11,12 +11,12 @@ class LostOrStolen(Attack):
     kind = FraudType.LOST_OR_STOLEN
     remote = False
 
-    weight: Weight = 7
+    weight: Weight = 6
     attempts: Attempts = 6
     gap: Gap = 10 * MINUTE
     noticed_after: NoticedAfter = 6 * HOUR
     never_noticed: NeverNoticed = 0.02
-    amount_minor: Amount = 9_000
+    amount_minor: Amount = 7_500
     categories: Targets = [
         Category.RETAIL,
         Category.ELECTRONICS,

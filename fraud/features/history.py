@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.columns import Array
 from ...core.vocabulary import BadDetails
-from ...core.world import Population, Purchases
+from ...core.world import Purchases
 from .catalogue import ATTEMPT
 from .profiles import Profiles
 
@@ -29,11 +29,13 @@ class History:
     old with none. One that was declined and never reported gets no verdict at all.
     """
 
-    def __init__(self, population: Population, maturity: float, first_id: int = -(2**61)) -> None:
-        """Replayed attempts count up from `first_id`, clear of a run's own payment ids."""
-        self._sizes = len(population.cards), len(population.merchants), len(population.cardholders)
-        self.profiles = Profiles(*self._sizes)
-        self.categories = population.merchants.category
+    def __init__(
+        self, cards: int, categories: Array, maturity: float, first_id: int = -(2**61)
+    ) -> None:
+        """`categories` are the merchants'. Replayed attempts count up from `first_id`, clear of a
+        run's own payment ids."""
+        self._sizes = cards, len(categories), cards // 2
+        self.profiles, self.categories = Profiles(*self._sizes), categories
         self._maturity = maturity
         self._today: list[Array] = []
         self._waiting: deque[tuple[float, Array, Array]] = deque()  # night, ids, attempts

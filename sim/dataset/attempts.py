@@ -1,5 +1,6 @@
 """Labelled attempts for other people's models, from the generator or from a saved run."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -117,14 +118,15 @@ def _feature_routine(
     """The live model's own features, with profiles warmed on the month before the first row."""
     from ...fraud.features.history import History
 
-    population = world.population
+    population, start, warm_up = world.population, scenario.start_time, scenario.fraud.warm_up
     same_merchants = np.array_equal(ids.category, population.merchants.category)
     if not (same_merchants and np.array_equal(ids.product, population.cards.product)):
-        raise InputError(
-            "--features needs the month before the run, and its scenario no longer gives the same"
-            " people. Make the run again, or leave --features out."
+        warm_up = 0
+        logging.getLogger("fourparty").warning(
+            "This version draws other people for that scenario, so it has no earlier month of"
+            " theirs. The features begin with empty profiles."
         )
-    history = History(population, scenario.fraud.label_maturity)
+    history = History(len(ids.product), ids.category, scenario.fraud.label_maturity)
 
     def replay(day: Purchases) -> Array:
         if len(day):
@@ -135,7 +137,6 @@ def _feature_routine(
         # The matrix goes on with one-hot copies of the channel and category, which are left out.
         return dict(zip(FEATURE_COLUMNS, map(as_arrow, replay(day).T), strict=False))
 
-    start = scenario.start_time
-    for earlier in world.purchases(start - min(FEATURE_WARM_UP, scenario.fraud.warm_up), start):
+    for earlier in world.purchases(start - min(FEATURE_WARM_UP, warm_up), start):
         replay(earlier)
     return features_of

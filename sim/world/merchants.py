@@ -64,7 +64,8 @@ def draw_shops(rng: np.random.Generator, count: int, towns: int, uses_3ds: float
             (town, Size.MID, np.roll(_BY_POPULARITY, -small)[: local - small]),
             (town, Size.SMALL, _categories(rng, small, SPENDING.share * SPENDING.small)),
         ]
-    town, size, category = np.hstack([np.broadcast_arrays(*group) for group in groups])
+    listed = np.hstack([np.broadcast_arrays(*group) for group in groups])
+    town, size, category = rng.permutation(listed, axis=1)  # so that an id tells nothing
 
     volume = rng.lognormal(np.log(MEDIAN_VOLUME_MINOR[size]), 0.9)
     x_km, y_km = rng.normal(0, TOWN_RADIUS_KM, (2, count))

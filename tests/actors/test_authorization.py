@@ -3,7 +3,6 @@ import pytest
 from fourparty.actors.messages.card_numbers import check_digit, issue, mask, passes_luhn, renumber
 from fourparty.actors.messages.responses import Response
 from fourparty.core.errors import InputError
-from fourparty.core.vocabulary import Brand
 
 
 def codes(run):
@@ -22,9 +21,9 @@ def test_luhn_catches_a_wrong_digit():
     assert check_digit("7992739871") == "3"
 
 
-@pytest.mark.parametrize(("brand", "length"), [(Brand.VISA, 16), (Brand.AMEX, 15)])
-def test_issued_and_reissued_numbers_are_valid_and_distinct(brand, length):
-    cards = [issue(brand, 3, card, 0.0) for card in (0, 1, 9_999_999)]
+@pytest.mark.parametrize(("bin", "length"), [("400003", 16), ("378209", 15)])
+def test_issued_and_reissued_numbers_are_valid_and_distinct(bin, length):
+    cards = [issue(bin, card, 0.0) for card in (0, 1, 9_999_999)]
     numbers = [details.number for details in cards + [renumber(card) for card in cards]]
     assert len(set(numbers)) == 6
     assert all(len(number) == length and passes_luhn(number) for number in numbers)

@@ -59,6 +59,7 @@ FEES_ON_100 = [
     ("merchant-account", {}, "2.41"),
     ("merchant-account", {"card": "amex", "category": "restaurant"}, "3.50"),
     ("enterprise", {}, "1.96"),
+    ("negotiated", {}, "2.05"),  # 0.07% and 2 cents more
 ]
 
 
@@ -183,8 +184,8 @@ def test_merchants_take_plans_that_suit_their_size():
         return [tariff.plans[position].name for position in picks]
 
     assert set(chosen(10**9)) == {"enterprise"}
-    # 30 of the weights 30 + 10 + 6 + 12 + 15 + 15 + 20 that are open to a small shop
-    assert chosen(5_000).count("square") == pytest.approx(1000 * 30 / 108, abs=1)
+    # 40 of the weights 40 + 14 + 6 + 25 + 12 + 7 + 9 that are open to a small shop
+    assert chosen(5_000).count("square") == pytest.approx(1000 * 40 / 113, abs=1)
     assert set(chosen(5_000, Tariff(FeeSettings.check({"plan": "Stax"})))) == {"stax"}
 
 

@@ -33,7 +33,7 @@ def portfolio(*programmes, product=Card.VISA_SIGNATURE, **settings):
         top_up_every_days=all_are(30),
         top_up_day=all_are(0),
     )
-    holders = Cardholders(all_are(0), all_are(0), all_are(0), all_are(700))
+    holders = Cardholders(all_are(0), all_are(700))
     return Portfolio(Rewards(RewardsSettings.check(settings)), Population(holders, cards, None, []))
 
 
@@ -79,7 +79,10 @@ def test_the_earn_scale_multiplies_every_rate():
 def test_a_year_of_a_co_brand_card():
     yearly = portfolio("airline-miles").yearly
     # A prime cardholder borrows 30% of the limit, at 22%, and 4% of it is lost.
-    assert [column.item() for column in vars(yearly).values()] == [9_900, 66_000, 12_000, 4_000]
+    # With $600 of purchases that is a balance of $3,600, funded at 4% and serviced at 2% + $110.
+    assert [column.item() for column in vars(yearly).values()] == [
+        *(360_000, 9_900, 66_000, 12_000, 4_000, 14_400, 18_200)
+    ]
 
 
 def test_a_debit_card_bears_no_interest():

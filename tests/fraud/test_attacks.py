@@ -112,8 +112,9 @@ def test_card_tests_come_in_bursts_and_a_third_of_live_cards_are_spent():
 
 def test_skimmed_cards_really_were_used_at_a_pump(careless):
     copies = of(careless, "skimming")
-    visits = careless[~careless.is_fraud].set_index(["card", "time"])
-    skimmed = visits.loc[list(zip(copies.card, copies.details_time, strict=True))]
+    visits = careless[~careless.is_fraud].round({"time": 3}).set_index(["card", "time"])
+    copied = (copies.time - copies.details_age).round(3)
+    skimmed = visits.loc[list(zip(copies.card, copied, strict=True))]
     assert (skimmed.category == Category.FUEL).all() and (skimmed.channel <= Channel.SWIPE).all()
     assert skimmed.merchant.nunique() <= 15
     assert (copies.channel == Channel.SWIPE).all() and (copies.distance_km > 100).mean() > 0.7
@@ -127,7 +128,7 @@ def test_lost_cards_are_spent_fast_and_near_home(careless):
 
 @pytest.mark.parametrize("kind", ["stolen-details", "account-takeover"])
 def test_careless_thieves_bring_their_own_devices(careless, kind):
-    rows = of(careless, kind)
+    rows = of(careless, kind).query("device >= 0")
     assert not rows.device.isin(careless.device[~careless.is_fraud]).any()
     assert rows.amount_minor.median() > 10_000 and rows.distance_km.median() > 500
 
@@ -164,7 +165,7 @@ def test_changes_apply_from_their_dates_and_build_on_each_other():
     era = pd.cut(rows.day, [0, 10, 20, 28])
     assert rows.groupby(era).is_fraud.mean().tolist() == pytest.approx([0.01, 0.06, 0.06], rel=0.2)
     medians = of(rows, "lost-or-stolen").groupby(era).amount_minor.median()
-    assert medians.tolist()[1:] == pytest.approx([9_000, 90_000], rel=0.15)
+    assert medians.tolist()[1:] == pytest.approx([7_500, 90_000], rel=0.15)
 
 
 @pytest.mark.parametrize("name", ["card-testing-attack", "skimmer", "concept-drift"])

@@ -8,7 +8,7 @@ from iso8583.specs import default_ascii
 from fourparty.actors.messages import iso8583 as iso
 from fourparty.actors.messages.card_numbers import passes_luhn
 from fourparty.actors.messages.responses import Response
-from fourparty.core.vocabulary import Category, Channel
+from fourparty.core.vocabulary import Channel
 
 DINNER = iso.IsoAuthorization(
     number="4111111111111111",
@@ -17,7 +17,7 @@ DINNER = iso.IsoAuthorization(
     sent=datetime(2027, 1, 4, 17, 30, 5),
     local_time=datetime(2027, 1, 4, 12, 30, 5),
     trace=123,
-    category=Category.RESTAURANT,
+    mcc=5812,
     channel=Channel.CHIP,
     terminal="TERM0001",
     merchant_id=1,
@@ -30,7 +30,7 @@ GADGET = replace(
     sent=datetime(2027, 1, 4, 18, 15),
     local_time=datetime(2027, 1, 4, 13, 15),
     trace=124,
-    category=Category.ELECTRONICS,
+    mcc=5732,
     channel=Channel.ONLINE,
     terminal="WEB00001",
     merchant_id=2,

@@ -60,7 +60,7 @@ def opened(story, id):
 
 def test_a_story_is_headed_and_detailed_by_the_attempt_that_was_opened(troubled, stories):
     for id, story in stories.items():
-        row, (timing, score, fees) = troubled.payments.loc[id], story.details
+        row, (timing, score, fees, *_) = troubled.payments.loc[id], story.details
         brand = row.card.split("-")[0].title()
         assert story.description.startswith(f"${row.amount_minor / 100:,.2f} on {brand}"), id
         assert Response.from_code(row.response_code).label in story.description, id
@@ -98,7 +98,7 @@ def test_a_step_states_the_whole_change_in_the_merchants_balance(stories):
 
 @pytest.mark.parametrize("typed", ["848", "No. 848", "#848", "Merchant 848", "merchant no 848"])
 def test_an_id_is_read_as_the_pages_print_it(typed):
-    assert Search.check({"merchant": typed}).merchant == 848
+    assert Search.check({"card": typed}).card == 848
 
 
 def test_every_story_balances_and_runs_forwards(stories):
@@ -171,3 +171,11 @@ def test_pages_in_any_order_list_each_payment_once(troubled, order, column):
     pages = (Search.check({"order": order, "page": page + 1}) for page in range(last.page))
     rows = [row for page in pages for row in search_payments(troubled, page).rows]
     assert list(pd.DataFrame(rows).payment_id) == list(expected)
+
+
+def test_a_merchant_is_found_by_its_id_or_a_part_of_its_name(small_run):
+    busiest = small_run.table("merchants").nlargest(1, "sales").iloc[0]
+    for typed in (str(busiest.merchant_id), busiest["name"].upper()):
+        found = search_payments(small_run, Search.check({"merchant": typed}))
+        assert found.total == (small_run.payments.merchant_id == busiest.merchant_id).sum()
+        assert found.rows[0]["merchant"] == busiest["name"]

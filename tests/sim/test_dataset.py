@@ -21,7 +21,7 @@ BEFORE_AUTHORIZATION = [
 def written(path, source="baseline", **options):
     write_dataset(source, path, **options)
     if path.suffix.lower() == ".csv":
-        return pd.read_csv(path, parse_dates=["time", "label_time"])
+        return pd.read_csv(path, parse_dates=["time", "label_time"], dtype={"card_bin": str})
     return pd.read_parquet(path)
 
 
@@ -29,7 +29,7 @@ def test_csv_and_parquet_hold_the_same_rows(tmp_path):
     text, binary = (
         written(tmp_path / name, overrides=SMALL, features=True) for name in ("A.CSV", "a.parquet")
     )
-    plain, features = list(text)[:15], list(text)[15:]
+    plain, features = list(text)[:23], list(text)[23:]
     pd.testing.assert_frame_equal(
         text[plain], binary[plain], check_dtype=False, check_categorical=False
     )
@@ -42,7 +42,7 @@ def test_csv_and_parquet_hold_the_same_rows(tmp_path):
 
 def test_labels_come_late_and_some_never(tmp_path):
     rows = written(tmp_path / "a.parquet", overrides=SMALL)
-    assert rows.label_time[~rows.is_fraud].isna().all()
+    assert rows.label_time[~rows.is_fraud].notna().mean() < 0.001
     delay = (rows.label_time - rows.time)[rows.is_fraud]
     assert delay.min() >= pd.Timedelta(0) and delay.median() > pd.Timedelta(days=1)
     assert 0.05 < delay.isna().mean() < 0.5
@@ -66,6 +66,7 @@ def test_a_run_gives_its_own_attempts_and_report_times(small_run, tmp_path):
     )
     reported = payments.episode.map(small_run.table("episodes").set_index("episode").reported)
     expected = reported.mask(reported < payments.time, payments.time)
+    expected = expected.where(payments.is_fraud, payments.reported)
     pd.testing.assert_series_equal(rows.label_time, expected, check_names=False)
 
 
@@ -105,15 +106,17 @@ def test_bad_requests_are_refused_and_harm_nothing(small_run, tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             write_dataset(folder, out, **options)
-    saved = (folder / "scenario.toml").read_text(encoding="utf-8")
-    fewer = saved.replace("merchants = 1000", "merchants = 500")
-    (folder / "scenario.toml").write_text(fewer, encoding="utf-8")
-    with pytest.raises(InputError, match="no longer gives the same people"):
-        write_dataset(folder, tmp_path / "a.csv", features=True)
     (folder / "payments.parquet").write_bytes(b"broken")
     with pytest.raises(InputError, match="damaged"):
         write_dataset(folder, tmp_path / "a.csv")
     assert list(tmp_path.iterdir()) == [folder]
+
+
+def test_a_run_of_the_first_release_has_features_from_empty_profiles(tmp_path, caplog):
+    stored = Path(__file__).parents[1] / "format-1" / "run"
+    rows = written(tmp_path / "a.parquet", stored, features=True)
+    assert len(rows) == 453 and rows.feature_card_attempts_month[0] == 0
+    assert "empty profiles" in caplog.text
 
 
 def test_the_command_reports_what_it_wrote(tmp_path):
@@ -126,7 +129,7 @@ def test_the_command_reports_what_it_wrote(tmp_path):
         "columns": list(rows),
         "attempts": len(rows),
         "frauds": rows.is_fraud.sum(),
-        "reported": rows.label_time.count(),
+        "reported": rows.label_time[rows.is_fraud].count(),
     }
 
 

@@ -153,7 +153,10 @@ def test_a_warm_up_no_longer_than_the_maturity_still_trains_the_model():
     ("changes", "words"),
     [
         ({"warm_up": 0}, "Gradient boosting had nothing to learn from, so it gave every attempt"),
-        ({"rate": "0%"}, "Gradient boosting had no reported fraud to learn from"),
+        (
+            {"rate": "0%", "false_reports": 0},
+            "Gradient boosting had no reported fraud to learn from",
+        ),
         ({"warm_up": 0, "retrain_every": "4d"}, "until it was retrained on 2026-06-05 it gave"),
     ],
 )
@@ -221,7 +224,12 @@ def test_a_report_counts_from_the_night_after_it_arrives_and_no_sooner():
     world, start = World(scenario), scenario.start_time
     (purchases,) = world.purchases(start, start + DAY)
     purchases.report_time[0] = start + 3.5 * DAY
-    history = History(world.population, maturity=14 * DAY, first_id=0)
+    history = History(
+        len(world.population.cards),
+        world.population.merchants.category,
+        maturity=14 * DAY,
+        first_id=0,
+    )
     history.replay(purchases)
     reported = [history.close_day(start + night * DAY).reported.tolist() for night in range(1, 6)]
     assert reported == [[], [], [], [0], []]

@@ -110,6 +110,12 @@ OTHER_VALUES = {
     "fees.shifts": {"test": {"scale": "50%"}},
     **{f"{actor}.patience": "100ms" for actor in ACTORS},
     **{f"{actor}.distribution": "fixed" for actor in ACTORS},
+    **{f"{actor}.stalls": "10%" for actor in ACTORS},
+    "traffic.expired_card": "20%",
+    "fraud.false_reports": "10%",
+    "issuer.risk.daily_count": 3,
+    "issuer.risk.daily_debit_limit": "$100",
+    "issuer.risk.variety": "100%",
     "gateway.card_check": "luhn",
     "issuer.three_d_secure.challenge_above": "$20",
     "issuer.three_d_secure.challenge_beyond_km": 10,
@@ -130,7 +136,7 @@ def world_of(key):
     table, _, name = key.partition(".")
     if table == "fraud" and name in DefenceSettings.keys_by_name():
         return "defended"
-    is_traffic = re.search("duplicates|card_check|hold_validity|three_d", key)
+    is_traffic = re.search("duplicates|card_check|hold_validity|three_d|risk", key)
     return "rush" if table in (*ACTORS, "incidents", "background") and not is_traffic else "market"
 
 
@@ -139,7 +145,7 @@ def other_value(value):
         return not value
     if not isinstance(value, str):
         return type(value)(value / 2)
-    if amount := re.fullmatch(r"(\$?)([\d.]+)(%?)", value):
+    if amount := re.fullmatch(r"(\$?)([\d.]+)(%?)", value.replace(",", "")):
         return f"{amount[1]}{float(amount[2]) / 2:g}{amount[3]}"
     return f"{parse_duration(value) / 2}s"
 

@@ -11,7 +11,7 @@ from fourparty.actors.back_office.disputes import DisputeOutcome
 from fourparty.actors.back_office.settings import DisputeSettings
 from fourparty.core.columns import Rows
 from fourparty.core.units import MONTH
-from fourparty.core.vocabulary import Card, Channel, FraudType
+from fourparty.core.vocabulary import Card, Channel
 from fourparty.fees import Trade, compare_plans, quote
 from fourparty.sim.economics import economics, statements
 from fourparty.sim.store.totals.monitoring import (
@@ -124,7 +124,7 @@ def test_a_verdict_needs_enough_cases(thefts, sales, sampled_share, card, channe
     attempts = Rows(
         channel=each * Channel.parse(channel),
         cleared_minor=each,
-        fraud_type=stolen * FraudType.STOLEN_DETAILS,
+        reported=np.where(stolen, 0, np.inf),
         dispute=stolen * DisputeOutcome.ACCEPTED,
     )
     tally.add(0 * each, each * Card.parse(card), attempts)

@@ -28,12 +28,11 @@ DIARY = {
     ("telecom", "digital"): (4.1, 50),
     ("entertainment",): (3.3, 29),
     ("other", "charity"): (2.9, 46),
-    ("services",): (2.8, 31),
+    ("services", "travel"): (3.9, 31),
     ("medical",): (2.2, 50),
     ("insurance",): (2.1, 120),
     ("utility",): (1.7, 94),
     ("transit",): (1.2, 6),
-    ("travel",): (1.1, 14),
     ("hotel",): (0.4, 151),
 }
 DIARY_HOURS = {
@@ -157,7 +156,7 @@ def test_people_have_favourites_subscriptions_and_trips(world):
     in_person = rows[rows.present]
     assert in_person.duplicated(["holder", "merchant"]).mean() > 0.5
     assert 0.02 < (in_person.distance_km > 100).mean() < 0.1
-    bills = rows[rows.channel == Channel.RECURRING].groupby(["card", "merchant", "amount_minor"])
+    bills = rows[rows.channel == Channel.RECURRING].groupby(["card", "merchant"])
     assert (bills.size() % 2 == 0).all()  # each is charged in both months
 
 
@@ -174,7 +173,7 @@ def test_the_score_sets_the_limit_and_the_tier(world):
 def test_an_issuer_is_either_regulated_or_exempt_and_a_backup_is_ones_own(world):
     cards = world.population.cards
     regulated, exempt = (
-        set(cards.issuer[cards.product == product])
+        set(cards.issuer[(cards.product == product) & (cards.country == 0)])
         for product in (Card.VISA_DEBIT_REGULATED, Card.MASTERCARD_DEBIT_EXEMPT)
     )
     assert (regulated, exempt) == ({0, 1, 2, 3}, {4, 5, 6, 7})
@@ -189,8 +188,8 @@ def test_an_issuer_is_either_regulated_or_exempt_and_a_backup_is_ones_own(world)
 @pytest.mark.parametrize("cardholders", [100, 50_000])
 def test_merchants_span_corner_shops_to_chains_whatever_the_sample(cardholders):
     merchants = world_with(population={"cardholders": cardholders}).population.merchants
-    small, large = np.percentile(merchants.monthly_volume_minor / 100, [10, 95])
-    assert small < 10_000 and large > 2_000_000
+    small, large = np.percentile(merchants.monthly_volume_minor / 100, [10, 99])
+    assert small < 10_000 and large > 10_000_000
     assert (merchants.sampled_share > 0).all() and (merchants.sampled_share <= 1).all()
 
 
@@ -269,7 +268,7 @@ def test_a_group_deal_signs_up_its_share_and_charges_all_at_the_close():
     assert (rows.time + rows.charge_delay - START).to_numpy() == pytest.approx(2.5 * DAY)
     assert len(rows.drop_duplicates(["merchant", "amount_minor", "channel"])) == 1
     assert rows.iloc[0][["category", "amount_minor"]].tolist() == ["travel", 2_500]
-    assert (rows.flaw != BadDetails.NONE).mean() == pytest.approx(0.06, abs=0.015)
+    assert (rows.flaw != BadDetails.NONE).mean() == pytest.approx(0.045, abs=0.012)
 
 
 @pytest.mark.parametrize("share", [0, 0.1, 0.8, 1])
@@ -295,7 +294,7 @@ def test_tiny_and_odd_worlds_hold_together(seed):
     rows, cards = purchases(world, days), world.population.cards
     assert rows.time.between(START, START + days * DAY, "left").all()
     assert rows.card.between(0, len(cards) - 1).all() and (rows.amount_minor > 0).all()
-    assert (rows.details_time <= rows.time).all()
+    assert (rows.details_age >= 0).all()
     assert ((rows.device >= 0) == (rows.channel == Channel.ONLINE)).all()
     assert ((cards.available_minor >= 0) & (cards.available_minor <= cards.limit_minor)).all()
 

@@ -21,6 +21,8 @@ CHANGES = {
     "population.credit_share": "100%",
     "population.regulated_debit": "0%",
     "population.stretched": "90%",
+    "population.foreign_cards": "50%",
+    "population.card_turnover": "100%",
     "population.uses_3ds": "100%",
     **{f"population.brands.{name}": 0 for name in ("visa", "mastercard", "discover", "amex")},
     **{

@@ -18,6 +18,7 @@ _HEADLINES = [
 # The settings that decide who sets out to buy what. The rest decide what becomes of it.
 PURCHASE_SETTINGS = (
     *("start", "duration", "population.cardholders", "population.merchants"),
+    "population.credit_share",  # since large purchases go on credit
     *("traffic.payments_a_month", "traffic.remote_share", "traffic.surges", "traffic.group_deals"),
 )
 _PRICES = ("fees.regulation", "fees.shifts")
