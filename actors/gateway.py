@@ -42,6 +42,11 @@ class Gateway(Actor):
             for name in self.processors
         }
 
+    def configure(self, settings: GatewaySettings) -> None:
+        super().configure(settings)
+        self.settings = settings
+        self.policy.configure(settings)
+
     def tokenize(self, card: Details) -> Details:
         """What a merchant may keep: a token that is worthless elsewhere, and the expiry date."""
         if (token := self._tokens.get(key := (card.number, card.expires))) is None:

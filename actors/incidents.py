@@ -16,7 +16,8 @@ SLOWEST = 10_000
 class Incident(Settings):
     actor: Annotated[str, Field(min_length=1)]
     """Who is hit: pos, gateway, processor, backup-processor, network (all), visa, mastercard,
-    discover, amex, issuer (all) or one issuer, such as issuer-1 or foreign-banks."""
+    discover, amex, issuer (all) or one issuer, such as issuer-1 or foreign-banks; or a
+    named processor or issuer."""
     start: When = 0.0
     """When it begins: a date, or a time after the start."""
     duration: Period
@@ -37,7 +38,7 @@ class Incident(Settings):
         return self
 
     def hits(self, role: str, name: str) -> bool:
-        return slug(self.actor) in (role, name)
+        return slug(self.actor) in (role, slug(name))
 
     @property
     def label(self) -> str:

@@ -28,18 +28,17 @@ class Issuer(Actor):
     ) -> None:
         super().__init__(context, name, settings)
         self.cards, self.accounts, self.policy = cards, accounts, policy
-        self._validity = {  # by the first digit of a number, and then by category and channel
-            brand_digit(brand): [
-                [hold_validity(settings, brand, category, channel) for channel in Channel]
-                for category in Category
-            ]
-            for brand in Brand
-        }
+        self._validity = _validities(settings)
         # These trace numbers must get no new hold, for as long as one could be valid.
-        self._reversed = Recent(settings.hold_validity or LONGEST_HOLD)
+        self._reversed = Recent(max(settings.hold_validity or 0, LONGEST_HOLD))
         self._advised = Recent(DAY)  # an advice can overtake the request that it is about
         self.authorizations = self.queued(self.on_authorization, "at_issuer")
         self.advices = self.queued(self.on_advice)
+
+    def configure(self, settings: IssuerSettings) -> None:
+        super().configure(settings)
+        self._validity = _validities(settings)
+        self.policy.configure(settings.risk)
 
     def on_authorization(self, message: Message) -> None:
         request = message.request
@@ -81,3 +80,14 @@ class Issuer(Actor):
     def _acknowledge(self, message: Message, applied: bool) -> None:
         self.note(message, EventKind.APPLIED if applied else EventKind.IGNORED)
         self.reply(message, APPROVED)
+
+
+def _validities(settings: IssuerSettings) -> dict[str, list[list[float]]]:
+    """Of a hold: by the first digit of a number, and then by category and channel."""
+    return {
+        brand_digit(brand): [
+            [hold_validity(settings, brand, category, channel) for channel in Channel]
+            for category in Category
+        ]
+        for brand in Brand
+    }

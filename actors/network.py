@@ -44,6 +44,10 @@ class Network(Actor):
         self.authorizations = self.queued(self.on_authorization, "at_network")
         self.answers = self.unqueued(self.on_answer, "back_at_network", self._is_awaited)
 
+    def configure(self, settings: NetworkSettings) -> None:
+        super().configure(settings)
+        self.settings, self._timeout = settings, settings.timeout
+
     def on_authorization(self, message: Message) -> None:
         request, trail = message.request, message.trail
         if (

@@ -6,14 +6,17 @@ The classes here are the built-in behaviour. To decide otherwise, subclass one.
 from dataclasses import dataclass
 from math import inf
 
+from ..core.columns import Array
+from ..core.settings import slug
 from ..core.streams import KeyedDraws
 from ..core.units import HOUR
 from ..core.vocabulary import Authentication, Channel, Decision
 from ..fraud.detector import Detector
 from .messages.message import Request
 from .messages.responses import APPROVED, SYSTEM_FAILURES, Response
-from .settings import GatewaySettings, PosSettings
+from .settings import GatewaySettings, PosSettings, RiskSettings
 
+_RESPONSES = list(Response)
 _APPROVE = Decision.APPROVE  # looked up for every payment, and quicker by this name
 
 
@@ -21,9 +24,14 @@ class RoutingPolicy:
     """The gateway's: use the first processor that has not just failed several times in a row."""
 
     def __init__(self, settings: GatewaySettings, processors: list[str]) -> None:
-        self.settings, self._last_resort = settings, processors[-1]
         self._failures = dict.fromkeys(processors, 0)
-        self._avoid_until = dict.fromkeys(processors[:-1], -inf)
+        self._avoid_until: dict[str, float] = {}
+        self.configure(settings)
+
+    def configure(self, settings: GatewaySettings) -> None:
+        *first, last = sorted(self._failures, key=lambda name: slug(name) != slug(settings.prefer))
+        self.settings, self._last_resort = settings, last
+        self._avoid_until = {name: self._avoid_until.get(name, -inf) for name in first}
 
     def route(self, request: Request, now: float) -> str:
         for processor, until in self._avoid_until.items():
@@ -81,6 +89,25 @@ class AuthorizationPolicy:
 
     def authorize(self, request: Request, available_minor: int) -> Response:
         return APPROVED if request.amount_minor <= available_minor else Response.INSUFFICIENT_FUNDS
+
+    def configure(self, settings: RiskSettings) -> None:
+        """Its issuer's settings have changed."""
+
+
+class LoggedAnswers(AuthorizationPolicy):
+    """A log holds no balances, so its answer to a purchase stands for the issuer's."""
+
+    def __init__(self, answers: Array, otherwise: AuthorizationPolicy) -> None:
+        """`answers` are by purchase id. A purchase that is not the log's has a far larger one."""
+        self._answers, self._rows, self._otherwise = answers.data, len(answers), otherwise
+
+    def authorize(self, request: Request, available_minor: int) -> Response:
+        if request.purchase_id < self._rows:
+            return _RESPONSES[self._answers[request.purchase_id]]
+        return self._otherwise.authorize(request, available_minor)
+
+    def configure(self, settings: RiskSettings) -> None:
+        self._otherwise.configure(settings)
 
 
 class RetryPolicy:

@@ -38,6 +38,11 @@ class Pos(Actor):
         self._way_back = [self.on_answer], None
         [self._send_once], [self._send_twice] = map(self.queued, (self._send, self._double_click))
 
+    def configure(self, settings: PosSettings) -> None:
+        super().configure(settings)
+        self.settings = self.policy.settings = settings
+        self._timeout = settings.timeout
+
     def start(self, payment: Payment, twice: bool = False) -> None:
         now = payment.time = self.env.now
         is_background = payment.card == ANONYMOUS

@@ -8,9 +8,14 @@ from .settings import ProcessorSettings
 
 class Processor(Actor):
     def __init__(
-        self, context: Context, name: str, settings: ProcessorSettings, networks: dict[str, Network]
+        self,
+        context: Context,
+        name: str,
+        role: str,
+        settings: ProcessorSettings,
+        networks: dict[str, Network],
     ) -> None:
-        self.role = name  # an incident at "processor" must spare its backup
+        self.role = role  # an incident at "processor" must spare the backups
         super().__init__(context, name, settings)
         self.networks = networks  # by card range
         self.authorizations = self.queued(self.on_authorization, "at_processor")

@@ -49,6 +49,7 @@ class RiskFile:
         self._standing = np.interp(score, *CREDIT_SCORE_POINTS)
         self._standing += FOREIGN_POINTS * (cards.country != HOME)
         self.large_minor = np.maximum(cards.monthly_spend_minor / 5, 100_00).data
+        self.merchant_points = population.merchants.risk_points.astype(float).data
         self.is_debit = (FUNDING_OF[cards.product] != Funding.CREDIT).data
         self.points, self.midnight = self._standing.data, -inf
         self.today: dict[int, tuple[int, int, float]] = {}  # by card: approvals, spent and points
@@ -64,8 +65,12 @@ class RiskPolicy(AuthorizationPolicy):
     """Approve what the funds cover, the day's limits allow and the score does not suspect."""
 
     def __init__(self, settings: RiskSettings, file: RiskFile) -> None:
-        self._file, self._threshold = file, settings.threshold
-        self._most, self._most_minor = settings.daily_count, settings.daily_debit_limit_minor
+        self._file = file
+        self.configure(settings)
+
+    def configure(self, settings: RiskSettings) -> None:
+        limits = settings.threshold, settings.daily_count, settings.daily_debit_limit_minor
+        self._threshold, self._most, self._most_minor = limits if settings.enabled else [inf] * 3
 
     def authorize(self, request: Request, available_minor: int) -> Response:
         file, card, amount_minor = self._file, request.card.account, request.amount_minor
@@ -81,6 +86,7 @@ class RiskPolicy(AuthorizationPolicy):
         elif (
             points
             + file.points[card]
+            + file.merchant_points[request.merchant]
             + _BY_KIND[request.channel][request.category]
             + _BY_AUTHENTICATION[request.authentication]
             + AMOUNT_POINTS * log2(1 + amount_minor / file.large_minor[card])

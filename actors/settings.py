@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ..core.formats import words
 from ..core.settings import Settings, one_of
 from ..core.units import DAY, HOUR, MINUTE, Cents, Count, Duration, Number, Share, When, at_most
 from ..core.vocabulary import Brand
@@ -44,6 +45,8 @@ class GatewaySettings(NodeSettings):
     link: Step = 0.015
     card_check: Annotated[str, one_of("zero-amount", "luhn")] = "zero-amount"
     """How a card is checked when it is put on file: zero-amount asks the issuer, luhn does not."""
+    prefer: str | None = None
+    """The processor that it tries first. Unset, it is the first one listed."""
     failover: bool = True
     """Whether it turns to the backup processor when the first one fails."""
     failover_after: Annotated[Count, Field(ge=1)] = 5
@@ -163,7 +166,7 @@ class BackgroundLoad(Settings):
 
 def actor_label(name: str) -> str:
     """An actor's or an account's name for people: "issuer-1" is "Issuer 1"."""
-    return "POS" if name == "pos" else name.replace("-", " ").capitalize()
+    return "POS" if name == "pos" else words(name)
 
 
 def issuer_names(banks: int) -> list[str]:

@@ -128,6 +128,7 @@ class FraudType(Term):
     LOST_OR_STOLEN = 4
     ACCOUNT_TAKEOVER = 5
     FIRST_PARTY = 6
+    LABELLED = 7  # by a replayed log, which does not say how it was done
 
 
 class BadDetails(Term):

@@ -57,6 +57,7 @@ class Merchants(Filled):
     sampled_share: Array  # what the cardholders are expected to bring, over that volume
     has_chip_reader: Array = usual(True)
     uses_3ds: Array = usual(False)
+    risk_points: Array = usual(0.0)  # that issuers add to the score of its payments
 
 
 @dataclass
@@ -66,6 +67,8 @@ class Population:
     merchants: Merchants
     issuers: list[str]  # "issuer-1" is the largest; "discover" and "amex" issue their own cards
     card_changes: CardChanges = field(default_factory=lambda: CardChanges(*np.zeros((4, 0), int)))
+    # The answer to each row of a replayed log. Such a row's number is its purchase id.
+    logged_answers: Array = field(default_factory=lambda: np.zeros(0, np.int8))
 
 
 @dataclass

@@ -17,6 +17,10 @@ from ..sim.scenario.schema import Scenario
 from . import kit
 
 LONGEST_TEXT = 20_000
+FILE_KEYS = {
+    "fees.files": "Name rate files in a scenario file.",
+    "traffic.file": "Upload the log on the Runs page, or name it in a scenario file.",
+}
 # Each key's label, and a hint at what to type.
 MAIN_SETTINGS = {
     "name": ("Name", "What the run is called"),
@@ -125,8 +129,9 @@ def _read_box(label: str, text: str | None) -> dict[str, Any]:
     try:
         changes = typed_changes(text)
         tables = [override({}, key, value) for key, value in changes.items()]
-        if any(_value_at(table, "fees.files") is not None for table in tables):
-            raise InputError("fees.files: cannot be set here. Name rate files in a scenario file.")
+        for key, instead in FILE_KEYS.items():
+            if any(_value_at(table, key) is not None for table in tables):
+                raise InputError(f"{key}: cannot be set here. {instead}")
     except InputError as error:
         raise error.within(label) from None
     return changes

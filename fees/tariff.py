@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -166,6 +167,31 @@ class Tariff:
             facts = (monthly_volume_minor[rows], fees_paid_minor[rows], in_person[rows])
             due[rows] = sum(self.plans[position].monthly_lines(*facts).values())
         return due
+
+
+class DatedTariff(Tariff):
+    """One whose law and shifts change on some dates. A payment takes those of its own time."""
+
+    def __init__(self, eras: Sequence[tuple[float, FeeSettings]]) -> None:
+        super().__init__(eras[0][1])
+        self._later: list[tuple[float, Tariff, Array]] = []
+        for (_, before), (since, settings) in pairwise(eras):
+            if (settings.regulation, settings.shifts) != (before.regulation, before.shifts):
+                tariff, names = Tariff(settings), [rule.name for rule in self.rules]
+                self.rules += [rule for rule in tariff.rules if rule.name not in names]
+                places = {rule.name: place for place, rule in enumerate(self.rules)}
+                own = np.array([*(places[rule.name] for rule in tariff.rules), -1])
+                self._later.append((since, tariff, own))
+
+    def costs(self, sales: Sales, event: Event = Event.SALE) -> Costs:
+        costs = super().costs(sales, event)
+        era = np.searchsorted([since for since, _, _ in self._later], sales.time, "right") - 1
+        for place in np.unique(era[era >= 0]):
+            (_, tariff, own), rows = self._later[place], np.flatnonzero(era == place)
+            theirs = tariff.costs(sales.take(rows), event)
+            costs.interchange_micro[rows] = theirs.interchange_micro
+            costs.network_micro[rows], costs.rule[rows] = theirs.network_micro, own[theirs.rule]
+        return costs
 
 
 def draw(weights: Array, uniform: Array) -> Array:

@@ -6,6 +6,7 @@ from typing import Any
 from ..core.columns import Array
 from ..core.vocabulary import Decision
 from .models.untrained import untrained
+from .settings import DefenceSettings
 
 
 class Detector:
@@ -31,6 +32,9 @@ class Detector:
     def decide(self, score: float, amount_minor: int, can_challenge: bool) -> Decision:
         """What to do with the attempt that was last scored."""
         return Decision.APPROVE
+
+    def configure(self, settings: DefenceSettings) -> None:
+        """Decide by another threshold or other costs from now on."""
 
     def note_decline(self, payment_id: int) -> None:
         """The issuer declined this attempt. It is on no statement, so silence clears nobody."""

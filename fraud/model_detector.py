@@ -1,5 +1,7 @@
 """The fraud check with models: one decides live, and challengers score the same features later."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from math import inf, nan
 from typing import Any
 
@@ -15,7 +17,7 @@ from .features.history import History
 from .models.reasons import describe, reason_columns
 from .models.training import Trained, name_of, train
 from .models.training_store import TrainingStore
-from .settings import Model
+from .settings import DefenceSettings, Model
 
 BATCH_ROWS = 4_096
 
@@ -31,13 +33,15 @@ class ModelDetector(Detector):
         start: float,
         end: float,
         seed: int,
+        learns_until: float | None = None,
     ) -> None:
+        """With `learns_until`, it only watches until the night after that time, and then trains."""
         self.approve_below = policy.approve_below
         self._policy, self._history, self._store, self._seed = policy, history, store, seed
         self.name = name_of(live)
         self._models = {name_of(m): m for m in [live, *challengers] if m is not Model.NONE}
         self._retrain_every = policy.settings.retrain_every or inf
-        self._next_training, self._end = start, end
+        self._next_training, self._end = learns_until or start, end
         self._trainings: list[dict[str, Any]] = []
 
         self._categories: list[int] = history.categories.tolist()
@@ -46,7 +50,12 @@ class ModelDetector(Detector):
         self._observe = history.profiles.observer(self._attempts, self._features)
         self._filled = 0
         self._batches: list[dict[str, Array]] = []
-        self._train(start)
+        self._live: Trained | None = None
+        self._challengers: dict[str, Trained] = {}
+        self._descriptions: list[dict[str, Any]] = []
+        self._score_row: Callable[[int], float] = lambda _: nan
+        if learns_until is None:
+            self._train(start)
 
     def score(
         self,
@@ -74,6 +83,10 @@ class ModelDetector(Detector):
             return Decision.APPROVE
         return self._policy.decide(score, amount_minor, can_challenge)
 
+    def configure(self, settings: DefenceSettings) -> None:
+        self._policy = replace(self._policy, settings=settings)
+        self.approve_below = self._policy.approve_below
+
     def note_decline(self, payment_id: int) -> None:
         self._history.note_decline(payment_id)
 
@@ -84,7 +97,7 @@ class ModelDetector(Detector):
         if self._filled:
             self._close_batch()
         news = self._history.close_day(time)
-        if self._retrain_every < inf:
+        if self._next_training < inf:
             self._store.close_day(time, news)
             if self._next_training <= time < self._end:
                 self._train(time)
@@ -103,14 +116,15 @@ class ModelDetector(Detector):
     def _close_batch(self) -> None:
         attempts, features = self._attempts[: self._filled].copy(), self._features[: self._filled]
         self._history.remember(attempts)
-        if self._retrain_every < inf:
+        if self._next_training < inf:
             self._store.add(attempts, features)
         columns = {"payment_id": attempts["payment_id"]}
         for name, challenger in self._challengers.items():
             columns[name] = challenger.scores(features).astype(np.float32)
         if self._live:
             columns |= reason_columns(self._live, features)
-        self._batches.append(columns)
+        if self._trainings:
+            self._batches.append(columns)
         features[:] = 0
         self._filled = 0
 
@@ -121,7 +135,7 @@ class ModelDetector(Detector):
             for name, model in self._models.items()
         }
         self._descriptions = [describe(self._models[n], t, examples) for n, t in trained.items()]
-        self._live: Trained | None = trained.pop(self.name, None)
+        self._live = trained.pop(self.name, None)
         self._score_row = self._live.by_row(self._features) if self._live else lambda _: nan
         self._challengers = trained
         self._trainings.append(

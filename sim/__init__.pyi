@@ -1,5 +1,6 @@
 from .auditing import audit as audit
 from .dataset.attempts import write_dataset as write_dataset
+from .fitting import fit_scenario as fit_scenario
 from .fraud_review import review_fraud as review_fraud
 from .fraud_review.explanation import explain_score as explain_score
 from .running import run as run

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from math import inf
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 import simpy
@@ -25,7 +25,7 @@ from ..actors.issuer import Issuer
 from ..actors.messages.card_numbers import card_ranges
 from ..actors.network import Network
 from ..actors.policies import (
-    AuthorizationPolicy,
+    LoggedAnswers,
     Policies,
     RetryPolicy,
     RoutingPolicy,
@@ -35,16 +35,20 @@ from ..actors.pos import Pos
 from ..actors.processor import Processor
 from ..actors.risk import RiskFile, RiskPolicy
 from ..actors.settings import PROCESSORS, IssuerSettings, NetworkSettings, ProcessorSettings
+from ..core.settings import slug
 from ..core.units import DAY
 from ..core.vocabulary import BRAND_OF, Brand
 from ..core.world import Population, Purchases
 from ..fraud.attacks.fraudsters import Fraudsters
 from ..fraud.detector import Detector
+from .scenario.parties import inheriting
 from .scenario.schema import Scenario
 
 
 class TrafficSource(Protocol):
-    """The people of a run and what they set out to buy: a drawn world, or a lesson's few."""
+    """The people of a run and what they set out to buy: a drawn world, a log, or a lesson's few."""
+
+    account: dict[str, Any] | None  # of a log: what was read, skipped and assumed
 
     @property
     def population(self) -> Population: ...
@@ -62,14 +66,20 @@ class Roster:
 
     @classmethod
     def of(cls, scenario: Scenario, population: Population) -> Self:
-        issuer = scenario.issuer
+        processors = {
+            each.name: inheriting(scenario.processor, each) for each in scenario.processors
+        }
+        named, issuers = {slug(each.name): each for each in scenario.issuers}, {}
+        for rank, name in enumerate(population.issuers):
+            if slug(name) in named:
+                issuers[name] = inheriting(scenario.issuer, named[slug(name)])
+            else:
+                risk = scenario.issuer.risk.of_issuer(rank)
+                issuers[name] = scenario.issuer.model_copy(update={"risk": risk})
         return cls(
-            dict.fromkeys(PROCESSORS, scenario.processor),
+            processors or dict.fromkeys(PROCESSORS, scenario.processor),
             dict.fromkeys(Brand.slugs(), scenario.network),
-            {
-                name: issuer.model_copy(update={"risk": issuer.risk.of_issuer(rank)})
-                for rank, name in enumerate(population.issuers)
-            },
+            issuers,
         )
 
 
@@ -105,6 +115,8 @@ class Authorization:
 
         add_background(self.context, scenario.background, self.pos, self.cards)
         challenges = [issuer.three_d_secure for issuer in roster.issuers.values()]
+        self._three_d_secure = ThreeDSecure(challenges, seed, self.cards, population)
+        self._population, self._longest_wait = population, scenario.pos.timeout
         Customers(
             self.context,
             scenario.customers,
@@ -113,9 +125,14 @@ class Authorization:
             self.cards,
             Fraudsters(scenario.fraud, seed),
             self.victims,
-            ThreeDSecure(challenges, seed, self.cards, population),
+            self._three_d_secure,
             lifecycle,
         ).shop(traffic.purchases(start, end))
+
+    def change_at(self, time: float, scenario: Scenario) -> None:
+        """Have every actor take its settings from `scenario` at that time."""
+        self._longest_wait = max(self._longest_wait, scenario.pos.timeout)
+        self.context.agenda.add(time, self._configure, scenario)
 
     def nights(
         self, hand_over: Callable[[BusinessDay], None]
@@ -125,11 +142,22 @@ class Authorization:
         day = int(day_of(np.array(self.env.now), cutoff))
         while self.clearing.busy or self.env.peek() < inf:
             # By then every attempt that began before the cut-off has an answer or has timed out.
-            yield self.env.timeout(
-                day * DAY + cutoff + self.scenario.pos.timeout + 1 - self.env.now
-            )
+            yield self.env.timeout(day * DAY + cutoff + self._longest_wait + 1 - self.env.now)
             hand_over(self.clearing.close(day))
             day += 1
+
+    def _configure(self, scenario: Scenario) -> None:
+        roster = Roster.of(scenario, self._population)
+        by_role = {
+            "pos": {"pos": scenario.pos},
+            "gateway": {"gateway": scenario.gateway},
+            **dict.fromkeys(PROCESSORS, roster.processors),
+            "network": roster.networks,
+            "issuer": roster.issuers,
+        }
+        for actor in self.context.actors:
+            actor.configure(by_role[actor.role][actor.name])
+        self._three_d_secure.by_issuer = [each.three_d_secure for each in roster.issuers.values()]
 
     def _connect(self, population: Population, detector: Detector, policies: Policies) -> Pos:
         """Build the chain from the far end, since each actor knows only the next."""
@@ -137,10 +165,9 @@ class Authorization:
         cards, risks = population.cards, RiskFile(population, scenario.seed)
         issuers = []
         for name, settings in roster.issuers.items():
-            own = (
-                RiskPolicy(settings.risk, risks) if settings.risk.enabled else AuthorizationPolicy()
-            )
-            policy = policies.authorization or own
+            policy = policies.authorization or RiskPolicy(settings.risk, risks)
+            if len(population.logged_answers):
+                policy = LoggedAnswers(population.logged_answers, policy)
             issuers.append(Issuer(context, name, settings, self.cards, self.accounts, policy))
         place, all_ranges = card_ranges(cards)
         examples = cards.take(np.unique(place, return_index=True)[1])
@@ -153,8 +180,8 @@ class Authorization:
                 ranges, Network(context, name, settings, ranges, self.cards, screening)
             )
         processors = [
-            Processor(context, name, settings, networks)
-            for name, settings in roster.processors.items()
+            Processor(context, name, PROCESSORS[place > 0], settings, networks)
+            for place, (name, settings) in enumerate(roster.processors.items())
         ]
         routing = policies.routing or RoutingPolicy(scenario.gateway, list(roster.processors))
         gateway = Gateway(context, scenario.gateway, processors, routing)

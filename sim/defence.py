@@ -15,7 +15,7 @@ from ..fraud.models.own_model import check_estimator
 from ..fraud.settings import USUAL_CHALLENGERS, DefenceSettings, Model
 from .scenario.schema import Scenario
 from .stages import DEFENCE
-from .world import World
+from .world import AnyWorld, World
 
 if TYPE_CHECKING:
     from ..fraud.features.history import History, News
@@ -27,31 +27,40 @@ MOST_WARM_UP_ATTEMPTS = 4_000_000  # a busy world's own profiles get as many day
 FEWEST_CARDHOLDERS_TO_CALIBRATE = 300
 
 
-def build_detector(scenario: Scenario, world: World, estimator: Any = None) -> Detector:
+def build_detector(scenario: Scenario, world: AnyWorld, estimator: Any = None) -> Detector:
     """`estimator`, a scikit-learn classifier or a `Model`, takes the place of `fraud.model`."""
     scenario = DEFENCE.settings(scenario)
     live, challengers = _models(scenario.fraud, estimator)
     if live is Model.NONE and not challengers:
         return Detector()
 
+    from ..fraud.features.history import History
     from ..fraud.model_detector import ModelDetector
+    from ..fraud.models.training_store import TrainingStore
 
     settings, customers = scenario.fraud, scenario.customers
-    is_tiny = scenario.population.cardholders < FEWEST_CARDHOLDERS_TO_CALIBRATE
-    # Rules need no history, and so few cards could not calibrate them.
-    span = 0 if is_tiny and not any(map(_learns, [live, *challengers])) else settings.warm_up
-    history, store = _warm_up(scenario, world, span)
     policy = LeastCost(settings, customers.abandon_challenge, customers.thief_passes_challenge)
-    start, end = scenario.start_time, scenario.end_time
-    return ModelDetector(live, challengers, policy, history, store, start, end, scenario.seed)
+    start, end, seed = scenario.start_time, scenario.end_time, scenario.seed
+    learns = any(map(_learns, [live, *challengers]))
+    if scenario.traffic.file:  # a log has no earlier traffic, so its first part is the warm-up
+        span = scenario.duration * scenario.traffic.training_share * learns
+        daily, maturity = world.purchases_a_day, settings.label_maturity
+        history = History(*_ids(world), maturity)
+        store = TrainingStore(daily, start + span, span, maturity, seed)
+        until = start + span if learns else None
+        return ModelDetector(live, challengers, policy, history, store, start, end, seed, until)
+    # Rules need no history, and so few cards could not calibrate them.
+    is_tiny = len(world.population.cardholders) < FEWEST_CARDHOLDERS_TO_CALIBRATE
+    history, store = _warm_up(scenario, world, 0 if is_tiny and not learns else settings.warm_up)
+    return ModelDetector(live, challengers, policy, history, store, start, end, seed)
 
 
-def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", "TrainingStore"]:
+def _warm_up(scenario: Scenario, world: AnyWorld, span: float) -> tuple["History", "TrainingStore"]:
     from ..fraud.features.history import History
     from ..fraud.models.training_store import TrainingStore
 
     start, maturity = scenario.start_time, scenario.fraud.label_maturity
-    volume = scenario.population.cardholders * scenario.traffic.payments_a_month / 30
+    volume = scenario.purchases_a_day
     history = learner = History(*_ids(world), maturity)
     lifetime_days = inf
     if volume > MOST_TRAINING_ATTEMPTS_A_DAY:
@@ -73,12 +82,12 @@ def _warm_up(scenario: Scenario, world: World, span: float) -> tuple["History", 
     return history, store
 
 
-def _ids(world: World) -> tuple[int, Array]:
+def _ids(world: AnyWorld) -> tuple[int, Array]:
     return len(world.population.cards), world.population.merchants.category
 
 
 def _replay(
-    world: World, history: "History", start: float, end: float
+    world: AnyWorld, history: "History", start: float, end: float
 ) -> Iterator[tuple[Purchases, Array, Array, "News"]]:
     """Each day of undefended traffic, as attempts and features, and that night's news."""
     for purchases in world.purchases(start, end) if start < end else ():
@@ -109,4 +118,6 @@ def _scale_model(scenario: Scenario, scale: float) -> Scenario:
         "cardholders": max(1, round(population.cardholders * scale)),
         "merchants": max(min(merchants, 200), round(merchants * scale)),
     }
-    return scenario.model_copy(update={"population": population.model_copy(update=sizes)})
+    traffic = scenario.traffic.model_copy(update={"scale": scenario.traffic.scale * scale})
+    smaller = {"population": population.model_copy(update=sizes), "traffic": traffic}
+    return scenario.model_copy(update=smaller)

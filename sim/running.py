@@ -12,7 +12,7 @@ from .scenario.schema import Scenario
 from .simulation import simulate
 from .store.folder import new_run_folder, replacing
 from .store.run import Run
-from .world import World
+from .world import world_of
 
 # Told what is being done, and how much of the whole run is behind it, from 0 to 1.
 Progress = Callable[[str, float], None]
@@ -44,8 +44,8 @@ def run(
         progress(doing, _TRAINED + (_SIMULATED - _TRAINED) * done)
 
     with replacing(out) as folder:
-        progress("Drawing the population", 0.0)
-        world = World(scenario)
+        progress("Reading the log" if scenario.traffic.file else "Drawing the population", 0.0)
+        world = world_of(scenario)
         progress("Training the fraud model", 0.05)
         detector = build_detector(scenario, world, estimator)
         write_report(simulate(scenario, world, detector, folder, simulating))

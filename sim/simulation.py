@@ -6,12 +6,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ..actors.back_office.clearing import BusinessDay
+from ..actors.back_office.contracts import Contracts, Terms
 from ..actors.back_office.office import BackOffice
 from ..actors.back_office.pricing import Pricing
 from ..actors.policies import Policies
 from ..core.world import Population
 from ..fees.rewards import Rewards
-from ..fees.tariff import Tariff
+from ..fees.tariff import DatedTariff
 from ..fraud.detector import Detector
 from .auditing import audit
 from .authorization import Authorization, Roster, TrafficSource
@@ -20,6 +21,7 @@ from .stages import AUTHORIZATION, BOOKS
 from .store.lookups import Lookups
 from .store.recorder import Recorder
 from .store.run import Run
+from .world.named import plans_under
 
 _STEPS = 100
 
@@ -42,12 +44,15 @@ class Simulation(ExitStack):
         roster = roster or Roster.of(settings, population)
         actors = Authorization(settings, traffic, detector, policies or Policies(), roster)
         self._actors, self._env = actors, actors.env
-        self._office = _open_books(BOOKS.settings(scenario), population)
+        for since, era in scenario.eras()[1:]:
+            actors.change_at(since, AUTHORIZATION.settings(era))
+            actors.context.agenda.add(since, detector.configure, era.fraud)
+        self._office = _open_books(BOOKS.eras(scenario), population)
         lookups = Lookups(
             population, self._office.pricing, [*roster.processors], actors.context.actors
         )
         self._recorder = self.enter_context(
-            Recorder(scenario, lookups, actors.context.intervals, folder)
+            Recorder(scenario, lookups, actors.context.intervals, folder, traffic.account)
         )
         self._env.process(actors.nights(self._close_day))
 
@@ -77,9 +82,20 @@ class Simulation(ExitStack):
             recorder.add_scores(self._detector.close_day(self._env.now))
 
 
-def _open_books(scenario: Scenario, population: Population) -> BackOffice:
+def _open_books(eras: list[tuple[float, Scenario]], population: Population) -> BackOffice:
+    scenario, tariff = eras[0][1], DatedTariff([(since, era.fees) for since, era in eras])
+    contracts = Contracts(
+        [
+            Terms(
+                since,
+                plans_under(era, population.merchants.plan),
+                [p.price for p in era.processors],
+            )
+            for since, era in eras
+        ]
+    )
     rewards = Rewards(scenario.rewards, scenario.fees, scenario.issuing)
-    pricing = Pricing(population, Tariff(scenario.fees), rewards, scenario.settlement)
+    pricing = Pricing(population, tariff, contracts, rewards, scenario.settlement)
     return BackOffice(pricing, scenario.start_time, scenario.end_time)
 
 

@@ -23,6 +23,10 @@ class Stage(NamedTuple):
         """The scenario with every other setting at its default."""
         return _only(scenario, self.reads)
 
+    def eras(self, scenario: Scenario) -> list[tuple[float, Scenario]]:
+        """The same from the start, and from each dated change on."""
+        return [(since, self.settings(era)) for since, era in scenario.eras()]
+
 
 def _keys(table: str, model: type[Settings]) -> list[str]:
     return [f"{table}.{key}" for key in model.keys_by_name()]
@@ -36,6 +40,7 @@ WORLD = Stage(
     (
         *(*_CLOCK, "population", "traffic", "fees.rates", "fees.plan"),
         *(*_keys("fraud", Tactics), "fraud.waves", "fraud.changes", "fraud.false_reports"),
+        *("merchants", "issuers", "changes"),
     ),
 )
 # It draws the world's earlier traffic for itself.
@@ -51,11 +56,13 @@ AUTHORIZATION = Stage(
     "authorization",
     (
         *(*_CLOCK, "customers", "fraud.lower_to", "fraud.give_up", "incidents", "background"),
-        *("pos", "gateway", "processor", "network", "issuer"),
+        *("pos", "gateway", "processor", "network", "issuer", "processors", "issuers"),
         *("lifecycle", "disputes", "settlement.cutoff"),
     ),
 )
-BOOKS = Stage("books", (*_CLOCK, "fees", "rewards", "issuing", "settlement"))
+BOOKS = Stage(
+    "books", (*_CLOCK, "fees", "rewards", "issuing", "settlement", "merchants", "processors")
+)
 REPORT = Stage("report", tuple(Scenario.keys_by_name()))  # it lists every assumption
 
 STAGES = (WORLD, DEFENCE, AUTHORIZATION, BOOKS, REPORT)

@@ -29,9 +29,9 @@ class BackOffice:
         cutoff, trading = day * DAY + self.pricing.settings.cutoff, self._billed_until < self._end
         if today.attempts is not None:
             movements.append(self.pricing.price(today.attempts, today.items))
-        if trading and cutoff >= min(self._billed_until + MONTH, self._end):
-            since, self._billed_until = self._billed_until, min(cutoff, self._end)
-            movements.append(self.pricing.monthly_fees(day, self._billed_until - since))
+        for until in self._billing_periods(cutoff) if trading else ():
+            since, self._billed_until = self._billed_until, until
+            movements.append(self.pricing.monthly_fees(day, since, until))
         for each in movements:
             self.books.add(each)
 
@@ -44,6 +44,13 @@ class BackOffice:
             top_ups = Transfer(Reason.TOP_UP, CARDHOLDERS, cards, paid.amount_minor)
             self.ledger.post_net(cutoff, Step.ACCRUAL, [top_ups])
         return Postings(movements, self.ledger.drain())
+
+    def _billing_periods(self, cutoff: float) -> Iterator[float]:
+        """When each that is over ended: at a change of plan, after a month, or with the traffic."""
+        changes = self.pricing.contracts.plan_changes
+        yield from changes[(changes > self._billed_until) & (changes <= cutoff)].tolist()
+        if cutoff >= min(self._billed_until + MONTH, self._end):
+            yield min(cutoff, self._end)
 
     def wind_up(self) -> Iterator[Postings]:
         """Settle and pay out what is still due after the last business day."""

@@ -12,6 +12,7 @@ from ...fees.batches import Fees, Sales
 from ...fees.rewards import Portfolio, Rewards
 from ...fees.rules import Event
 from ...fees.tariff import Tariff
+from .contracts import Contracts
 from .disputes import DisputeOutcome
 from .ledger import ACQUIRER, Chart
 from .movements import MONEY, Items, MovementKind, Movements
@@ -23,8 +24,14 @@ _RECORDED = ("interchange_micro", "network_micro", "merchant_fee_minor", "reward
 
 class Pricing:
     def __init__(
-        self, population: Population, tariff: Tariff, rewards: Rewards, settings: SettlementSettings
+        self,
+        population: Population,
+        tariff: Tariff,
+        contracts: Contracts,
+        rewards: Rewards,
+        settings: SettlementSettings,
     ) -> None:
+        self.contracts = contracts
         self.cards, self.merchants = population.cards, population.merchants
         self.tariff, self.programmes, self.settings = tariff, rewards.programmes, settings
         self.portfolio = Portfolio(rewards, population)
@@ -42,7 +49,7 @@ class Pricing:
         self.issuer_of = chart.numbers(issuers)[self.cards.issuer]
         self.partner_of = chart.numbers(partners)[self.cards.programme]
         self._network_of = chart.numbers(NETWORKS)[BRAND_OF[self.cards.product]]
-        self._provider_of = chart.numbers(sellers)[self.merchants.plan]
+        self._provider_of = chart.numbers(sellers)  # by plan
         self._unbilled_fees_minor = np.zeros(len(self.merchants), np.int64)
         self._sells_in_person = np.zeros(len(self.merchants), bool)
 
@@ -53,6 +60,7 @@ class Pricing:
             attempts.spread(none, none, -1),
             np.zeros(len(attempts), bool),
         )
+        attempts.plan = self.contracts.plan(attempts.merchant, attempts.time)
         for name in _RECORDED:
             setattr(attempts, name, attempts.spread(none, none))
         movements = []
@@ -60,8 +68,7 @@ class Pricing:
             movements.append(moved := self._move(kind, each, attempts))
             if kind is MovementKind.CHARGEBACK:
                 won = attempts.dispute[each.row] == DisputeOutcome.WON
-                plan = self.merchants.plan[moved.merchant]
-                moved.merchant_fee_minor += self.tariff.dispute_fees(plan, won)
+                moved.merchant_fee_minor += self.tariff.dispute_fees(attempts.plan[each.row], won)
             elif kind is MovementKind.REFUND:
                 self._charge(moved, Event.REFUND, each.row, attempts)
             elif kind in (MovementKind.SALE, MovementKind.AUTHORIZATION):
@@ -86,6 +93,11 @@ class Pricing:
         share_micro = divide_half_up(sold_micro * settings.sponsor_rate_ppm, MILLION)
         moved.sponsor_micro = sponsored * (share_micro + settings.sponsor_fee_micro)
         moved.processor_micro += settings.processor_fee_micro
+        if event is Event.SALE:
+            sent = attempts.processor[rows], sales.time, amount_minor
+            added_minor = self.contracts.processor_fee_minor(*sent)
+            moved.merchant_fee_minor = fees.merchant_fee_minor + added_minor
+            moved.processor_micro += added_minor * MICRO_PER_CENT
         moved.gateway_micro = np.where(
             fees.gateway_minor, fees.gateway_minor * MICRO_PER_CENT, settings.gateway_fee_micro
         )
@@ -95,19 +107,23 @@ class Pricing:
         self._sells_in_person[moved.merchant[CARD_PRESENT[sales.channel]]] = True
         return fees
 
-    def monthly_fees(self, day: int, seconds: float) -> Movements:
+    def monthly_fees(self, day: int, since: float, until: float) -> Movements:
         """Each merchant's fixed fees, prorated to the period and its sampled share."""
-        merchants = self.merchants
+        merchants, plan, seconds = (
+            self.merchants,
+            self.contracts.plan(slice(None), since),
+            until - since,
+        )
         share_ppm = np.rint(merchants.sampled_share * seconds / MONTH * MILLION).astype(np.int64)
         paid_minor = self._unbilled_fees_minor * MILLION // np.maximum(share_ppm, 1)
         self._unbilled_fees_minor[:] = 0
         whole_minor = self.tariff.monthly_fees(
-            merchants.plan, merchants.monthly_volume_minor, paid_minor, self._sells_in_person
+            plan, merchants.monthly_volume_minor, paid_minor, self._sells_in_person
         )
         fee_minor = divide_half_up(whole_minor * share_ppm, MILLION)
 
         billed = np.flatnonzero(fee_minor)
-        nobody, provider = np.full_like(billed, -1), self._provider_of[billed]
+        nobody, provider = np.full_like(billed, -1), self._provider_of[plan[billed]]
         money = {name: np.zeros_like(billed) for name in MONEY}
         return Movements(
             payment_id=nobody,
@@ -144,7 +160,9 @@ class Pricing:
             merchant=merchant,
             issuer=self.issuer_of[card],
             network=network,
-            provider=np.where(attempts.direct[items.row], network, self._provider_of[merchant]),
+            provider=np.where(
+                attempts.direct[items.row], network, self._provider_of[attempts.plan[items.row]]
+            ),
             partner=self.partner_of[card],
             **money,
         )
@@ -161,5 +179,5 @@ class Pricing:
             foreign=self.cards.country[moved.card] != HOME,
             partial=abs(moved.amount_minor) < attempts.cleared_minor[rows],
             monthly_volume_minor=self.merchants.monthly_volume_minor[moved.merchant],
-            plan=self.merchants.plan[moved.merchant],
+            plan=attempts.plan[rows],
         )

@@ -91,7 +91,7 @@ class Customers:
             payment.details = self.cards.details[payment.card]
             self.pos.start(payment)
             return
-        if intent.by_thief:
+        if intent.by_thief and payment.amount_minor:
             payment.amount_minor = self.fraudsters.amount(intent.episode, payment.amount_minor)
             if not payment.amount_minor:
                 del self._intents[payment.purchase_id]
@@ -142,6 +142,8 @@ class Customers:
     def _follow_up(self, payment: Payment, intent: Intent) -> None:
         settings, response = self.settings, payment.response
         if response is Response.CARD_VERIFIED:
+            if not intent.charge_delay:
+                return
             charge = self._try_again(payment, intent.charge_delay)
             charge.amount_minor, charge.channel = intent.amount_minor, Channel.RECURRING
             charge.device, charge.distance_km, charge.after_sign_up = -1, np.nan, True
@@ -167,9 +169,9 @@ class Customers:
             self._use_card(payment, int(self.population.cards.backup[payment.card]))
 
     def _can_correct(self, payment: Payment) -> bool:
-        """Not if the card in hand has itself expired."""
+        """Not if the card in hand has itself expired, nor in a log, which has its own retries."""
         in_hand = self.cards.details[payment.card]
-        if in_hand.expires < self.env.now:
+        if in_hand.expires < self.env.now or len(self.population.logged_answers):
             return False
         if payment.response is Response.EXPIRED_CARD:
             return not CARD_PRESENT[payment.channel]

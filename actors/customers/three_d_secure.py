@@ -18,14 +18,14 @@ class ThreeDSecure:
         cards: CardFile,
         population: Population,
     ) -> None:
-        self._by_issuer, self._cards, self._population = by_issuer, cards, population
+        self.by_issuer, self._cards, self._population = by_issuer, cards, population
         self._draws = KeyedDraws(seed, "3-D Secure")
 
     def ask(self, payment: Payment) -> Authentication:
         """NONE if the number is no open account, CHALLENGED if the payer must show who they are."""
         if not self._cards.is_open(payment.details):
             return Authentication.NONE
-        settings = self._by_issuer[self._population.cards.issuer[payment.card]]
+        settings = self.by_issuer[self._population.cards.issuer[payment.card]]
         if (
             payment.amount_minor > settings.challenge_above_minor
             or payment.distance_km > settings.challenge_beyond_km

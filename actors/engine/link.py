@@ -55,7 +55,8 @@ class Link(Generic[Sent]):
         draws: KeyedDraws,
         on_lost: Callable[[Sent], None],
     ) -> None:
-        self.env, self.latency, self.loss = env, latency, 0.0
+        self.env, self.loss = env, 0.0
+        self.latency = self.usual_latency = latency
         self._draws, self._on_lost = draws, on_lost
 
     def send(self, message: Sent, inbox: Inbox | None = None, answers: Inbox | None = None) -> None:
@@ -82,11 +83,11 @@ class Link(Generic[Sent]):
         """Hold up what is sent in the next of some brief moments, which are this share of all."""
 
         def begin() -> None:
-            agenda.add(self.env.now + _STALL_LASTS, recover, self.latency)
+            agenda.add(self.env.now + _STALL_LASTS, recover)
             self.latency += random.exponential(_MEAN_STALL)
 
-        def recover(latency: float) -> None:
-            self.latency = latency
+        def recover() -> None:
+            self.latency = self.usual_latency
             self.stall(agenda, random, share, end)
 
         if (time := self.env.now + random.exponential(_STALL_LASTS * (1 / share - 1))) < end:

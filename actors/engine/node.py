@@ -1,7 +1,7 @@
 """A node of the network: messages queue on the way in, and cross a link on the way out."""
 
 from collections.abc import Callable
-from typing import Generic
+from typing import Any, Generic
 
 from ...core.streams import KeyedDraws, stream
 from .clock import Agenda
@@ -32,6 +32,11 @@ class Node(Generic[Sent]):
             agenda.add(condition.since, self._enter, condition)
         if settings.stalls:
             self.link.stall(agenda, stream(seed, *names, "stalls"), settings.stalls, intervals.end)
+
+    def configure(self, settings: Any) -> None:
+        """Take other settings from this moment on."""
+        self.station.configure(settings)
+        self.link.latency = self.link.usual_latency = settings.link
 
     def queued(
         self, handler: Callable[[Sent], None], stamp: str = "", admits: Guard[Sent] | None = None

@@ -13,6 +13,7 @@ from .meter import Meter
 from .settings import NodeSettings
 
 _BLOCK = 4096
+_SERVICE_KEYS = "service", "distribution", "spread"
 
 
 class TurnedAwayError(Exception):
@@ -52,14 +53,22 @@ class Station:
         meter: Meter,
         conditions: Iterable[Condition] = (),
     ) -> None:
-        self.settings, self.meter = settings, meter
+        self.settings, self.meter, self._random = settings, meter, random
         self.down = False  # at this moment, whatever the condition at the next free turn
-        self._draw = chain.from_iterable(self._service_times(random)).__next__
+        self._draw = chain.from_iterable(self._service_times()).__next__
         self._free_at = [-inf]  # a heap, grown only as far as servers are needed
         self._waiting: deque[float] = deque()  # when each waiting message leaves the queue
         self._patience = inf if settings.patience is None else settings.patience
         self._ahead = deque([HEALTHY, *conditions, Condition(inf)])
         self._enter_next_condition()
+
+    def configure(self, settings: NodeSettings) -> None:
+        """For messages that arrive from now on. Those that wait keep their turns."""
+        old, self.settings = self.settings, settings
+        self._patience = inf if settings.patience is None else settings.patience
+        if any(getattr(old, key) != getattr(settings, key) for key in _SERVICE_KEYS):
+            self._draw = chain.from_iterable(self._service_times()).__next__
+        self._staff()
 
     def serve(self, now: float) -> float:
         """Take in a message. Returns the time until it is done, or raises `TurnedAwayError`."""
@@ -104,16 +113,18 @@ class Station:
     def _enter_next_condition(self) -> None:
         condition = self._condition = self._ahead.popleft()
         self._slow = condition.slow
+        self._steady_until = -inf if condition.down else self._ahead[0].since
+        self._staff()
+
+    def _staff(self) -> None:
         if self.meter.arrivals:
             self.meter.update()  # their load is a share of the servers that there were
-        self._servers = self.meter.servers = max(
-            1, round(self.settings.servers * condition.capacity)
-        )
+        working = round(self.settings.servers * self._condition.capacity)
+        self._servers = self.meter.servers = max(1, working)
         self._free_at = sorted(self._free_at)[-self._servers :]
-        self._steady_until = -inf if condition.down else self._ahead[0].since
 
-    def _service_times(self, random: np.random.Generator) -> Iterator[Iterable[float]]:
-        mean, sigma = self.settings.service, self.settings.spread
+    def _service_times(self) -> Iterator[Iterable[float]]:
+        random, mean, sigma = self._random, self.settings.service, self.settings.spread
         while True:
             match self.settings.distribution:
                 case "lognormal":

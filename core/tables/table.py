@@ -47,6 +47,7 @@ class TableFile:
                 "holds files with different columns. Unpack it and choose one.", source=self.source
             )
         self.names = [name for name in self._header if name]
+        self.first_row = self._sheets[0].first_row  # the number of the one below the header
         self.notes = [sheet.note for sheet in self._sheets if sheet.note]
         self._by_key = {key(name).replace(" ", ""): name for name in reversed(self.names)}
 

@@ -1,6 +1,6 @@
 """The Overview page: a run at a glance."""
 
-from ...sim.report.run import assumptions, findings, overview, reliability
+from ...sim.report.run import assumptions, findings, log, overview, reliability
 from ...sim.report.run.timeline import Timeline
 from ...sim.store.reader import REPORT
 from .. import kit
@@ -22,5 +22,6 @@ def layout(visit: Visit) -> kit.Node:
         overview.headlines(run),
         overview.figures(run, Timeline(run)),
         kit.card("Findings", kit.sentences(said)),
+        log.card(run.summary["log"]),
         kit.grid(assumptions.basis(run), findings.audit(run)),
     ]

@@ -55,6 +55,8 @@ class Layout(Settings):
     rows: list[RowRule] = Field(default_factory=list)
     """The first rule that fits makes a row a sale or a refund, or skips it. A layout with no
     rules is read by evidence: its other columns are recognised, and its rows sorted by words."""
+    plan: str | None = None
+    """The plan that its provider usually sells."""
     online_share: Share | None = None
     """The share of sales taken to be online where rows do not say (assumed)."""
 

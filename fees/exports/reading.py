@@ -21,7 +21,7 @@ from .evidence import sort_by_evidence
 from .layouts import known_layouts
 from .period import Period, lacks_years, times_of, without_strays
 from .pooling import at_average_sale, takings_in, traits_of
-from .receipts import gather_payments
+from .receipts import Payments, gather_payments
 from .rows import ADDED, ROLES, ExportRows, MissingColumnError
 from .sorting import Skipped, Sorting, sort_by_rules
 
@@ -129,6 +129,22 @@ def _doubt_the_encoding(table: TableFile, error: InputError) -> None:
     error.args = ("\n".join(error.problems),)
 
 
+def sort_payments(
+    table: TableFile, columns: Mapping[str, str], interview: Interview, notes: list[str]
+) -> tuple[Sorting, Payments]:
+    """What each row is, and the payments that the rows make up."""
+    layout = known_layouts().recognise(table)
+    if layout.refusal:
+        raise InputError(layout.refusal, source=table.source)
+    rows = ExportRows(table, layout, columns, interview)
+    sorting = sort_by_evidence(rows, interview) if layout.by_evidence else sort_by_rules(rows)
+    _check_money(sorting)
+    payments = gather_payments(sorting, interview, notes)
+    if not payments.sale.any():
+        raise _NoSalesError(sorting, table.source)
+    return sorting, payments
+
+
 def _read(
     table: TableFile,
     columns: Mapping[str, str],
@@ -137,16 +153,9 @@ def _read(
     day_first: bool | None,
     months: float | None,
 ) -> Export:
-    layout = known_layouts().recognise(table)
-    if layout.refusal:
-        raise InputError(layout.refusal, source=table.source)
-    rows, notes = ExportRows(table, layout, columns, interview), [*table.notes]
-    sorting = sort_by_evidence(rows, interview) if layout.by_evidence else sort_by_rules(rows)
-    _check_money(sorting)
-    payments = gather_payments(sorting, interview, notes)
-    if not payments.sale.any():
-        raise _NoSalesError(sorting, table.source)
-    dates = rows.column("date")
+    notes = [*table.notes]
+    sorting, payments = sort_payments(table, columns, interview, notes)
+    rows, layout, dates = sorting.rows, sorting.rows.layout, sorting.rows.column("date")
     times = times_of(dates, day_first, notes if months is None else [])
     if times is not None and dates and layout.by_evidence and months is None:
         times = without_strays(times, dates, interview)

@@ -57,6 +57,10 @@ class Sorting:
         self.undecided |= mask
         self.leave_out(reason, mask)
 
+    def reasons(self) -> list[tuple[str, Array]]:
+        """Why rows were left out, with those rows."""
+        return [(reason, mask) for reason, mask, _ in self._left_out]
+
     def counted(self) -> dict[str, int]:
         """The sales' rows by tender, or else by kind."""
         columns = self.rows.columns("method", "type", "brand", "status")

@@ -12,7 +12,7 @@ class AccountTakeover(Attack):
     kind = FraudType.ACCOUNT_TAKEOVER
     remote = True
 
-    weight: Weight = 9
+    weight: Weight = 10
     attempts: Attempts = 3
     gap: Gap = 40 * MINUTE
     noticed_after: NoticedAfter = 3 * DAY

@@ -25,8 +25,10 @@ Bout = tuple[Attack, tuple[float, float], float, float]
 
 class Campaign:
     def __init__(
-        self, seed: int, traffic: GenuineTraffic, settings: AttackSettings, start: float
+        self, seed: int, traffic: GenuineTraffic, settings: AttackSettings, start: float, name: str
     ) -> None:
+        """Each campaign of a run has a `name` of its own, and so its own draws."""
+        self._name = name
         self._seed, self._traffic, self._settings, self._start = seed, traffic, settings, start
         self._eras = settings.eras(start)
         # A day's attempts come from episodes begun in two weeks at most, or three of a wave.
@@ -42,14 +44,6 @@ class Campaign:
                 if planned := self._week(number, origin + week * WEEK):
                     yield planned.take(slice(*planned.time.searchsorted([start, end])))
 
-    def add_false_reports(self, purchases: Purchases) -> None:
-        """Have a few genuine purchases reported too, so that some labels are wrong."""
-        draws, share = KeyedDraws(self._seed, "false reports"), self._settings.false_reports
-        rows = np.flatnonzero(draws.each(purchases.purchase_id) < share)
-        rows = rows[(purchases.episode[rows] < 0) & (purchases.flaw[rows] == BadDetails.NONE)]
-        purchases.report_delay[rows] = draws.each(purchases.purchase_id[rows], 1) * NEXT_STATEMENT
-        purchases.report_time[rows] = purchases.time[rows] + purchases.report_delay[rows]
-
     def _origin(self, number: int) -> float:
         """The moment from which weeks are counted."""
         if number == BACKGROUND:
@@ -60,7 +54,7 @@ class Campaign:
         bouts = self._background(start) if number == BACKGROUND else self._wave(number, start)
         batches = []
         for attack, period, odds, difficulty in bouts:
-            rng = stream(self._seed, "attacks", number, attack.kind.slug, floor(period[0]))
+            rng = stream(self._seed, self._name, number, attack.kind.slug, floor(period[0]))
             quota = odds * self._traffic.expected(*period)
             if batch := attack.plan(rng, self._traffic, period, quota, difficulty):
                 batches.append(batch)
@@ -73,10 +67,14 @@ class Campaign:
         changes = {since for since, _ in self._eras if start < since < start + WEEK}
         for period in pairwise(sorted({start, *changes, start + WEEK})):
             tactics = self._tactics_at(period[0])
-            total_weight = sum(attack.weight for attack in tactics.attacks)
-            for attack in tactics.attacks:
-                if tactics.rate and attack.weight:
-                    odds = tactics.rate / (1 - tactics.rate) * attack.weight / total_weight
+            weights = [
+                each.weight * self._traffic.exposure(each.remote) for each in tactics.attacks
+            ]
+            if not any(weights):  # the attacks that were asked for are of a way that it lacks
+                weights = [each.weight for each in tactics.attacks]
+            for attack, weight in zip(tactics.attacks, weights, strict=True):
+                if tactics.rate and weight:
+                    odds = tactics.rate / (1 - tactics.rate) * weight / sum(weights)
                     yield attack, period, odds, tactics.difficulty
 
     def _wave(self, number: int, start: float) -> Iterator[Bout]:
@@ -89,3 +87,12 @@ class Campaign:
 
     def _tactics_at(self, time: float) -> Tactics:
         return next(tactics for since, tactics in reversed(self._eras) if since <= time)
+
+
+def add_false_reports(purchases: Purchases, share: float, seed: int) -> None:
+    """Have a few genuine purchases reported too, so that some labels are wrong."""
+    draws = KeyedDraws(seed, "false reports")
+    rows = np.flatnonzero(draws.each(purchases.purchase_id) < share)
+    rows = rows[(purchases.episode[rows] < 0) & (purchases.flaw[rows] == BadDetails.NONE)]
+    purchases.report_delay[rows] = draws.each(purchases.purchase_id[rows], 1) * NEXT_STATEMENT
+    purchases.report_time[rows] = purchases.time[rows] + purchases.report_delay[rows]

@@ -97,6 +97,10 @@ class GenuineTraffic(Protocol):
     @property
     def remote(self) -> Market: ...
 
+    def exposure(self, remote: bool) -> float:
+        """How much of the traffic is of this way, against the usual."""
+        ...
+
     def expected(self, start: float, end: float) -> float:
         """How many genuine purchases a period holds on average."""
         ...

@@ -75,8 +75,8 @@ class Wave(Settings):
 
     @model_validator(mode="after")
     def _is_an_attack(self) -> Self:
-        if self.attack == FraudType.NONE:
-            raise ValueError(f"needs an attack. Choose from: {', '.join(FraudType.slugs()[1:])}.")
+        if self.attack in (FraudType.NONE, FraudType.LABELLED):
+            raise ValueError(f"needs an attack. Choose from: {', '.join(FraudType.slugs()[1:-1])}.")
         return self
 
     def attack_under(self, tactics: Tactics, source: str | None = None) -> Attack:

@@ -19,7 +19,7 @@ class Skimming(Attack):
     kind = FraudType.SKIMMING
     remote = False
 
-    weight: Weight = 8
+    weight: Weight = 6
     attempts: Attempts = 4
     gap: Gap = 20 * MINUTE
     amount_minor: Amount = 16_000

@@ -22,7 +22,7 @@ class StolenDetails(Attack):
     kind = FraudType.STOLEN_DETAILS
     remote = True
 
-    weight: Weight = 29
+    weight: Weight = 30
     attempts: Attempts = 3.5
     gap: Gap = 25 * MINUTE
     amount_minor: Amount = 16_000

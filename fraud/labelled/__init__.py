@@ -40,7 +40,7 @@ def read_labelled(
     found = find_columns(table, columns, _matching(features, table.names))
     notes = [*table.notes, *found.notes]
     time, cells = moments.read_moments(found.roles, day_first, time_unit, notes)
-    cells |= _cards(found.roles)
+    cells |= card_columns(found.roles)
     others = "merchant", "amount", "label", "channel", "category", "device", "distance"
     cells |= {role: found.roles[role] for role in others if role in found.roles}
     names = {role: column.name for role, column in cells.items()}
@@ -75,7 +75,7 @@ def _matching(patterns: Sequence[str], names: Sequence[str]) -> list[str]:
     ]
 
 
-def _cards(roles: dict[str, Cells]) -> dict[str, Cells]:
+def card_columns(roles: dict[str, Cells]) -> dict[str, Cells]:
     """A cardholder stands in for a missing card, and completes an index or last four digits."""
     card, holder = roles.get("card"), roles.get("cardholder")
     if card is None or holder is None:
@@ -88,15 +88,20 @@ def _cards(roles: dict[str, Cells]) -> dict[str, Cells]:
     return {"card": card, "cardholder": holder} if is_shared else {"card": card}
 
 
+def numbered(cells: dict[str, Cells], role: str, rows: Array) -> Array:
+    """The card or the merchant of some rows, counted from 0 as they are met."""
+    codes = values.identities(cells[role])
+    if role == "card" and "cardholder" in cells:
+        codes = values.pairs(values.identities(cells["cardholder"]), codes)
+    return values.in_order_met(codes[rows])
+
+
 def _attempts(cells: dict[str, Cells], rows: Array) -> Array:
     attempts = np.zeros(len(rows), ATTEMPT)
     attempts["is_reported"] = values.labels(cells["label"])[rows]
     for role in "card", "merchant":
         if role in cells:
-            codes = values.identities(cells[role])
-            if role == "card" and "cardholder" in cells:
-                codes = values.pairs(values.identities(cells["cardholder"]), codes)
-            attempts[role] = values.in_order_met(codes[rows])
+            attempts[role] = numbered(cells, role, rows)
     for name in "device", "category", "channel":
         attempts[name] = -1
     attempts["distance_km"] = np.nan

@@ -33,7 +33,7 @@ _PAYMENT = "(transaction|trans|txn|trx|tx|payment|purchase|order|auth|authorizat
 Misfit = Callable[[Cells], str | None]  # what some cells hold instead, if they do not fit
 
 
-def _of(what: str, fits: Callable[[Cells], Array], share: float = 0.5) -> Misfit:
+def holding(what: str, fits: Callable[[Cells], Array], share: float = 0.5) -> Misfit:
     def misfit(cells: Cells) -> str | None:
         if (is_fit := fits(cells)).mean() > share:
             return None
@@ -43,11 +43,11 @@ def _of(what: str, fits: Callable[[Cells], Array], share: float = 0.5) -> Misfit
     return misfit
 
 
-_of_numbers = _of("numbers", lambda cells: np.isfinite(cells.numbers(".")))
-_of_times = _of("times", lambda cells: cells.holds(rf"{DATE}|{CLOCK}|{COMPACT_DATE}|{_COUNT}"))
-_of_dates = _of("dates", lambda cells: cells.holds(rf"{DATE}|{COMPACT_DATE}|{_COUNT}"))
-_of_labels = _of("1 and 0", lambda cells: cells.map(values.label) >= 0)
-_of_channels = _of("channels that we know", lambda cells: cells.map(values.channel) >= 0, 0.1)
+_of_numbers = holding("numbers", lambda cells: np.isfinite(cells.numbers(".")))
+_of_times = holding("times", lambda cells: cells.holds(rf"{DATE}|{CLOCK}|{COMPACT_DATE}|{_COUNT}"))
+_of_dates = holding("dates", lambda cells: cells.holds(rf"{DATE}|{COMPACT_DATE}|{_COUNT}"))
+_of_labels = holding("1 and 0", lambda cells: cells.map(values.label) >= 0)
+_of_channels = holding("channels that we know", lambda cells: cells.map(values.channel) >= 0, 0.1)
 
 
 def _of_ids(kinds: str = "", what: str = "") -> Misfit:

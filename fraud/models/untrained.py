@@ -19,6 +19,8 @@ def why_untrained(label: str, frauds: int, others: int) -> str:
 def untrained(models: dict[str, Any]) -> str | None:
     """What a run's `models.json` shows of the deciding model, or None if it was always trained."""
     trainings = models["trainings"]
+    if not trainings and models["live"] != Model.NONE.slug:
+        return "The log ended before the model's first night of training, so nothing was scored."
     idle = [at for at, training in enumerate(trainings) if not training["learned"]]
     if not idle or models["live"] in (Model.NONE.slug, Model.RULES.slug):
         return None

@@ -19,7 +19,7 @@ from ..store.reader import is_run
 from ..store.run import Run
 from ..store.schema import FLOAT32, NAME, TIME, Words, as_arrow
 from ..store.tables import COUNTRY, ORDER
-from ..world import World
+from ..world import AnyWorld, world_of
 from . import from_run
 from .files import FEATURE_COLUMNS, Table, writing
 
@@ -71,7 +71,7 @@ def write_dataset(
             source=source.folder,
         )
     with writing(dataset.path) as write:
-        world = World(scenario)
+        world = world_of(scenario)
         if isinstance(source, Run):
             days, ids = from_run.attempts(source), from_run.ids(source)
         else:
@@ -113,7 +113,7 @@ def _columns(day: Purchases, first_id: int, ids: from_run.Ids) -> Table:
 
 
 def _feature_routine(
-    scenario: Scenario, world: World, ids: from_run.Ids
+    scenario: Scenario, world: AnyWorld, ids: from_run.Ids
 ) -> Callable[[Purchases], Table]:
     """The live model's own features, with profiles warmed on the month before the first row."""
     from ...fraud.features.history import History

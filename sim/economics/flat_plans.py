@@ -72,7 +72,7 @@ class Margins:
 
 def payment_margins(run: Run, plan: str | None = None) -> pd.DataFrame:
     """The provider's margin on each sale under a flat or tiered plan."""
-    tariff = Tariff(run.scenario.fees)
+    tariff = run.scenario.tariff()
     sold = read_sales(run, tariff, most=None)
     rows, fees = _all_in(tariff, sold.sales, plan)
     columns = {
@@ -89,7 +89,7 @@ def margins(run: Run, plan: str | None = None, regulation: str | None = None) ->
 
     With a `regulation`, the same sales are priced under it.
     """
-    tariff = Tariff(run.scenario.fees.under(regulation))
+    tariff = Tariff(run.scenario.fees.under(regulation)) if regulation else run.scenario.tariff()
     sold = read_sales(run, tariff)
     rows, fees = _all_in(tariff, sold.sales, plan)
     if not len(sales := sold.sales.take(rows)):

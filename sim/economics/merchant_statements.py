@@ -12,7 +12,6 @@ from ...core.money import major
 from ...core.units import moment_at
 from ...core.vocabulary import Category
 from ...fees.shares import Shares
-from ...fees.tariff import Tariff
 from ..store.run import Run
 from .sales import downgrade_cost_micro, read_sales
 
@@ -68,7 +67,7 @@ def statements(run: Run, merchant_id: int) -> Statements:
     if not 0 <= merchant_id < len(merchants):
         known = f"0 to {len(merchants) - 1}"
         raise InputError(f"has no merchant {merchant_id}. Choose from {known}.", source=run.folder)
-    tariff = Tariff(run.scenario.fees)
+    tariff = run.scenario.tariff()
     plan = tariff.plan(merchants.plan[merchant_id])
     moved = run.read("movements", filters=[("merchant_id", "==", merchant_id)])
     moved = moved.take(moved.kind != MovementKind.WRITE_OFF)  # between issuer and cardholder

@@ -43,7 +43,7 @@ class Repricer:
     """
 
     def __init__(self, run: Run, sample_size: int = SAMPLE_SIZE) -> None:
-        self.scenario, tariff = run.scenario, Tariff(run.scenario.fees)
+        self.scenario, tariff = run.scenario, run.scenario.tariff()
         self.rewards = Rewards(run.scenario.rewards, run.scenario.fees, run.scenario.issuing)
         self.cardbase = read_cardbase(run, self.rewards)
         self.as_run, segment = self.cardbase.segments, self.cardbase.segment
@@ -59,14 +59,15 @@ class Repricer:
             self.as_run.sales, sampled, np.zeros(len(sampled)), where=sampled > 0
         )
         self._priced: dict[str, _Priced] = {}
+        self._as_run = self._price_under(tariff)
 
     def downgrade_cost(self, fees: FeeSettings) -> Decimal:
         return dollars(self._price(fees).downgrade_cost)
 
     def outcome(self, fees: FeeSettings, rewards: RewardsSettings) -> Repriced:
-        today = self._under(fees.as_today(), MILLION)
-        immediate = self._under(fees, rewards.earn_scale_ppm)
-        borne = self._price(fees).all_in_costs - self._price(fees.as_today()).all_in_costs
+        usual, chosen = self._price(fees.as_today(), dated=False), self._price(fees)
+        today, immediate = self._under(usual, MILLION), self._under(chosen, rewards.earn_scale_ppm)
+        borne = chosen.all_in_costs - usual.all_in_costs
         # Only a card that earns rewards has any to cut or raise.
         follows = (immediate.interchange - today.interchange) * (immediate.programme > 0)
 
@@ -88,9 +89,9 @@ class Repricer:
             return dollars(float(self._booked[column]) * now / before)
         return dollars(now)
 
-    def _under(self, fees: FeeSettings, earn_scale_ppm: int) -> Segments:
+    def _under(self, after: _Priced, earn_scale_ppm: int) -> Segments:
         """The run's own steady rewards are at the usual earn rates."""
-        run, before, after = self.as_run, self._price(self.scenario.fees), self._price(fees)
+        run, before = self.as_run, self._as_run
         return replace(
             run,
             merchant_fees=run.merchant_fees + (after.merchant_fees - before.merchant_fees),
@@ -100,19 +101,24 @@ class Repricer:
             steady_rewards=run.steady_rewards * earn_scale_ppm / MILLION,
         )
 
-    def _price(self, settings: FeeSettings) -> _Priced:
+    def _price(self, settings: FeeSettings, dated: bool = True) -> _Priced:
+        """The run's own settings bring its dated changes with them, unless they are not `dated`."""
+        if settings == self.scenario.fees and (dated or not self.scenario.changes):
+            return self._as_run
         key = settings.model_dump_json(include={"regulation", "shifts"})
         if key not in self._priced:
-            tariff, totals = Tariff(settings), np.zeros((4, len(self.as_run)))
-            for event, sales, segment in self._batches:
-                fees = tariff.price(sales, event)
-                costs = fees.interchange_micro, fees.network_micro
-                borne = sum(costs) - tariff.passed_micro(sales, fees, event)
-                micro = fees.merchant_fee_minor * MICRO_PER_CENT, *costs, borne
-                totals += [np.bincount(segment, column, len(self.as_run)) for column in micro]
-            _, sales, segment = self._batches[0]
-            downgrades_micro = downgrade_cost_micro(tariff, sales) * self._weight[segment]
-            paid, interchange, network, all_in = totals * self._weight / MILLION
-            downgrades = float(downgrades_micro.sum() / MILLION)
-            self._priced[key] = _Priced(paid, interchange, network, all_in, downgrades)
+            self._priced[key] = self._price_under(Tariff(settings))
         return self._priced[key]
+
+    def _price_under(self, tariff: Tariff) -> _Priced:
+        totals = np.zeros((4, len(self.as_run)))
+        for event, sales, segment in self._batches:
+            fees = tariff.price(sales, event)
+            costs = fees.interchange_micro, fees.network_micro
+            borne = sum(costs) - tariff.passed_micro(sales, fees, event)
+            micro = fees.merchant_fee_minor * MICRO_PER_CENT, *costs, borne
+            totals += [np.bincount(segment, column, len(self.as_run)) for column in micro]
+        _, sales, segment = self._batches[0]
+        downgrades_micro = downgrade_cost_micro(tariff, sales) * self._weight[segment]
+        paid, interchange, network, all_in = totals * self._weight / MILLION
+        return _Priced(paid, interchange, network, all_in, float(downgrades_micro.sum() / MILLION))

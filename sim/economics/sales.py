@@ -18,7 +18,14 @@ SAMPLE_SIZE = 350_000
 
 _COLUMNS = [
     *("payment_id", "time", "card_id", "merchant_id", "card", "category", "channel"),
-    *("cleared_minor", "refunded_minor", "days_to_clear", "address_checked", "card_country"),
+    *(
+        "cleared_minor",
+        "refunded_minor",
+        "days_to_clear",
+        "address_checked",
+        "card_country",
+        "plan",
+    ),
 ]
 
 
@@ -48,7 +55,7 @@ def read_sales(
         return sampled if merchant_id is None else sampled & (rows.merchant_id == merchant_id)
 
     rows = Rows.concat([each.take(is_wanted(each)) for each in run.pieces("payments", *_COLUMNS)])
-    merchants = run.read("merchants", "plan", "monthly_volume_minor")
+    merchants = run.read("merchants", "monthly_volume_minor")
     sales = Sales.of(
         rows.cleared_minor,
         card=rows.card,
@@ -59,7 +66,7 @@ def read_sales(
         address_checked=rows.address_checked,
         foreign=rows.card_country != HOME,
         monthly_volume_minor=merchants.monthly_volume_minor[rows.merchant_id],
-        plan=positions(merchants.plan, list(tariff.book.plans))[rows.merchant_id],
+        plan=positions(rows.plan, list(tariff.book.plans)),
     )
     return RunSales(sales, rows.payment_id, rows.card_id, rows.refunded_minor, one_in)
 

@@ -13,7 +13,6 @@ from ...actors.back_office.parties import AMEX
 from ...core.columns import Array, Columns, Rows, positions
 from ...core.money import MILLION
 from ...core.units import DAY, YEAR
-from ...core.vocabulary import Category
 from ...fees.rewards import Earnings, Rewards
 from ...fees.settings import RewardsSettings
 from ...fees.shares import Shares
@@ -86,7 +85,7 @@ class Cardbase:
 
 def shopping_years(scenario: Scenario) -> float:
     """How much of a year's shopping a run holds: a Saturday has more than a Sunday or a night."""
-    rhythm = Rhythm(IN_PERSON_HOURS + REMOTE_HOURS, np.full(len(Category), 1 / len(Category)), 0)
+    rhythm = Rhythm.of(IN_PERSON_HOURS + REMOTE_HOURS)
     return rhythm.between(scenario.start_time, scenario.end_time) * DAY / YEAR
 
 

@@ -11,7 +11,7 @@ from ...fraud.settings import Model
 from ..store.run import Run
 
 _COLUMNS = (
-    "payment_id attempt card_id amount_minor category channel fraud_score decision"
+    "payment_id time attempt card_id amount_minor category channel fraud_score decision"
     " fraud_type response_code approved authenticated at_network_ms dispute"
 )
 
@@ -21,6 +21,7 @@ class Unscored(Enum):
 
     NO_MODEL = auto()
     NOT_AT_NETWORK = auto()
+    LEARNING = auto()
     NO_AMOUNT = auto()
     PASSED_CHALLENGE = auto()
     BLOCKED_CARD = auto()
@@ -105,6 +106,9 @@ def _why_unscored(run: Run, payment: dict[str, Any], tries: list[dict[str, Any]]
         return Unscored.NOT_AT_NETWORK
     if run.models["live"] == Model.NONE.slug:
         return Unscored.NO_MODEL
+    trainings = run.models["trainings"]
+    if not trainings or payment["time"].isoformat() < trainings[0]["time"]:
+        return Unscored.LEARNING
     if not payment["amount_minor"]:
         return Unscored.NO_AMOUNT
     earlier = [each["decision"] for each in tries if each["attempt"] < payment["attempt"]]

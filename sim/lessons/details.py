@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...actors.messages.message import HOPS
 from ...actors.messages.responses import Response
 from ...core import formats
+from ...core.money import major
 from ...core.vocabulary import Decision
 from ...fees.working import exact_money
 from ..fraud_review.explanation import Unscored, explain_score
@@ -28,6 +29,7 @@ _SHIPPED = {
 _UNSCORED = {
     Unscored.NO_MODEL: "the run has no fraud model",
     Unscored.NOT_AT_NETWORK: "it ended before it reached the network",
+    Unscored.LEARNING: "it is in the first part of the log, from which the model learned",
     Unscored.NO_AMOUNT: "a check of a card asks for no money",
     Unscored.PASSED_CHALLENGE: "it follows a challenge that the payer passed",
     Unscored.BLOCKED_CARD: "its card number was no longer in use",
@@ -138,4 +140,6 @@ def _fees(attempt: Attempt) -> Detail:
         f"Under the plan {sale.plan}, the merchant paid {formats.money(sale.merchant_fee)}"
         f"{passed_on if sale.costs_passed_on else ''}."
     )
+    if added := major(attempt.payment.merchant_fee_minor) - sale.merchant_fee:
+        note += f" Its processor, {attempt.payment.processor}, added {formats.money(added)}."
     return Detail(title, note, header, rows)

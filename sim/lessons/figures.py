@@ -69,7 +69,7 @@ def _names(attempt: Attempt) -> Figures:
         "card": card_label(attempt),
         "network": attempt.product.brand.label,
         "provider": "the acquirer" if is_acquirer else Party.parse(provider).brand,
-        "plan": Tariff(scenario.fees).plan(attempt.merchant.plan).label,
+        "plan": Tariff(scenario.fees).plan(attempt.payment.plan).label,
         "programme": programmes[attempt.card.programme],
     }
 

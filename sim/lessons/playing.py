@@ -38,6 +38,8 @@ def run_lesson(lesson: Lesson, folder: Path) -> Run:
 
 
 class LessonTraffic:
+    account = None
+
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
         holder = {"income_minor": 0, "credit_score": 800}

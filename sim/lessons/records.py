@@ -79,7 +79,7 @@ class Attempt:
             return None
         return quote(
             str(major(payment.cleared_minor)),
-            merchant.plan,
+            payment.plan,
             tariff=Tariff(self.scenario.fees),
             card=payment.card,
             category=payment.category,
@@ -139,7 +139,7 @@ def read_purchase(run: Run, payment_id: int) -> list[Attempt]:
             sorted(_about(payment, events), key=lambda event: event.time),
             _about(payment, movements),
             _lines(run, payment) if _about(payment, movements) else [],
-            run.scenario,
+            run.scenario.at(payment.time),
         )
         for payment in payments
     ]

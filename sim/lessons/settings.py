@@ -143,6 +143,8 @@ class Lesson(Scenario):
 
     @model_validator(mode="after")
     def _sets_nothing_in_vain(self) -> Self:
+        if self.merchants or self.issuers:
+            raise ValueError("a lesson has one [merchant] and one [issuer], and no lists of them.")
         for name, keys in _FOR_WHOLE_RUNS.items():
             table, usual = getattr(self, name), Scenario.model_fields[name].default
             for key in sorted(table.model_fields_set & keys):

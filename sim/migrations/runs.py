@@ -28,7 +28,7 @@ from ..store.totals.traffic import no_longer_than
 def upgrade_run(run: RunFolder) -> None:
     if run.summary["format_version"] == 1:
         run.added_columns = _ADDED_COLUMNS
-        run.summary["library_versions"] = {}
+        run.summary |= {"library_versions": {}, "changes": [], "log": None}
         _traffic(run)
         _money(run)
         _training(run)
@@ -144,6 +144,7 @@ _ADDED_COLUMNS = {
         "card_bin": AddedColumn(["card_id"], _card_bin),
         "card_country": _unrecorded("card_id", HOME),
         **{name: _unrecorded("card_id", none) for name, none in NO_ORDER._asdict().items()},
+        "source_row": _unrecorded("card_id", -1),
         "reported": AddedColumn(["episode", "time"], _reported),
     },
     "cards": {

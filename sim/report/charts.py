@@ -204,6 +204,16 @@ def shade(figure: Figure, periods: Iterable[tuple[float, float]], name: str = "I
     return figure
 
 
+def mark_times(figure: Figure, times: Iterable[float], name: str = "Change") -> Figure:
+    """Upright lines on a chart over time, under one name."""
+    for number, time in enumerate(times):
+        mark(figure, name, x=time)["layout"]["shapes"][-1] |= {
+            "showlegend": number == 0,
+            "legendgroup": "marked",
+        }
+    return figure
+
+
 def mark(figure: Figure, text: str, x: float | None = None, y: float | None = None) -> Figure:
     """Draw a named dotted line, upright at `x` or level at `y`."""
     along, across, value = ("y", "x", y) if x is None else ("x", "y", x)

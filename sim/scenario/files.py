@@ -11,9 +11,11 @@ from typing import Any
 
 from ... import scenarios
 from ...core.errors import InputError, suggest
-from ...core.settings import NESTING_LIMIT, Settings, read_toml, slug, tidy
+from ...core.settings import Settings, read_toml, slug, tidy
 from ..migrations.scenarios import upgrade_scenario
 from .differences import Data, differences
+from .merging import anchor_files, merge, with_key
+from .replay import with_log
 from .schema import Scenario
 
 BUILT_IN = Path(scenarios.__file__).parent
@@ -45,15 +47,18 @@ def load_scenario(
         data, place = read_layers(find_scenario(source)), source
     changes = parse_overrides(overrides) + ([] if seed is None else [("seed", seed)])
     if not changes:
-        return Scenario.check(data, place)
+        return Scenario.check(with_log(data), place)
+    if isinstance(source, Scenario) and not source.traffic.file:
+        data = _without_defaults(data, changes)
     changed = data | {"description": ""}
     for key, value in changes:
         changed = override(changed, key, value)
     keys = ", ".join(dict.fromkeys(key for key, _ in changes))
-    scenario = Scenario.check(changed, f"{place} with {keys} changed")
+    place = f"{place} with {keys} changed"
+    scenario = Scenario.check(with_log(changed), place)
     if not any(slug(key) == "description" for key, _ in changes):
         with suppress(InputError):  # the changes may be what makes it valid
-            if not _changed_keys(written := Scenario.check(data), scenario):
+            if not _changed_keys(written := Scenario.check(with_log(data)), scenario):
                 return scenario.model_copy(update={"description": written.description})
     return scenario
 
@@ -95,7 +100,7 @@ def read_layers(path: Path, model: type[Settings] = Scenario, shelf: Path = BUIL
     while True:
         chain.append(path.resolve())
         try:
-            layer = _anchor_files(tidy(model, upgrade_scenario(read_toml(path))), path.parent)
+            layer = anchor_files(tidy(model, upgrade_scenario(read_toml(path))), path.parent)
         except InputError as error:
             raise error.within(path) from None
         parent = next((layer.pop(key) for key in list(layer) if slug(key) == "extends"), None)
@@ -105,7 +110,7 @@ def read_layers(path: Path, model: type[Settings] = Scenario, shelf: Path = BUIL
                 "description": "",
                 **layer,
             }
-        data = _merge(layer, data)
+        data = merge(layer, data)
         if parent is None:
             return data
         path = _find_parent(str(parent), path, chain, shelf)
@@ -113,16 +118,7 @@ def read_layers(path: Path, model: type[Settings] = Scenario, shelf: Path = BUIL
 
 def override(data: Data, key: str, value: Any, model: type[Settings] = Scenario) -> Data:
     """`data` with one dotted key changed. Lists count from 1, as in `incidents[1].duration`."""
-    parts = re.findall(r"[^.\[\]]+", key)
-    if not 0 < len(parts) <= NESTING_LIMIT:
-        raise InputError(f'"{key[:100]}" is not a setting. Write it like fraud.rate.')
-    change: Any = value
-    for part in reversed(parts):
-        change = {part.strip(): change}
-    try:
-        return _merge(data, _anchor_files(tidy(model, change), Path()))
-    except InputError as error:
-        raise error.within(key) from None
+    return with_key(data, key, value, model)
 
 
 def parse_value(text: str) -> Any:
@@ -171,6 +167,13 @@ def parse_overrides(overrides: Overrides) -> list[tuple[str, Any]]:
     return [(key.strip(), parse_value(value)) for key, _, value in pairs]
 
 
+def _without_defaults(data: Data, changes: list[tuple[str, Any]]) -> Data:
+    """A log that is added brings defaults of its own, which the usual ones must not hide."""
+    if not any(slug(key) in ("traffic.file", "traffic") for key, _ in changes):
+        return data
+    return Scenario.check(data).model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+
+
 @cache
 def _built_in(name: str) -> Scenario:
     return load_scenario(BUILT_IN / f"{name}.toml")
@@ -195,23 +198,3 @@ def _find_parent(name: str, child: Path, chain: list[Path], shelf: Path) -> Path
     if len(chain) > EXTENDS_LIMIT:
         raise InputError(f"extends: is over the limit of {EXTENDS_LIMIT} files.", source=child)
     return parent
-
-
-def _merge(base: Any, top: Any) -> Any:
-    """Tables merge key by key. A list is replaced, unless `top` picks its items by number."""
-    if isinstance(base, dict) and isinstance(top, dict):
-        return {**base, **{key: _merge(base.get(key), value) for key, value in top.items()}}
-    if isinstance(base, list) and isinstance(top, dict) and top and all(map(str.isdecimal, top)):
-        if missing := [number for number in top if not 1 <= int(number) <= len(base)]:
-            raise InputError(f"there is no number {missing[0]} in a list of {len(base)}, from 1.")
-        return [_merge(item, top.get(str(n), item)) for n, item in enumerate(base, 1)]
-    return top
-
-
-def _anchor_files(data: Data, folder: Path) -> Data:
-    """Rate files are named relative to the file that names them."""
-    fees = data.get("fees")
-    if isinstance(fees, dict) and isinstance(files := fees.get("files"), list | str):
-        names = [files] if isinstance(files, str) else files
-        fees["files"] = [str(folder / Path(str(name)).expanduser()) for name in names]
-    return data

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import pairwise
+from math import inf
 from operator import attrgetter
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, field_serializer, field_validator, model_validator
 
 from ...actors.back_office.settings import DisputeSettings, LifecycleSettings, SettlementSettings
 from ...actors.incidents import Incident
 from ...actors.settings import (
+    PROCESSORS,
     BackgroundLoad,
     CustomerSettings,
     GatewaySettings,
@@ -17,14 +20,18 @@ from ...actors.settings import (
     NetworkSettings,
     PosSettings,
     ProcessorSettings,
-    actor_names,
+    issuer_names,
 )
-from ...core.errors import suggest
+from ...core.errors import InputError
 from ...core.settings import Settings, slug
 from ...core.units import DAY, Count, Duration, Moment, at_most, moment_at, resolve, seconds_at
 from ...fees.settings import FeeSettings, IssuingSettings, RewardsSettings
+from ...fees.tariff import DatedTariff
 from ...fraud.attacks.settings import AttackSettings, TacticsChange, Wave
 from ...fraud.settings import DefenceSettings
+from . import consistency
+from .changes import DatedChange
+from .parties import NamedIssuer, NamedMerchant, NamedProcessor, own_keys
 from .world import GroupDeal, PopulationSettings, Surge, TrafficSettings, check_size
 
 FORMAT_VERSION = 2
@@ -33,16 +40,16 @@ MOST_BACKGROUND_PAYMENTS = 50_000_000
 
 EVENT_KEYS = (
     *("incidents", "background", "traffic.surges", "traffic.group_deals"),
-    *("fraud.waves", "fraud.changes"),
+    *("fraud.waves", "fraud.changes", "changes"),
 )
 
-Event = Incident | BackgroundLoad | Surge | GroupDeal | Wave | TacticsChange
+Event = Incident | BackgroundLoad | Surge | GroupDeal | Wave | TacticsChange | DatedChange
 
 
 def falls_in(event: Event, start: float, end: float) -> bool:
     """Traffic and fraud also come before the run, so theirs may be under way when it starts."""
     begins = resolve(event.start, start)
-    if isinstance(event, Incident | BackgroundLoad):
+    if isinstance(event, Incident | BackgroundLoad | DatedChange):
         return start <= begins < end
     return begins < end and (isinstance(event, TacticsChange) or begins + event.duration > start)
 
@@ -100,6 +107,15 @@ class Scenario(Settings):
     settlement: SettlementSettings = SettlementSettings()
     """When money moves, and what the parties behind the merchant charge each other."""
 
+    merchants: list[NamedMerchant] = Field(default=[], max_length=200)
+    """Merchants of your own, each a [[merchants]] table. All their customers are simulated."""
+    processors: list[NamedProcessor] = Field(default=[], max_length=20)
+    """Processors in place of the usual two, in order of preference. A key that one leaves out
+    follows [processor]."""
+    issuers: list[NamedIssuer] = Field(default=[], max_length=50)
+    """Issuers of your own. A key that one leaves out follows [issuer]."""
+    changes: list[DatedChange] = Field(default=[], max_length=200)
+    """Settings that change on a date, each a [[changes]] table."""
     incidents: list[Incident] = Field(default=[], max_length=1_000)
     """Failures, each an [[incidents]] table."""
     background: list[BackgroundLoad] = Field(default=[], max_length=1_000)
@@ -118,6 +134,50 @@ class Scenario(Settings):
         """All that happens on a date, by key."""
         return {key: attrgetter(key)(self) for key in EVENT_KEYS}
 
+    @property
+    def processor_names(self) -> list[str]:
+        return [each.name for each in self.processors] or [*PROCESSORS]
+
+    @property
+    def new_issuers(self) -> list[NamedIssuer]:
+        usual = issuer_names(self.population.issuers)
+        return [each for each in self.issuers if slug(each.name) not in usual]
+
+    @property
+    def purchases_a_day(self) -> float:
+        """Of drawn traffic, about."""
+        made_up = bool(self.population.merchant_count) * self.population.cardholders
+        named = self.traffic.scale * sum(each.sales_a_month for each in self.merchants)
+        return (made_up * self.traffic.payments_a_month + named) / 30
+
+    @property
+    def attacks(self) -> AttackSettings:
+        """With the tactics that dated changes set."""
+        dated = filter(None, (change.tactics for change in self.changes))
+        return self.fraud.model_copy(update={"changes": [*self.fraud.changes, *dated]})
+
+    def eras(self) -> list[tuple[float, "Scenario"]]:
+        """The settings in force from each moment on, earliest first."""
+        eras: list[tuple[float, Scenario]] = [(-inf, self)]
+        starts = [resolve(change.start, self.start_time) for change in self.changes]
+        data = (
+            self.model_dump(mode="json", exclude_none=True, exclude={"changes"}) if starts else {}
+        )
+        for place in sorted(range(len(starts)), key=starts.__getitem__):
+            try:
+                data = self.changes[place].applied_to(data, Scenario)
+                eras.append((starts[place], type(self).check(data)))
+            except InputError as error:
+                raise error.within(f"changes[{place + 1}].set") from None
+        return eras
+
+    def tariff(self) -> DatedTariff:
+        """The fee engine, with every dated change of rates."""
+        return DatedTariff([(since, era.fees) for since, era in self.eras()])
+
+    def at(self, time: float) -> "Scenario":
+        return next(era for since, era in reversed(self.eras()) if since <= time)
+
     @field_validator("format_version")
     @classmethod
     def _is_readable(cls, version: int) -> int:
@@ -132,16 +192,15 @@ class Scenario(Settings):
             raise ValueError("must be between the years 2000 and 2100.")
         return start
 
-    @field_validator("incidents")
-    @classmethod
-    def _hit_someone(cls, incidents: list[Incident], info: ValidationInfo) -> list[Incident]:
-        if population := info.data.get("population"):
-            names = actor_names(population.issuers)
-            for incident in incidents:
-                if slug(incident.actor) not in names:
-                    fix = suggest(slug(incident.actor), names)
-                    raise ValueError(f'there is no actor "{incident.actor}". {fix}')
-        return incidents
+    @field_serializer("processors", "issuers")
+    def _keep_inheriting(self, parties: list[Settings]) -> list[dict[str, Any]]:
+        return [*map(own_keys, parties)]
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if found := [*consistency.problems(self)]:
+            raise ValueError(" ".join(found))
+        return self
 
     @model_validator(mode="after")
     def _events_fall_in_the_run(self) -> Self:
@@ -164,9 +223,8 @@ class Scenario(Settings):
 
     @model_validator(mode="after")
     def _is_not_too_large(self) -> Self:
-        check_size(self.population, self.traffic, self.fraud)
-        months = self.duration / (30 * DAY)
-        if self.population.cardholders * self.traffic.payments_a_month * months > MOST_PAYMENTS:
+        check_size(self.purchases_a_day, self.traffic, self.fraud)
+        if self.purchases_a_day * self.duration / DAY > MOST_PAYMENTS:
             raise ValueError(
                 f"asks for more than the limit of {MOST_PAYMENTS:,} payments."
                 " Lower duration or population.cardholders."
@@ -176,4 +234,15 @@ class Scenario(Settings):
                 f"background: is over the limit of {MOST_BACKGROUND_PAYMENTS:,} payments."
                 " Lower its rate or its duration."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _changes_apply(self) -> Self:
+        try:
+            eras = [era for _, era in self.eras()]
+        except InputError as error:
+            raise ValueError(" ".join(error.problems)) from None
+        for before, after in pairwise(eras):
+            if after.fees.plan and after.merchants != before.merchants:
+                raise ValueError("changes: fees.plan overrules a merchant's plan. Change that one.")
         return self

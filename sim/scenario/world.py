@@ -1,5 +1,6 @@
 """The `[population]` and `[traffic]` tables of a scenario."""
 
+from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -56,9 +57,10 @@ class CreditTiers(Weights):
 
 class PopulationSettings(Settings):
     cardholders: Count = Field(default=10_000, ge=1, le=2_000_000)
-    """How many people pay by card."""
-    merchants: Annotated[Count, Field(ge=1, le=200_000)] | None = None
-    """How many merchants they pay. Unset, one for every ten cardholders, and at least 1,000."""
+    """How many people pay by card. Named merchants add more if they need more customers."""
+    merchants: Annotated[Count, Field(ge=0, le=200_000)] | None = None
+    """How many made-up merchants they pay, besides any named ones. Unset, one for every ten
+    cardholders, and at least 1,000."""
     issuers: Count = Field(default=8, ge=2, le=100)
     """Banks that issue Visa and Mastercard cards. The debit cap covers the larger half."""
     credit_share: Share = 0.54
@@ -126,6 +128,29 @@ class TrafficSettings(Settings):
     """Periods of extra shopping, each a [[traffic.surges]] table."""
     group_deals: list[GroupDeal] = Field(default=[], max_length=100)
     """Offers that take a card now and charge it later, each a [[traffic.group_deals]] table."""
+    scale: Annotated[Number, Field(gt=0, le=1_000_000)] = 1
+    """Multiplies the volume and the customers of every named merchant."""
+
+    file: Path | None = None
+    """A [log of your own](replay.md) to replay, in place of drawn purchases."""
+    digest: str | None = None
+    """The log's SHA-256, which a run records so that it notices if the log is changed."""
+    columns: dict[str, str] = {}
+    """The log's column for a role, where its name does not show it, as in { amount = "gross" }."""
+    answers: dict[str, str] = {}
+    """Answers to any questions that reading the log raises."""
+    day_first: bool | None = None
+    """Whether 01/02/2026 in the log is in February."""
+    time_unit: Annotated[Duration, Field(gt=0)] | None = None
+    """How long one step is, if the log counts time in steps."""
+    encoding: str | None = None
+    """The log's encoding, if it is not UTF-8, UTF-16 or Windows-1252."""
+    category: Category = Category.RETAIL
+    """What the log's merchants sell, where it does not say."""
+    label_delay: Annotated[Duration, at_most(120 * DAY)] = 7 * DAY
+    """How long after a payment that the log labels as fraud its report arrives (assumed)."""
+    training_share: Annotated[Share, Field(gt=0, lt=1)] = 0.4
+    """The first part of a replay, in which the model only learns. It is judged on the rest."""
 
     @model_validator(mode="after")
     def _flaws_fit(self) -> Self:
@@ -137,20 +162,18 @@ class TrafficSettings(Settings):
         return self
 
 
-def check_size(
-    population: PopulationSettings, traffic: TrafficSettings, fraud: AttackSettings
-) -> None:
+def check_size(daily: float, traffic: TrafficSettings, fraud: AttackSettings) -> None:
     """A day's purchases and a week's fraud are each drawn at once, so each must fit in memory."""
 
     def days(duration: float, most: float) -> float:
         return min(2.5 * duration / DAY, most)  # the busiest hour holds 2.5 average ones
 
-    daily = population.cardholders * traffic.payments_a_month / 30
     surging = sum((surge.multiplier - 1) * days(surge.duration, 1) for surge in traffic.surges)
     if daily * (1 + surging) > MOST_AT_ONCE:
         raise ValueError(
             f"asks for more than the limit of {MOST_AT_ONCE:,} purchases in a day. Lower"
-            " population.cardholders, traffic.payments_a_month or the surges' multipliers."
+            " population.cardholders, traffic.payments_a_month, the surges' multipliers or the"
+            " named merchants' volumes."
         )
     usual = max(tactics.rate / (1 - tactics.rate) * 7 for _, tactics in fraud.eras(0))
     waves = sum(wave.rate / (1 - wave.rate) * days(wave.duration, 7) for wave in fraud.waves)

@@ -28,9 +28,11 @@ class Lookups(NamedTuple):
     def card_range(self, card: Array) -> tuple[Array, list[str]]:
         return card_ranges(self.population.cards.take(card))
 
-    def plan(self, merchant: Array) -> tuple[Array, list[str]]:
-        names = [plan.name for plan in self.pricing.tariff.plans]
-        return self.population.merchants.plan[merchant], names
+    def plan(self, plan: Array) -> tuple[Array, list[str]]:
+        return plan, [each.name for each in self.pricing.tariff.plans]
+
+    def source_row(self, purchase_id: Array) -> Array:
+        return np.where(purchase_id < len(self.population.logged_answers), purchase_id, -1)
 
     def programme(self, card: Array) -> tuple[Array, list[str]]:
         names = [programme.name for programme in self.pricing.programmes]

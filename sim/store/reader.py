@@ -84,7 +84,9 @@ class RunFolder:
             advice = _damage(path, "is damaged" if path.exists() else "is missing")
             raise InputError(*advice.problems, *error.problems[:1]) from None
         # Whatever is cut from the file would quietly read as the baseline's.
-        saved = summary["seed"], summary["cardholders"], len(summary["incidents"])
+        is_sized = not (scenario.traffic.file or scenario.merchants)
+        people = summary["cardholders"] if is_sized else scenario.population.cardholders
+        saved = summary["seed"], people, len(summary["incidents"])
         read = scenario.seed, scenario.population.cardholders, len(scenario.incidents)
         if read != saved or "settlement" not in scenario.model_fields_set:  # the last table
             raise _damage(path, "is not the one that this run was made from")

@@ -31,14 +31,20 @@ from .totals.traffic import TrafficTally
 
 class Recorder(ExitStack):
     def __init__(
-        self, scenario: Scenario, lookups: Lookups, intervals: Intervals, folder: Path
+        self,
+        scenario: Scenario,
+        lookups: Lookups,
+        intervals: Intervals,
+        folder: Path,
+        log: dict[str, Any] | None,
     ) -> None:
         super().__init__()
         self.scenario, self.lookups, self.folder = scenario, lookups, folder
+        self._log, self._modelled = log, 0
         self.traffic = TrafficTally(intervals)
         self.money = MoneyTally(scenario, lookups.population, lookups.pricing.chart)
         self._tallies: dict[str, list[Callable[[Any], None]]] = {
-            "payments": [self.traffic.add, self.money.add_payments],
+            "payments": [self.traffic.add, self.money.add_payments, self._count_modelled],
             "movements": [self.money.add_movements],
             "ledger": [self.money.add_lines],
             "events": [self.traffic.add_events],
@@ -102,6 +108,11 @@ class Recorder(ExitStack):
         _write_json(self.folder / SUMMARY, run.summary | {"audit": audit})
         return Run(self.folder)
 
+    def _count_modelled(self, attempts: Rows) -> None:
+        """The answers for an issuer that a log could not give."""
+        is_added = self.lookups.source_row(attempts.purchase_id) < 0
+        self._modelled += int((attempts.stand_in | is_added & ~np.isnan(attempts.at_issuer)).sum())
+
     def _flush(self, name: str) -> None:
         if batches := self._waiting[name]:
             rows, self._waiting[name] = type(batches[0]).concat(batches), []
@@ -131,6 +142,11 @@ class Recorder(ExitStack):
                 {"label": each.label, "start": moment_at(at), "end": moment_at(at + each.duration)}
                 for each, at in zip(scenario.incidents, starts, strict=True)
             ],
+            "changes": [
+                {"label": each.label, "start": moment_at(resolve(each.start, scenario.start_time))}
+                for each in scenario.changes
+            ],
+            "log": self._log and self._log | {"modelled_answers": self._modelled},
             **self.traffic.summary(),
             **load_summary(self.lookups.actors[::-1]),
             **money,

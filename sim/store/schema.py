@@ -37,6 +37,16 @@ class Numbers(ColumnType):
         return as_arrow(values, np.isnan(values) if values.dtype.kind == "f" else None)
 
 
+class Positions(ColumnType):
+    """Whole numbers from 0. Null is -1."""
+
+    def write(self, values: Array) -> pa.Array:
+        return as_arrow(values.astype(np.int64), values < 0)
+
+    def read(self, stored: Any) -> Array:
+        return super().read(stored.fill_null(-1))
+
+
 class Times(ColumnType):
     """Seconds since 1970. A time that never comes is stored as null, and read as NaN."""
 
@@ -87,7 +97,7 @@ class Texts(ColumnType):
 
 INT, BOOL, FLOAT = Numbers(np.int64), Numbers(np.bool_), Numbers(np.float64)
 INT8, INT16, INT32, FLOAT32 = map(Numbers, (np.int8, np.int16, np.int32, np.float32))
-TIME, NAME, TEXT = Times(), Names(), Texts()
+TIME, NAME, TEXT, POSITION = Times(), Names(), Texts(), Positions()
 
 
 class Stored(NamedTuple):

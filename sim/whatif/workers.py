@@ -66,10 +66,10 @@ def attempt(key: str, data: Data, expected: str, scratch: str | None = None) -> 
     try:
         from ..defence import build_detector
         from ..simulation import simulate
-        from ..world import World
+        from ..world import world_of
 
         scenario = Scenario.check(data)
-        world = World(scenario)
+        world = world_of(scenario)
         detector = build_detector(scenario, world)
         with tempfile.TemporaryDirectory(prefix="fourparty-", dir=scratch) as folder:
             return RunResult(key, simulate(scenario, world, detector, Path(folder)).summary)

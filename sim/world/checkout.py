@@ -15,8 +15,9 @@ from ...core.world import Purchases
 from ...fraud.attacks.market import Visits, email_domain
 from ..scenario.world import TrafficSettings
 from .devices import Devices
-from .economy import Economy, Subscriptions
+from .economy import Subscriptions
 from .prices import as_billed
+from .society import Society
 from .spending import SPENDING
 from .turnover import OLDEST_DETAILS
 
@@ -26,14 +27,14 @@ SAVED_CARD_SHARE = 0.4  # of the pairs of a card and an online shop
 UPDATED_AT_ONCE, MEAN_UPDATE_DELAY = 0.35, 60 * DAY
 OLD_ADDRESS_SHARE = 0.04  # of cards, whose issuer has another address than its holder gives
 ADDRESS_SLIP_SHARE = 0.03
-SECOND_EMAIL_SHARE = 0.07  # a new or throwaway address, kept for one merchant
+SeconomyD_EMAIL_SHARE = 0.07  # a new or throwaway address, kept for one merchant
 _SHIPPING_SHARES = np.cumsum([0.85, 0.14])  # in the order of `Shipping`
 _SHIPS = np.isin(list(Category), [Category.RETAIL, Category.ELECTRONICS, Category.SUPERMARKET])
 
 
 class Checkout:
-    def __init__(self, seed: int, economy: Economy, traffic: TrafficSettings) -> None:
-        self._economy, self._devices = economy, Devices(seed, economy)
+    def __init__(self, seed: int, society: Society, traffic: TrafficSettings) -> None:
+        self._society, self._devices = society, Devices(seed, society)
         self._typed_flaws = np.cumsum(  # in the order of `BadDetails`
             [
                 traffic.mistyped_number,
@@ -48,8 +49,8 @@ class Checkout:
         """A chain is visited in the town where the holder of the card in `near` is."""
         purchases, person = self._begin(rng, visits)
         tap, wear = rng.random((2, len(visits)), np.float32)
-        purchases.channel[tap < self._economy.people.taps[person]] = Channel.CONTACTLESS
-        swiped = (wear < WORN_CHIP_SHARE) | ~self._economy.shops.has_chip_reader[visits.merchant]
+        purchases.channel[tap < self._society.people.taps[person]] = Channel.CONTACTLESS
+        swiped = (wear < WORN_CHIP_SHARE) | ~self._society.shops.has_chip_reader[visits.merchant]
         purchases.channel[swiped] = Channel.SWIPE
         purchases.distance_km[:] = self._to_merchant_km(visits, near)
         return purchases
@@ -101,15 +102,15 @@ class Checkout:
             time=visits.time,
             card=visits.card.astype(np.int32),
             merchant=visits.merchant.astype(np.int32),
-            amount_minor=self._economy.amounts(rng, visits.card, visits.merchant),
+            amount_minor=self._society.amounts(rng, visits.card, visits.merchant),
         )
-        return purchases, self._economy.wallets.cardholder[visits.card].astype(np.intp)
+        return purchases, self._society.wallets.cardholder[visits.card].astype(np.intp)
 
     def _give_addresses(self, rng: np.random.Generator, purchases: Purchases, ships: Array) -> None:
         slip, parcel = rng.random((2, len(purchases)), np.float32)
         has_moved = self._people.each(purchases.card, 2) < OLD_ADDRESS_SHARE
         check = np.where(has_moved | (slip < ADDRESS_SLIP_SHARE), Check.FAIL, Check.PASS)
-        is_foreign = self._economy.wallets.country[purchases.card] != HOME
+        is_foreign = self._society.wallets.country[purchases.card] != HOME
         purchases.address_check[:] = np.where(is_foreign, Check.UNAVAILABLE, check)
         # A foreign card is billed in its own country, so what comes here has gone abroad.
         shipping = np.where(is_foreign, Shipping.ABROAD, _SHIPPING_SHARES.searchsorted(parcel))
@@ -117,7 +118,7 @@ class Checkout:
 
     def _emails(self, person: Array, account: Array, time: Array) -> tuple[Array, Array]:
         """The domain and the age in days. An address is kept for years, a second for months."""
-        is_second = self._accounts.each(account, 2) < SECOND_EMAIL_SHARE
+        is_second = self._accounts.each(account, 2) < SeconomyD_EMAIL_SHARE
         owner, life = (
             np.where(is_second, ~account, person),
             np.where(is_second, YEAR / 2, 15 * YEAR),
@@ -126,17 +127,17 @@ class Checkout:
         return email_domain(self._people.each(owner), is_second), age // DAY
 
     def _category(self, visits: Visits) -> Array:
-        return self._economy.shops.category[visits.merchant]
+        return self._society.shops.category[visits.merchant]
 
     def _to_merchant_km(self, visits: Visits, near: Array) -> Array:
-        economy, shops, merchant = self._economy, self._economy.shops, visits.merchant
-        holder, town = economy.wallets.cardholder, shops.town[merchant]
+        society, shops, merchant = self._society, self._society.shops, visits.merchant
+        holder, town = society.wallets.cardholder, shops.town[merchant]
         branch = np.flatnonzero(town < 0)
-        town[branch] = economy.town_on(
+        town[branch] = society.town_on(
             holder[near[branch]], (visits.time[branch] / DAY).astype(int)
         )
-        x_km, y_km = economy.towns_km[:, town] + [shops.x_km[merchant], shops.y_km[merchant]]
-        return economy.people.from_home_km(holder[visits.card], x_km, y_km)
+        x_km, y_km = society.towns_km[:, town] + [shops.x_km[merchant], shops.y_km[merchant]]
+        return society.people.from_home_km(holder[visits.card], x_km, y_km)
 
 
 def check_details(purchases: Purchases) -> None:

@@ -7,7 +7,7 @@ from ...core.orders import HOME
 from ...core.streams import KeyedDraws
 from ...core.units import DAY, HOUR
 from ...fraud.attacks.market import FARTHEST_KM, SHORT_IDS, far_address
-from .economy import Economy
+from .society import Society
 
 VPN_SHARE = 0.06
 FROM_OWN_COUNTRY = 0.5  # of the orders on foreign cards
@@ -18,15 +18,15 @@ PEOPLE_A_COMMON_DEVICE = 200
 
 
 class Devices:
-    def __init__(self, seed: int, economy: Economy) -> None:
-        self._economy = economy
+    def __init__(self, seed: int, society: Society) -> None:
+        self._society = society
         self._kinds = KeyedDraws(seed, "device kinds")
         self._addresses = KeyedDraws(seed, "addresses")
         self._fingerprints = KeyedDraws(seed, "fingerprints")
 
     def at(self, person: Array, time: Array) -> tuple[Array, Array, Array]:
         """Each payer's device, how far from home its address seems to be, and in which country."""
-        people, day = self._economy.people, (time / DAY).astype(int)
+        people, day = self._society.people, (time / DAY).astype(int)
         sitting = (person << 24) + (time / (3 * HOUR)).astype(int)  # one device for a while
         kind = _DEVICE_SHARES.searchsorted(self._kinds.each(sitting))
         replaced = (people.phase_days[person] * (kind + 1) + day) // people.device_days[person]
@@ -38,14 +38,14 @@ class Devices:
         return self._fingerprints.each(device) * SHORT_IDS, *self._places(person, day, address)
 
     def _places(self, person: Array, day: Array, address: Array) -> tuple[Array, Array]:
-        economy, uniform = self._economy, self._addresses.each(address)
+        society, uniform = self._society, self._addresses.each(address)
         distance_km = 12 * (uniform / (1 - uniform)) ** 0.6  # addresses are only roughly placed
-        town = economy.town_on(person, day)
-        away = np.flatnonzero(town != economy.people.town[person])
-        distance_km[away] += economy.people.from_home_km(
-            person[away], *economy.towns_km[:, town[away]]
+        town = society.town_on(person, day)
+        away = np.flatnonzero(town != society.people.town[person])
+        distance_km[away] += society.people.from_home_km(
+            person[away], *society.towns_km[:, town[away]]
         )
-        hiding, own_country = self._addresses.each(address, 1), economy.people.country[person]
+        hiding, own_country = self._addresses.each(address, 1), society.people.country[person]
         country = np.where(hiding > 1 - FROM_OWN_COUNTRY, own_country, HOME)
         hidden = np.flatnonzero(hiding < VPN_SHARE)
         distance_km[hidden], country[hidden] = far_address(uniform[hidden])

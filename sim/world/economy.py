@@ -1,22 +1,20 @@
-"""People, merchants and the ties between them: all that stays the same from day to day."""
+"""The ties between people and the made-up merchants, which stay the same from day to day."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
 
 import numpy as np
 
 from ...core.columns import Array, Columns
-from ...core.streams import stream
 from ...core.units import HOUR
-from ..scenario.world import CARDHOLDERS_A_MERCHANT, PopulationSettings, TrafficSettings
-from .merchants import Directory, draw_shops, draw_towns
-from .people import Habits, draw_people
-from .prices import draw_amounts, mean_ticket_minor
+from ..scenario.schema import Scenario
+from ..scenario.world import CARDHOLDERS_A_MERCHANT
+from .merchants import Directory
+from .people import Habits
+from .prices import mean_ticket_minor
+from .society import MONTH_DAYS, Society
 from .spending import shares_by_way
-from .wallets import Wallets
 from .weighted import WeightedDraws
 
-MONTH_DAYS = 30
 # Whatever it drew, a merchant's true volume has room for this many payments a cardholder.
 _ROOM_FOR_PAYMENTS = 45
 
@@ -32,17 +30,13 @@ class Subscriptions(Columns):
     amount_minor: Array
 
 
-class Economy:
-    def __init__(self, seed: int, population: PopulationSettings, traffic: TrafficSettings) -> None:
-        rng, merchants = partial(stream, seed, "society"), population.merchant_count
-        self.towns_km = draw_towns(rng("towns"), merchants)
-        towns = self.towns_km.shape[1]
-        self.shops = draw_shops(rng("shops"), merchants, towns, population.uses_3ds)
-        self.people = draw_people(
-            rng("people"), population.cardholders, self.towns_km, population.foreign_cards
-        )
-        self.wallets = Wallets(rng("wallets"), self.people, population)
-        self.shoppers = WeightedDraws(self.people.activity)
+class Economy(Society):
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__(scenario)
+        population, traffic, rng = scenario.population, scenario.traffic, self.rng
+        self.shoppers = WeightedDraws(self.people.activity * self.shops_around)
+        shops, towns = self.shops.take(slice(self.made_up)), self.towns_km.shape[1]
+        self._tickets = mean_ticket_minor(shops.log_ticket_minor, shops.ticket_spread)
 
         self._credit_share, self.shares = (
             population.credit_share,
@@ -51,27 +45,13 @@ class Economy:
         # Payments a month in person, remotely and by subscription.
         self.monthly = traffic.payments_a_month * population.cardholders * self.shares.sum(axis=1)
         self._directories = local, remote, recurring = [
-            Directory(self.shops, markets, shares)
+            Directory(shops, markets, shares)
             for markets, shares in zip((towns, 1, 1), self.shares, strict=True)
         ]
         town, habits = self.people.town, rng("habits")
         self.local = Habits(habits, local, town, count=16, loyalty=0.75)
         self.remote = Habits(habits, remote, np.zeros_like(town), count=8, loyalty=0.6)
         self.subscriptions = self._subscribe(rng("subscriptions"), recurring)
-
-    def town_on(self, person: Array, day: Array | int) -> Array:
-        """Where each person is on a day: at home, or on a trip."""
-        people = self.people
-        trip, into = np.divmod(people.phase_days[person] + day, people.trip_every_days[person])
-        away, town = np.flatnonzero(into < people.trip_days[person]), people.town[person]
-        towns = self.towns_km.shape[1]
-        town[away] = (town[away] + 1 + trip[away] * 7_919 % max(1, towns - 1)) % towns
-        return town
-
-    def amounts(self, rng: np.random.Generator, card: Array, merchant: Array) -> Array:
-        """What is spent on each card in one visit."""
-        log_ticket = self.people.log_ticket[self.wallets.cardholder[card]]
-        return draw_amounts(rng, self.shops, merchant, log_ticket, self.wallets.is_credit[card])
 
     def monthly_minor_by_card(self) -> Array:
         """What each card is expected to spend in a month."""
@@ -90,13 +70,11 @@ class Economy:
         """Each merchant's true sales in a month, and those expected of the cardholders."""
         chances = self.shares.sum(axis=1) @ [each.chances for each in self._directories]
         a_payment = chances * ([1 - self._credit_share, self._credit_share] @ self._tickets)
-        least = a_payment * _ROOM_FOR_PAYMENTS * CARDHOLDERS_A_MERCHANT * len(self.shops)
-        true_minor = np.maximum(self.shops.monthly_volume_minor, least).astype(np.int64)
+        least = a_payment * _ROOM_FOR_PAYMENTS * CARDHOLDERS_A_MERCHANT * self.made_up
+        true_minor = np.maximum(self.shops.monthly_volume_minor[: self.made_up], least).astype(
+            np.int64
+        )
         return true_minor, a_payment * self.monthly.sum()
-
-    @cached_property
-    def _tickets(self) -> Array:
-        return mean_ticket_minor(self.shops.log_ticket_minor, self.shops.ticket_spread)
 
     def _subscribe(self, rng: np.random.Generator, directory: Directory) -> Subscriptions:
         count = rng.poisson(self.monthly[2])
@@ -104,7 +82,7 @@ class Economy:
         card = self.wallets.pick(rng, self.shoppers.pick(who))
         merchant = directory.pick(which, directory.categories(kind))
         # A merchant bills all its subscribers in one run, at its own hour.
-        billing_run = rng.uniform(0, 23 * HOUR, len(self.shops))[merchant]
+        billing_run = rng.uniform(0, 23 * HOUR, self.made_up)[merchant]
         return Subscriptions(
             day=np.sort(rng.integers(MONTH_DAYS, size=count)),
             time_of_day=billing_run + rng.uniform(0, HOUR / 6, count),

@@ -52,8 +52,7 @@ def draw_funds(
     daily_minor = np.maximum(daily_minor, SPARE_CARD_USE * np.bincount(holder, daily_minor)[holder])
     income_minor = people.income_minor[holder]
 
-    line_minor = income_minor * np.interp(people.credit_score[holder], *_LIMITS)
-    line_minor = (line_minor * rng.lognormal(0, 0.3, count)).round(-4).clip(SMALLEST_LIMIT_MINOR)
+    line_minor = credit_lines_minor(rng, income_minor, people.credit_score[holder])
     # Someone whose limit would not last a month repays more often.
     repaid_every = np.array([3, 7, 14, 30])[np.digitize(line_minor / daily_minor, [12, 22, 45])]
     paid_every = np.array([7, 14, 30])[np.digitize(rng.random(count), [0.2, 0.8])]
@@ -72,6 +71,11 @@ def draw_funds(
     available = _steady_state(rng, limit, top_up, spent_minor, since)
     money = (column.astype(np.int64) for column in (limit, available, top_up))
     return Funds(*money, top_up_every_days=every, top_up_day=top_up_day)
+
+
+def credit_lines_minor(rng: np.random.Generator, income_minor: Array, score: Array) -> Array:
+    line_minor = income_minor * np.interp(score, *_LIMITS) * rng.lognormal(0, 0.3, len(score))
+    return line_minor.round(-4).clip(SMALLEST_LIMIT_MINOR)
 
 
 def _steady_state(

@@ -24,6 +24,7 @@ MERCHANTS_A_TOWN = 100
 COUNTRY_KM = (4_000, 2_000)
 TOWN_RADIUS_KM = 6.0
 MOST_CHAINS = 60
+_TOWNS_OF_NAMED_MERCHANTS = 10  # where there are no others
 # By `Size`. The bounds are $1 million and $100 million a year, and the rest is assumed.
 VOLUME_BOUNDS_MINOR = np.array([1_500_00, 83_333_00, 8_333_333_00, 10**12])
 MEDIAN_VOLUME_MINOR = np.array([16_000_00, 900_000_00, 300_000_000_00])
@@ -52,7 +53,12 @@ class Shops(Columns):
 
 def draw_towns(rng: np.random.Generator, merchants: int) -> Array:
     """The centre of each town, as a row of x and a row of y."""
-    return (rng.random((max(1, merchants // MERCHANTS_A_TOWN), 2)) * COUNTRY_KM).T
+    return (
+        rng.random(
+            (max(1, merchants // MERCHANTS_A_TOWN) if merchants else _TOWNS_OF_NAMED_MERCHANTS, 2)
+        )
+        * COUNTRY_KM
+    ).T
 
 
 def draw_shops(rng: np.random.Generator, count: int, towns: int, uses_3ds: float) -> Shops:

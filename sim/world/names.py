@@ -1,6 +1,7 @@
 """Made-up names for merchants, each with the code of its trade."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,12 +16,14 @@ _SECOND = """bank bend brook cove crest dale fall field ford gate glen grove hav
     mere point ridge rock side vale view way""".split()  # noqa: SIM905
 
 
-def draw_names(rng: np.random.Generator, category: Array, is_chain: Array) -> tuple[Array, Array]:
+def draw_names(
+    rng: np.random.Generator, category: Array, is_chain: Array, used: Sequence[str] = ()
+) -> tuple[Array, Array]:
     """Each merchant's name, which no other has, and its MCC. A chain is of the usual trade."""
     stems = rng.permutation([first + second for first in _FIRST for second in _SECOND]).tolist()
     trades = [[*TRADES[each].items()] for each in Category]
     which, ending = rng.random((2, len(category)))
-    names, codes, taken = [], [], Counter[str]()
+    names, codes, taken = [], [], Counter(used)
     for row, (kind, place) in enumerate(zip(category, which**2 * ~is_chain, strict=True)):
         mcc, words = trades[kind][int(place * len(trades[kind]))]
         endings = words.split("|")

@@ -1,24 +1,38 @@
 """The daily and weekly rhythm of shopping."""
 
+from typing import Self
+
 import numpy as np
 
 from ...core.columns import Array
 from ...core.units import DAY, HOUR, WEEK
 from .spending import SPENDING, WEEKDAYS_FROM_MONDAY
 
-_WEEKDAYS = np.roll(WEEKDAYS_FROM_MONDAY, -3)  # 1970 began on a Thursday
 _HOURS_OF_WEEK = np.arange(7 * 24 + 1) * HOUR
 
 
 class Rhythm:
     """Converts between the clock and shopping done, which is counted in average days."""
 
-    def __init__(self, hours: Array, category_shares: Array, contrast: float) -> None:
-        week = np.outer(_WEEKDAYS, hours)
+    def __init__(self, hours: Array, by_category: Array, weekdays: Array) -> None:
+        week = np.outer(np.roll(weekdays, -3), hours)  # 1970 began on a Thursday
         self._done = np.append(0, week.cumsum()) * 7 / week.sum()
-        by_category = _hours_by_category(hours, category_shares, contrast)
         self._done_by_category = np.append(0, by_category.cumsum())
         self._hour_edges = np.arange(by_category.size + 1) * HOUR
+
+    @classmethod
+    def of(cls, hours: Array, weekdays: Array = WEEKDAYS_FROM_MONDAY) -> Self:
+        """The same for every category."""
+        return cls(hours, np.tile(hours / hours.sum(), (len(SPENDING), 1)), weekdays)
+
+    @classmethod
+    def leaning(cls, hours: Array, category_shares: Array) -> Self:
+        """Each category leans to its busy hour, and together they still add up to `hours`."""
+        table = busy_hours()
+        for _ in range(6):  # iterative proportional fitting
+            table *= hours / (category_shares @ table)
+            table /= table.sum(axis=1, keepdims=True)
+        return cls(hours, table, WEEKDAYS_FROM_MONDAY)
 
     def between(self, start: float, end: float) -> float:
         """How many average days' worth of shopping a period holds."""
@@ -40,11 +54,6 @@ class Rhythm:
         return 7 * weeks + float(np.interp(rest, _HOURS_OF_WEEK, self._done))
 
 
-def _hours_by_category(hours: Array, category_shares: Array, contrast: float) -> Array:
-    """Each category leans to its busy hour, and together they still add up to `hours`."""
-    from_busy_hour = np.arange(24) - SPENDING.busy_hour[:, None]
-    table = np.exp(contrast * np.cos(from_busy_hour * np.pi / 12))
-    for _ in range(6):  # iterative proportional fitting
-        table *= hours / (category_shares @ table)
-        table /= table.sum(axis=1, keepdims=True)
-    return table
+def busy_hours() -> Array:
+    """By category and hour, how much busier its tills are than others."""
+    return np.exp(np.cos((np.arange(24) - SPENDING.busy_hour[:, None]) * np.pi / 12))

@@ -11,10 +11,12 @@ from ...core.vocabulary import Category, Channel
 from ...core.world import Purchases
 from ...fraud.attacks.market import Visits
 from .checkout import Checkout
-from .economy import MONTH_DAYS, Economy
+from .economy import Economy
 from .prices import as_priced
 from .rhythm import Rhythm
+from .society import MONTH_DAYS
 from .spending import HABITUAL, IN_PERSON_HOURS, REGULAR, REMOTE_HOURS
+from .weighted import evenly
 
 # All assumed. An errand is a purchase made soon after another, and a spree is a run of them.
 ERRAND_SHARE = 0.15
@@ -24,8 +26,6 @@ ERRAND_GAP = 12 * MINUTE
 SAME_MERCHANT_SHARE = 0.25
 BOOKED_DAYS_AHEAD = 60  # the most, for a flight
 
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # its fraction, in 64 bits
-
 
 class Shopping:
     def __init__(self, seed: int, economy: Economy, checkout: Checkout, remote: bool) -> None:
@@ -33,13 +33,13 @@ class Shopping:
         self.daily = economy.monthly[int(remote)] / MONTH_DAYS
         self.category, self.is_chain = economy.shops.category, economy.shops.town < 0
         self.issuer = economy.wallets.issuer
-        hours = REMOTE_HOURS if remote else IN_PERSON_HOURS
-        self.rhythm = Rhythm(hours, economy.shares[int(remote)], contrast=0.0 if remote else 1.0)
+        at_tills = Rhythm.leaning(IN_PERSON_HOURS, economy.shares[0])
+        self.rhythm = Rhythm.of(REMOTE_HOURS) if remote else at_tills
         self.moments = self.rhythm.moments
         self._seed, self._economy, self._checkout, self._remote = seed, economy, checkout, remote
         self._habits = economy.remote if remote else economy.local
         self._directory, self._loyalties = self._habits.directory, KeyedDraws(seed, "loyalties")
-        self._trips_a_day = np.sum(1 / economy.people.trip_every_days)
+        self._trips_a_day = np.sum(economy.shops_around / economy.people.trip_every_days)
 
     def visits(self, day: int) -> Visits:
         """Who goes where on an ordinary day."""
@@ -98,13 +98,13 @@ class Shopping:
         return Visits(_on(day, clock), card, merchant.astype(np.intp))
 
     def _regular(self, rng: np.random.Generator, day: int) -> Visits:
-        """Fill-ups and bills. Steps of the golden ratio come back to each person at even gaps."""
+        """Fill-ups and bills. Each person's turn comes round at even gaps."""
         done = [self.rhythm.done_by(each * DAY) for each in (day, day + 1)]
         turns = np.outer(self.daily * self._directory.shares[REGULAR], done).astype(np.uint64)
         turn = np.concatenate([np.arange(*span, dtype=np.uint64) for span in turns])
         category = np.repeat(REGULAR, np.diff(turns).ravel().astype(int))
         start = self._loyalties.each(category, 1 + self._remote)
-        person = self._economy.shoppers.pick((turn * _GOLDEN_RATIO / 2.0**64 + start) % 1)
+        person = self._economy.shoppers.pick(evenly(turn, start))
         merchant = self._own(rng, person, category, self._market_on(person, day))
         return self._visit(rng, day, self._economy.wallets.pick(rng, person), merchant)
 
@@ -114,7 +114,7 @@ class Shopping:
         leaves = (
             people.phase_days + day + (0 if is_hotel else people.phase_days % BOOKED_DAYS_AHEAD)
         )
-        person = np.flatnonzero(leaves % people.trip_every_days == 0)
+        person = np.flatnonzero((leaves % people.trip_every_days == 0) & economy.shops_around)
         # The two ways of shopping take opposite ends of one draw, so that no trip is booked twice.
         draw = KeyedDraws(self._seed, category.slug, day).each(person)
         chance = self.daily * self._directory.shares[category] / self._trips_a_day

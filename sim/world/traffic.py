@@ -10,8 +10,9 @@ from ...core.world import Purchases
 from ...fraud.attacks.market import Visits
 from ..scenario.world import GroupDeal, Surge, TrafficSettings
 from .checkout import Checkout
-from .economy import MONTH_DAYS, Economy
+from .economy import Economy
 from .shopping import Shopping
+from .society import MONTH_DAYS
 from .spending import HABITUAL
 
 # All assumed.
@@ -28,6 +29,9 @@ class Traffic:
         self._checkout = Checkout(seed, economy, settings)
         self.in_person = Shopping(seed, economy, self._checkout, remote=False)
         self.remote = Shopping(seed, economy, self._checkout, remote=True)
+
+    def exposure(self, remote: bool) -> float:
+        return 1.0
 
     def expected(self, start: float, end: float) -> float:
         """How many purchases a period holds on average, without surges and deals."""
@@ -82,7 +86,7 @@ class Traffic:
         if closes <= day * DAY or opens >= (day + 1) * DAY:
             return
         rng, economy = stream(self._seed, "group-deal", number), self._economy
-        person = np.flatnonzero(rng.random(len(economy.people)) < deal.share)
+        person = np.flatnonzero(rng.random(len(economy.people)) < deal.share * economy.shops_around)
         time = self.remote.moments(rng.random(len(person)), opens, closes)
         card = economy.wallets.pick(rng, person)
         merchant = self.remote.merchants(rng, card[:1], time[:1], [deal.category])

@@ -5,6 +5,7 @@ import numpy as np
 from ...core.columns import Array
 
 _MARGIN = 1e-9  # keeps rounding from pushing a draw into the next group
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # its fraction, in 64 bits
 
 
 class WeightedDraws:
@@ -18,3 +19,8 @@ class WeightedDraws:
 
     def pick(self, uniform: Array, group: Array | int = 0) -> Array:
         return self._edges.searchsorted(group + uniform.clip(_MARGIN, 1 - _MARGIN))
+
+
+def evenly(turn: Array, start: Array | float) -> Array:
+    """Uniform draws by steps of the golden ratio. Any run of turns covers 0 to 1 evenly."""
+    return (turn.astype(np.uint64) * _GOLDEN_RATIO / 2.0**64 + start) % 1

@@ -72,6 +72,8 @@ class Scores(Detector):
 
 
 class ListedTraffic:
+    account = None
+
     def __init__(self, population, purchases):
         self.population, self._purchases = population, purchases
 

@@ -18,9 +18,10 @@ _DONE = {
 _UNSCORED = {
     Unscored.NO_MODEL: "No model judged this run.",
     Unscored.NOT_AT_NETWORK: "It ended before it reached the network's fraud check.",
+    Unscored.LEARNING: "It fell in the first part of the log, from which the model only learned.",
     Unscored.NO_AMOUNT: "It was a check of the card, for no money.",
     Unscored.PASSED_CHALLENGE: "The payer had just passed the network's challenge.",
-    Unscored.BLOCKED_CARD: "Its card number had already been blocked.",
+    Unscored.BLOCKED_CARD: "Its card number was no longer in use.",
 }
 _DISPUTES = {
     "written-off": ", then disputed and written off by the issuer",

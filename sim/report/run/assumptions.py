@@ -14,24 +14,43 @@ from .overview import model_label
 from .timeline import seconds_of
 
 MOST_SETTINGS = 60
-CAVEATS = [
+_DRAWN = (
     "Everything here is simulated. People, purchases and fraud are drawn from the seed, and"
-    " another seed gives somewhat different figures, above all for fraud.",
-    "The cardholders are a sample of each merchant's customers. Monthly fees are shared out to"
-    " match, and amounts are the sample's alone.",
+    " another seed gives somewhat different figures, above all for fraud."
+)
+_REPLAYED = (
+    "The purchases are the log's. Whatever it does not say, such as each card's tier and which"
+    " sales are refunded or disputed, is drawn from the seed."
+)
+_SAMPLED = (
+    "The cardholders are a sample of each made-up merchant's customers. Monthly fees are shared out"
+    " to match, and amounts are the sample's alone."
+)
+_WHOLE = "All of a named merchant's customers are simulated, so its figures are whole."
+_PART_OF_A_CARD = (
+    "The run sees only a part of what some cards spend, but issuers' profits count the interest and"
+    " the costs of whole accounts."
+)
+_ALWAYS = [
     "Capacities, service times and how people react to a decline are assumed, not measured.",
     "When traffic ends, the clock runs on until every hold, payout and dispute is closed.",
 ]
+
+
+def caveats(scenario: Data) -> list[str]:
+    if scenario["traffic"].get("file"):
+        return [_REPLAYED, _PART_OF_A_CARD, *_ALWAYS]
+    made_up, named = scenario["population"].get("merchants") != 0, bool(scenario.get("merchants"))
+    return [_DRAWN, *[_SAMPLED] * made_up, *[_WHOLE, _PART_OF_A_CARD] * named, *_ALWAYS]
 
 
 def scope(run: Run) -> str:
     """Who, when and which seed, in one line."""
     summary = run.summary
     start, end = seconds_of(summary["start"]), seconds_of(summary["end"])
-    return (
-        f"{formats.counted(summary['cardholders'], 'cardholder')}"
-        f" · {formats.duration(end - start)} from {formats.date(start)} · seed {summary['seed']}"
-    )
+    who, log = formats.counted(summary["cardholders"], "cardholder"), summary["log"]
+    who = f"a replay of {log['file']}" if log else who
+    return f"{who} · {formats.duration(end - start)} from {formats.date(start)} · seed {summary['seed']}"
 
 
 def basis(run: Run) -> Node:
@@ -43,9 +62,8 @@ def basis(run: Run) -> Node:
         *rate_date_facts(summary["fees"]["rate_dates"]),
         ("Made with", made_with(summary)),
     ]
-    return parts.card(
-        "What this run rests on", parts.facts(facts), element(".note", parts.sentences(CAVEATS))
-    )
+    notes = element(".note", parts.sentences(caveats(scenario_data(run.scenario))))
+    return parts.card("What this run rests on", parts.facts(facts), notes)
 
 
 def settings(run: Run) -> Node:
@@ -53,6 +71,8 @@ def settings(run: Run) -> Node:
     needs = f"fourparty {run.summary['fourparty_version']} and the same libraries"
     if run.summary["fraud"]["model"] not in Model.slugs():
         needs = f"your own model, {needs}"
+    if run.summary["log"]:
+        needs = f"the same log, {needs}"
     return parts.card(
         "Settings that differ from the baseline",
         changed_settings(scenario_data(run.scenario)),

@@ -12,6 +12,7 @@ from . import reliability
 from .overview import never_decided
 from .reliability import Summary
 
+MOST_CHANGES = 5  # the rest are on the Network page
 _CHALLENGES = (Response.AUTHENTICATION_NEEDED.code, Response.NOT_AUTHENTICATED.code)
 
 
@@ -24,6 +25,7 @@ def findings(run: Run) -> list[str]:
         opening = [_approvals(summary), coping if summary["actors"] else None]
     said = [
         *opening,
+        *reliability.changes(run)[:MOST_CHANGES],
         _lost_sales(summary),
         _card_on_file(summary),
         _fees(summary),

@@ -13,7 +13,7 @@ from ..elements import Node
 from ..parts import headline
 from ..tables import Column, Table
 from .overview import NO_PAYMENTS
-from .reliability import had_trouble, incidents, whole_load
+from .reliability import changes, had_trouble, incidents, whole_load
 from .timeline import Timeline, peak_rate, ratio
 
 _LOAD_NOTE = "Work that arrived while it was up. Above 100%, a queue grows."
@@ -64,11 +64,12 @@ def figures(run: Run, timeline: Timeline) -> list[Node]:
 
 
 def incident_list(run: Run) -> Node:
-    """The main finding names one incident, so this is for runs that have more."""
-    if (total := len(sentences := incidents(run))) < 2:
+    """The main finding names one incident, so this is for runs that have more, or changes."""
+    dated, sentences = changes(run), incidents(run)
+    if (total := len(sentences := [*sentences, *dated])) < 2 and not dated:
         return None
-    listed = parts.sentences(sentences)
-    return parts.card(None, parts.folded(f"{total:,} incidents", listed) if total > 3 else listed)
+    listed, title = parts.sentences(sentences), f"{total:,} incidents{' and changes' * bool(dated)}"
+    return parts.card(None, parts.folded(title, listed) if total > 3 else listed)
 
 
 def busiest_first(run: Run) -> list[ActorRow]:

@@ -8,7 +8,7 @@ from ...store.reader import REPORT
 from ...store.run import Run
 from ...validation import validate
 from .. import document, parts
-from . import assumptions, findings, money, network, overview, validation
+from . import assumptions, findings, log, money, network, overview, validation
 from .timeline import Timeline
 
 
@@ -24,6 +24,7 @@ def write_report(run: Run) -> Path:
         findings.audit_warning(run),
         overview.headlines(run),
         parts.card("Findings", parts.sentences(findings.findings(run))),
+        log.card(summary["log"]),
         overview.figures(run, timeline),
         parts.section(
             "Network",

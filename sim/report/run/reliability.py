@@ -7,7 +7,7 @@ from ....core.formats import count, counted, duration, moment, percent, round_mo
 from ....core.settings import slug
 from ...store.activity import Disruption, worst_disruption
 from ...store.run import Run
-from .timeline import incident_periods
+from .timeline import incident_periods, seconds_of
 
 Summary = dict[str, Any]
 
@@ -55,6 +55,11 @@ def incidents(run: Run) -> list[str]:
         f"Incident: {incident['label']} for {duration(end - start)} from {moment(start)}."
         for incident, (start, end) in pairs
     ]
+
+
+def changes(run: Run) -> list[str]:
+    dated = sorted(run.summary["changes"], key=lambda change: change["start"])
+    return [f"From {moment(seconds_of(each['start']))}: {each['label']}." for each in dated]
 
 
 def bottleneck(summary: Summary) -> str:

@@ -9,7 +9,7 @@ from ...store.run import Run
 from ..tables import Table, rate
 from .assumptions import regulation_label, scope
 from .overview import model_label, never_decided
-from .reliability import Summary, had_trouble, worst_incident
+from .reliability import Summary, changes, had_trouble, worst_incident
 from .timeline import peak_rate, seconds_of
 
 Lines = Iterator[tuple[str, str]]
@@ -54,6 +54,8 @@ def _trouble(run: Run) -> Lines:
         saved = f"; stand-in approved {round_money(failures['stand_in_amount'])}"
         saved *= bool(failures["stand_ins"])
         yield "Failures", f"{percent(failures['rate'])} of {of}{saved}"
+    for number, change in enumerate(changes(run)):
+        yield "Changes" * (number == 0), change.removesuffix(".")
     yield "Lost sales", _amounts(lost, amount="in all", to_failures_amount="to system failures")
     if charges := on_file["later_charges"]:
         failed = count(on_file["later_charges_failed"])

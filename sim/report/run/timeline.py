@@ -49,6 +49,7 @@ class Timeline:
         self.time = self.columns["time"]
         self.step: float = run.summary["throughput"]["interval_seconds"]
         self.incidents = incident_periods(run)
+        self.changes = [seconds_of(change["start"]) for change in run.summary["changes"]]
         self.period = seconds_of(run.summary["start"]), seconds_of(run.summary["end"])
 
     def __getitem__(self, name: str) -> Array:
@@ -57,7 +58,7 @@ class Timeline:
     def lines(self, series: Sequence[Series], axis: Axis, filled: bool = False) -> Figure:
         figure = charts.lines(self.time, series, axis, filled=filled)
         figure["layout"]["xaxis"]["range"] = charts.TIME.place(self.period)
-        return charts.shade(figure, self.incidents)
+        return charts.mark_times(charts.shade(figure, self.incidents), self.changes)
 
     def pooled(self, *columns: Array, enough: int = 2_000) -> tuple[str, list[Array]]:
         """A width of step, and the middle of each such step with each column's sum over it.

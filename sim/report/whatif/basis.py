@@ -1,6 +1,7 @@
 """What a comparison or a sweep rests on, for the end of its report."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ....core import formats
@@ -10,7 +11,7 @@ from ...scenario.files import SCENARIO
 from ...whatif.measures import FEES, FRAUD, PAYMENTS, PROFITS, Measure, Row
 from .. import parts
 from ..elements import Node
-from ..run.assumptions import CAVEATS, changed_settings, rate_date_facts
+from ..run.assumptions import caveats, changed_settings, rate_date_facts
 from ..run.timeline import seconds_of
 from .findings import seed_range
 
@@ -53,8 +54,17 @@ GROUPS = [
 ]
 
 
-def assumptions() -> Node:
-    return parts.card("Method and assumptions", parts.sentences([METHOD, *CAVEATS]))
+def assumptions(*scenarios: Data) -> Node:
+    each_once = dict.fromkeys(caveat for scenario in scenarios for caveat in caveats(scenario))
+    return parts.card("Method and assumptions", parts.sentences([METHOD, *each_once]))
+
+
+def _who(scenario: Data) -> tuple[str, str]:
+    if log := scenario["traffic"].get("file"):
+        return "Log", PurePath(log).name
+    if scenario["population"].get("merchants") == 0:
+        return "Merchants", ", ".join(merchant["name"] for merchant in scenario["merchants"])
+    return "Cardholders", formats.count(scenario["population"]["cardholders"])
 
 
 def provenance(
@@ -67,7 +77,7 @@ def provenance(
     audit = f"{failed} of {len(rows)} failed" if failed else "Passed by every run"
     length, start = parse_duration(scenario["duration"]), seconds_of(scenario["start"])
     facts = [
-        ("Cardholders", formats.count(scenario["population"]["cardholders"])),
+        _who(scenario),
         ("Period", f"{formats.duration(length)} from {formats.date(start)}"),
         ("Drawn from", seed_range([row["seed"] for row in rows])),
         ("Audit", parts.badge(audit, "bad" if failed else "good")),

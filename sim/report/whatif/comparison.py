@@ -38,6 +38,7 @@ def comparison_parts(comparison: Comparison) -> list[Node]:
         basis.provenance(f"{letter}: {s.name}", s.scenario, s.runs, s.rate_dates, s.made_with)
         for letter, s in (("A", comparison.a), ("B", comparison.b))
     ]
+    assumptions = basis.assumptions(comparison.a.scenario, comparison.b.scenario)
     return [
         parts.answer(findings.conclusion(comparison)),
         parts.notice(cautions, tone=tone) if cautions else None,
@@ -45,7 +46,7 @@ def comparison_parts(comparison: Comparison) -> list[Node]:
         parts.card("Findings", parts.sentences(sentences)) if sentences else None,
         parts.grid(_settings(comparison), _profits(comparison)),
         *(_table(comparison, group) for group in GROUPS),
-        parts.section("Assumptions and audit", parts.grid(*records), basis.assumptions()),
+        parts.section("Assumptions and audit", parts.grid(*records), assumptions),
     ]
 
 

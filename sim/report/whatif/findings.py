@@ -20,7 +20,10 @@ PURCHASE_SETTINGS = (
     *("start", "duration", "population.cardholders", "population.merchants"),
     "population.credit_share",  # since large purchases go on credit
     *("traffic.payments_a_month", "traffic.remote_share", "traffic.surges", "traffic.group_deals"),
+    *("traffic.scale", "traffic.file", "traffic.digest", "traffic.columns", "traffic.answers"),
+    *("traffic.day_first", "traffic.time_unit", "merchants"),
 )
+_MERCHANTS_TERMS = (".plan", ".uses_3ds", ".risk_points", ".fraud_pressure")
 _PRICES = ("fees.regulation", "fees.shifts")
 MOST_NAMED = 4
 
@@ -88,6 +91,10 @@ def comparison_findings(comparison: Comparison) -> list[str]:
     return sentences
 
 
+def _moves_purchases(key: str) -> bool:
+    return key.startswith(PURCHASE_SETTINGS) and not key.endswith(_MERCHANTS_TERMS)
+
+
 def cautions(comparison: Comparison) -> list[str]:
     """Whatever could make a reader draw the wrong conclusion."""
     a, b, ours = comparison.a, comparison.b, made_with(installed())
@@ -98,7 +105,7 @@ def cautions(comparison: Comparison) -> list[str]:
             a.seeds != b.seeds
         ),
         "The period, population or traffic differs, so the purchases are not the same, and totals"
-        " differ for that reason too.": any(key.startswith(PURCHASE_SETTINGS) for key in keys),
+        " differ for that reason too.": any(map(_moves_purchases, keys)),
         f"A was made with {a.made_with}, and B with {b.made_with}. That alone can change the"
         " results.": a.made_with != b.made_with,
         f"Both sides were made with {a.made_with}. This is {ours}, which may simulate and measure"

@@ -40,7 +40,7 @@ def sweep_page(sweep: Sweep) -> str:
         _table(sweep),
         _other_charts(sweep),
         parts.card("What the measures mean", parts.facts((g.title, g.note) for g in GROUPS)),
-        parts.section("Assumptions and audit", parts.grid(record, basis.assumptions())),
+        parts.section("Assumptions and audit", parts.grid(record, basis.assumptions(first.data))),
     )
 
 

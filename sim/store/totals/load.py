@@ -7,6 +7,7 @@ import numpy as np
 from ....actors.actor import Actor
 from ....actors.settings import actor_label
 from ....core.columns import Rows
+from ....core.settings import slug
 from .traffic import overall
 
 BOTTLENECK_LOAD = 0.5
@@ -18,7 +19,7 @@ ActorRow = dict[str, Any]  # one of the summary's actors
 def label(actor: Actor) -> str:
     """Discover and Amex are each a network and an issuer, so the name alone is not enough."""
     name = actor_label(actor.name)
-    return name if actor.role in actor.name else f"{name} {actor.role}"
+    return name if actor.role in slug(name) else f"{name} {actor.role.replace('-', ' ')}"
 
 
 def load_table(actors: list[Actor]) -> Rows:

@@ -1,0 +1,156 @@
+"""A log that is a merchant's sales: a provider's export, or a sheet of its own."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from ...actors.messages.responses import Response
+from ...core.columns import Array
+from ...core.errors import InputError
+from ...core.tables import TableFile
+from ...core.tables.cells import Cells
+from ...core.tables.questions import Interview
+from ...core.tables.times import read_clock
+from ...core.units import DAY
+from ...fees.exports.clues import says
+from ...fees.exports.coins import is_in_cents
+from ...fees.exports.period import times_of
+from ...fees.exports.pooling import traits_of
+from ...fees.exports.reading import sort_payments
+from ...fees.exports.rows import ExportRows
+from ...fraud.labelled.columns import proposed_columns
+from . import roles
+from .log import Log, LogOptions, LogRows
+from .tables import (
+    REFUND,
+    describe,
+    in_cents,
+    leave_out,
+    one_currency,
+    refunded_share,
+    with_reasons,
+)
+
+_BESIDE_THE_SALE = "card", "cardholder", "merchant", "category", "device", "reason"
+
+
+def read_export(table: TableFile, options: LogOptions) -> Log:
+    interview, assumed = Interview(options.answers, table.source), [*table.notes]
+    try:
+        log = _read(table, options, interview, assumed)
+    except InputError as trouble:
+        raise interview.open_questions() or trouble from None  # it may come of a likely answer
+    interview.close()
+    return log
+
+
+def _read(table: TableFile, options: LogOptions, interview: Interview, assumed: list[str]) -> Log:
+    sorting, payments = sort_payments(table, {}, interview, assumed)
+    export, layout = sorting.rows, sorting.rows.layout
+    declined = _declined(export) & ~payments.sale
+    amount = np.where(declined, export.amount, payments.amount)
+    scale = 100 if is_in_cents(export, payments.sale, interview) else 1
+    time, used = _times(table, export, options.day_first, assumed)
+    rows = LogRows(
+        export.numbers - table.first_row, time, in_cents(amount / scale), **traits_of(export)
+    )
+    rows.answer[declined] = Response.DO_NOT_HONOR
+
+    left_out = {reason: mask & ~declined for reason, mask in _merged(sorting.reasons()).items()}
+    left_out |= {REFUND: sorting.refund, "A fee": sorting.fee}
+    left_out |= {
+        "Part of another row's payment": ~(payments.sale | declined),
+        "No date": np.isnan(time),
+    }
+    kept, skipped = leave_out(left_out, len(rows))
+    kept = one_currency(export.amounts, export.column("currency"), kept, skipped, assumed)
+
+    beside = _other_columns(table, export)
+    if reason := beside.pop("reason", None):
+        rows.answer = with_reasons(rows.answer, reason)
+    used |= describe(rows, beside, kept) | {"amount": export.amounts}
+    used |= {role: cells for role in ("status", "currency") if (cells := export.column(role))}
+    refunds = np.append(payments.amount[payments.refund], payments.refunded[payments.sale])
+    shows_refunds = not layout.by_evidence or refunds.any()
+    return Log(
+        rows.take(kept),
+        layout.name,
+        len(rows),
+        {role: cells.name for role, cells in used.items()},
+        skipped,
+        assumed,
+        has_answers=bool(declined.any()),
+        plan=layout.plan,
+        online_share=layout.online_share,
+        refunded_share=refunded_share(abs(refunds), amount[payments.sale].sum())
+        if shows_refunds
+        else None,
+    )
+
+
+def _merged(reasons: list[tuple[str, Array]]) -> dict[str, Array]:
+    return {
+        why: np.any([mask for each, mask in reasons if each == why], axis=0) for why, _ in reasons
+    }
+
+
+def _declined(export: ExportRows) -> Array:
+    """Rows that would have been card sales, had a bank not refused them."""
+
+    def any_says(role: str, *meanings: str) -> Array:
+        said = [says(cells, *meanings) for cells in export.columns(role)]
+        return np.any([np.zeros(len(export), bool), *said], axis=0)
+
+    no_sale = any_says("type", "refund", "payout", "dispute", "other")
+    no_sale |= any_says("method", "cash", "not_card")
+    return (
+        (any_says("status", "declined") | any_says("paid_flag", "no"))
+        & (export.amount > 0)
+        & ~no_sale
+    )
+
+
+def _times(
+    table: TableFile, export: ExportRows, day_first: bool | None, assumed: list[str]
+) -> tuple[Array, dict[str, Cells]]:
+    notes: list[str] = []
+    dates = export.column("date")
+    if dates is None or (time := times_of(dates, day_first, notes)) is None:
+        raise InputError(
+            f"has no dates that can be read. Name their column with --column time=NAME. Its columns"
+            f" are: {', '.join(table.names)}.",
+            source=table.source,
+        )
+    assumed += notes
+    name = table.find("time", "uhrzeit", "hora", "heure", "transaction time")
+    if name and name != dates.name and not np.nansum(time % DAY):
+        cells = table.read([dates.name, name], keep_totals=True)[name]
+        if (clock := read_clock(_beside(cells, export))) is not None:
+            return time + np.nan_to_num(clock), {"date": dates, "time": cells}
+    return time, {"time": dates}
+
+
+def _other_columns(table: TableFile, export: ExportRows) -> dict[str, Cells]:
+    free = [n for n in table.names if not any(n in names for names in export.roles.values())]
+    free += export.roles.get("card_number", []) + export.roles.get("buyer", [])
+    found = {}
+    for role in _BESIDE_THE_SALE:
+        for name in proposed_columns(table, role, roles.LOG_ROLES[role], free):
+            cells = _beside(table.read([export.amounts.name, name], keep_totals=True)[name], export)
+            if not (cells.missing.all() or roles.LOG_ROLES[role].misfit(cells)):
+                found.setdefault(role, cells)
+    return found
+
+
+def _beside(cells: Cells, export: ExportRows) -> Cells:
+    """A column that was read apart, with a cell for each of the export's rows."""
+    place = cells.rows.searchsorted(export.numbers).clip(max=len(cells) - 1)
+    if len(cells) == len(export):
+        return cells
+    is_missing = cells.rows[place] != export.numbers
+    return replace(
+        cells,
+        values=cells.values.take(pa.array(place, mask=is_missing)).fill_null(""),
+        rows=export.numbers,
+    )
