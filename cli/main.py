@@ -12,6 +12,7 @@ import typer
 from ..core.errors import InputError
 from . import scenarios
 from .audit import audit
+from .breakdown import breakdown
 from .compare import compare
 from .compare_fees import compare as compare_fees
 from .dashboard import dashboard
@@ -41,7 +42,7 @@ app = typer.Typer(
 fees = typer.Typer(help="Price one sale, or compare merchant plans.", no_args_is_help=True)
 fraud = typer.Typer(help="Write labelled data, or judge a model on some.", no_args_is_help=True)
 
-for command in (run, dashboard, compare, sweep, trace, audit, validate):
+for command in (run, dashboard, compare, sweep, breakdown, trace, audit, validate):
     app.command()(command)
 app.add_typer(scenarios.app, name="scenarios")
 

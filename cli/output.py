@@ -21,6 +21,14 @@ ScenarioArgument = Annotated[str, typer.Argument(help="A scenario file or a buil
 DayFirstOption = Annotated[
     bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2026.")
 ]
+ByOption = Annotated[
+    str | None,
+    typer.Option(metavar="KIND", help="Break down by merchant, category, plan, issuer or channel."),
+]
+OnlyOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Narrow --by to one group. A merchant's id will do."),
+]
 SeedOption = Annotated[int | None, typer.Option(help="Use this seed, not the scenario's.")]
 SetOption = Annotated[
     list[str] | None,

@@ -8,7 +8,18 @@ from typing import Annotated
 import typer
 
 from ..core.errors import InputError
-from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, console, print_json, show
+from .breakdown import breakdown_json, show_breakdown
+from .output import (
+    ByOption,
+    JsonOption,
+    OnlyOption,
+    ScenarioArgument,
+    SeedOption,
+    SetOption,
+    console,
+    print_json,
+    show,
+)
 from .progress import progress_bar
 
 
@@ -26,6 +37,8 @@ def run(
         str | None,
         typer.Option(metavar="FILE.py:NAME", help="Score with your own scikit-learn estimator."),
     ] = None,
+    by: ByOption = None,
+    only: OnlyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Simulate a scenario, save the run and print its summary."""
@@ -38,6 +51,11 @@ def run(
         )
     settings = load_scenario(scenario, seed, overrides or ())  # mistakes show before slow imports
 
+    if by is not None or only is not None:
+        from ..sim.breakdowns.dimensions import check_choice
+
+        check_choice(by, only)
+
     from ..fraud.models.own_model import load_model
     from ..sim import running
     from ..sim.report.run import summary
@@ -46,10 +64,15 @@ def run(
         estimator = load_model(model) if model else None
         result = running.run(settings, out, estimator=estimator, progress=progress)
     if as_json:
-        print_json(result.summary | {"folder": result.folder})
+        groups = {"breakdown": breakdown_json(result, by, only)} if by else {}
+        print_json(result.summary | {"folder": result.folder} | groups)
     else:
         show(summary.heading(result), "", summary.summary_table(result))
-        saved = f"Saved in {result.folder}. Next: fourparty dashboard {result.folder}"
-        console.print(f"\n{saved}", soft_wrap=True)
+        try:
+            if by:
+                show_breakdown(result, by, only)
+        finally:  # a mistyped name does not lose the run
+            saved = f"Saved in {result.folder}. Next: fourparty dashboard {result.folder}"
+            console.print(f"\n{saved}", soft_wrap=True)
     if not result.summary["audit"]["passed"]:
         raise typer.Exit(1)

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from .output import JsonOption, ScenarioArgument, SeedOption, SetOption, console, print_json, show
+from .output import (
+    ByOption,
+    JsonOption,
+    ScenarioArgument,
+    SeedOption,
+    SetOption,
+    console,
+    print_json,
+    show,
+)
 from .studies import ADD_RUNS, RunsOption, SchedulerOption, WorkersOption, fail_on, supervised
 
 MOST_ROWS = 40
@@ -30,6 +39,7 @@ def sweep(
             show_default="those that move most",
         ),
     ] = None,
+    by: ByOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
@@ -50,6 +60,7 @@ def sweep(
             runs=runs,
             seed=seed,
             measures=measures or (),
+            by=by,
             workers=workers,
             scheduler=scheduler,
             progress=progress,
@@ -67,5 +78,6 @@ def sweep(
         advice = [ADD_RUNS] if result.runs == 1 and result.moved else []
         show([*findings.sweep_findings(result), *advice])
         files = f"Table: {result.folder / RESULTS}\nReport: {result.folder / REPORT}"
+        files += f"\nBy group: {result.group_file}" if result.group_file else ""
         console.print(f"\n{files}", soft_wrap=True)
     fail_on(result.problems)

@@ -1,4 +1,6 @@
 from .auditing import audit as audit
+from .breakdowns import breakdown as breakdown
+from .breakdowns import group_detail as group_detail
 from .dataset.attempts import write_dataset as write_dataset
 from .fraud_review import review_fraud as review_fraud
 from .fraud_review.explanation import explain_score as explain_score

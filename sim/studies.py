@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from .breakdowns.dimensions import Dimension
+from .breakdowns.records import Extent
 from .report.whatif.comparison import comparison_json, comparison_page
 from .report.whatif.sweep import sweep_page
 from .scenario.files import Overrides, parse_overrides
@@ -11,9 +13,9 @@ from .scenario.schema import Scenario
 from .store.folder import new_run_folder
 from .store.reader import REPORT
 from .whatif.arms import Source, load_arms, plan_runs
-from .whatif.comparisons import Comparison, side_of
+from .whatif.comparisons import Comparison, breakdowns_of, side_of
 from .whatif.measures import COLUMNS, find_measures
-from .whatif.study import COMPARISON, Progress, check_seed, check_size, open_study
+from .whatif.study import BREAKDOWNS, COMPARISON, Progress, check_seed, check_size, open_study
 from .whatif.sweeps import Sweep, plan_points
 from .whatif.values import Variations
 from .whatif.workers import Workers
@@ -30,6 +32,7 @@ def compare(
     seed: int | None = None,
     overrides: Overrides = (),
     out: str | Path | None = None,
+    by: str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = lambda doing, done: None,
@@ -37,8 +40,10 @@ def compare(
     """How `b` differs from `a` over `runs` seeds, saved in `out` or under `comparisons`.
 
     `overrides` change both sides, and `changes` only `b`, which is `a` again if left out.
+    The result has every `breakdown`, but of merchants only the largest unless `by` is "merchant".
     """
-    pool = Workers(workers, scheduler)
+    extent = Extent.needed_for(None if by is None else Dimension.chosen(by))
+    pool = Workers(workers, scheduler, extent)
     check_size(2, runs)
     both = dict(parse_overrides(overrides))
     check_seed(seed, both)
@@ -56,7 +61,9 @@ def compare(
             for letter, side in (("A", first), ("B", second))
             for row in side.runs
         ]
+        a_groups, b_groups = (breakdowns_of(plan, study, extent) for plan in plans)
         study.save_results(list(rows[0]), rows)
+        study.save(BREAKDOWNS, json.dumps({"a": a_groups, "b": b_groups}, separators=(",", ":")))
         study.save(REPORT, comparison_page(comparison))
         study.save(COMPARISON, json.dumps(comparison_json(comparison), indent=1, default=str))
     return comparison
@@ -71,6 +78,7 @@ def sweep(
     seed: int | None = None,
     overrides: Overrides = (),
     measures: Iterable[str] = (),
+    by: str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = lambda doing, done: None,
@@ -78,17 +86,23 @@ def sweep(
     """Run every combination of `vary`, as in `{"issuer.servers": [8, 16]}`, under `runs` seeds.
 
     Runs that `out` already holds are not made again. One that fails is named in the result's
-    `problems` and stops no other. `measures` are those that the findings lead with.
+    `problems` and stops no other. `measures` are those that the findings lead with. With `by`,
+    a second table has a row for each merchant, category, plan, issuer or channel of each run.
     """
-    pool, asked_for = Workers(workers, scheduler), find_measures(measures)
+    dimension = None if by is None else Dimension.chosen(by)
+    extent = Extent.NOTHING if dimension is None else Extent.needed_for(dimension)
+    pool, asked_for = Workers(workers, scheduler, extent), find_measures(measures)
     points = plan_points(scenario, vary, runs, seed, overrides)
     with open_study(Path(out).expanduser(), "sweep") as study:
-        result = Sweep(points, study, asked_for)
+        result = Sweep(points, study, asked_for, dimension)
         try:
             study.complete([each for point in points for each in point.scenarios], pool, progress)
         finally:
             if study.rows:  # until then, an earlier sweep's table and report are worth more
                 columns = ["run", *result.varied, *COLUMNS]
                 study.save_results(list(dict.fromkeys(columns)), result.rows)
+                if result.group_file:
+                    rows = result.group_rows
+                    study.save_results(list(rows[0] if rows else ()), rows, result.group_file.name)
                 study.save(REPORT, sweep_page(result))
     return result

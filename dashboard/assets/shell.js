@@ -62,6 +62,11 @@
       setTimeout(() => (button.textContent = "Copy link"), 1500);
     },
 
+    choose({ dataset }) {
+      dash_clientside.set_props(dataset.control, { value: dataset.value });
+      document.getElementById(dataset.control).scrollIntoView({ block: "center" });
+    },
+
     reset() {
       const address = new URL(location);
       const kept = [...address.searchParams].filter(([key]) => ["run", ...OPENED].includes(key));

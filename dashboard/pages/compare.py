@@ -9,15 +9,20 @@ from dash import Input, Output, State, callback, dcc, no_update, set_props
 
 from ...core import formats
 from ...core.errors import InputError
+from ...sim.breakdowns.dimensions import Dimension
+from ...sim.breakdowns.groups import GroupTotals
+from ...sim.report.breakdown.changes import change_parts
 from ...sim.report.tables import Column, Table
 from ...sim.report.whatif import findings
 from ...sim.report.whatif.comparison import comparison_parts
 from ...sim.scenario.files import load_scenario
 from ...sim.store.reader import REPORT
 from ...sim.studies import COMPARISONS
-from ...sim.whatif.comparisons import Comparison
+from ...sim.whatif.comparisons import NO_BREAKDOWN, Comparison
+from ...sim.whatif.group_changes import BreakdownChange
 from ...sim.whatif.study import COMPARISON
 from .. import kit, progress, scenario_form
+from ..group_picker import GroupPicker
 from ..jobs import Job
 from ..news import PULSE
 from ..visit import QUERY, Visit, address, fills
@@ -142,9 +147,27 @@ def _result(name: str, visit: Visit) -> kit.Node:
     ]
     return [
         kit.header("Compare", findings.sides(comparison), *actions),
-        comparison_parts(comparison),
+        comparison_parts(
+            comparison,
+            _groups.layout(visit) if comparison.has_breakdowns else kit.empty(NO_BREAKDOWN),
+        ),
         dcc.Download(id="compare-download"),
     ]
+
+
+def _breakdown(visit: Visit, by: Dimension) -> BreakdownChange:
+    return Comparison.open(_folder(visit.query.get("result", ""))).breakdown(by)
+
+
+def _listed(visit: Visit, by: Dimension) -> list[GroupTotals]:
+    return [change.group for change in _breakdown(visit, by).groups]
+
+
+def _changes(visit: Visit, by: Dimension, only: str | None) -> kit.Node:
+    return change_parts(_breakdown(visit, by), only, _groups.button)
+
+
+_groups = GroupPicker("compare", _listed, _changes)
 
 
 def _earlier(visit: Visit) -> kit.Node:

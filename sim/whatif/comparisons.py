@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
+from ..breakdowns.dimensions import Dimension
+from ..breakdowns.records import Extent, Record, record_of
 from ..migrations.studies import upgrade_comparison
 from ..scenario.differences import Data, Difference, differences
 from ..scenario.files import scenario_data
@@ -14,9 +16,12 @@ from ..scenario.schema import FORMAT_VERSION
 from ..store.versions import installed, made_with
 from .arms import ArmRuns
 from .estimates import estimate_change, values_of
+from .group_changes import BreakdownChange
 from .intervals import Estimate, Verdict
 from .measures import MEASURES, Measure, Row, read_row
-from .study import COMPARISON, RunsFailed, Study, fingerprint
+from .study import BREAKDOWNS, COMPARISON, RunsFailed, Study, fingerprint
+
+NO_BREAKDOWN = "This comparison was saved without a breakdown. Compare again to get one."
 
 
 @dataclass(frozen=True)
@@ -117,6 +122,20 @@ class Comparison:
 
         return {key: change(measure) for key, measure in MEASURES.items()}
 
+    @property
+    def has_breakdowns(self) -> bool:
+        return (self.folder / BREAKDOWNS).exists()
+
+    def breakdown(self, by: str | Dimension) -> BreakdownChange:
+        """A, B and the change for each merchant, category, plan, issuer or channel."""
+        dimension, path = Dimension.chosen(by), self.folder / BREAKDOWNS
+        if not self.has_breakdowns:
+            raise InputError(NO_BREAKDOWN)
+        try:
+            return BreakdownChange(dimension, **json.loads(path.read_bytes()))
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            raise InputError("is damaged. Compare again.", source=path) from None
+
     def as_json(self) -> dict[str, Any]:
         return {
             "format_version": FORMAT_VERSION,
@@ -127,6 +146,13 @@ class Comparison:
             "a": asdict(self.a),
             "b": asdict(self.b),
         }
+
+
+def breakdowns_of(plan: ArmRuns, study: Study, extent: Extent) -> list[Record]:
+    """A record for each of a side's runs."""
+    if plan.arm.saved and plan.is_saved:
+        return [record_of(plan.arm.saved, extent)]
+    return [study.breakdowns[fingerprint(scenario)] for scenario in plan.scenarios]
 
 
 def side_of(plan: ArmRuns, study: Study) -> Side:

@@ -19,6 +19,8 @@ from ...core.errors import InputError
 from ...core.files import write_whole
 from ...core.settings import slug
 from ...core.tables import write_csv
+from ..breakdowns.dimensions import Dimension
+from ..breakdowns.records import Extent, Record, read_record
 from ..migrations.studies import UNMARKED_STUDY
 from ..scenario.differences import Data
 from ..scenario.files import scenario_data
@@ -33,6 +35,7 @@ Kind = Literal["sweep", "comparison"]
 Progress = Callable[[str, float], None]
 
 RESULTS, COMPARISON, MADE_WITH = "results.csv", "comparison.json", "made-with.txt"
+BREAKDOWNS, BY_GROUP = "breakdowns.json", "by-{}.csv"
 MOST_RUNS = 10_000
 
 
@@ -82,19 +85,24 @@ def is_study(folder: Path, kind: Kind) -> bool:
 
 @dataclass
 class Study:
-    """`rows`, `rate_dates` and `problems` are by fingerprint, and fill as runs end."""
+    """Its tables are by fingerprint, and fill as runs end."""
 
     folder: Path
     store: Path
     rows: dict[str, Row] = field(default_factory=dict)
     rate_dates: dict[str, dict[str, str]] = field(default_factory=dict)
+    breakdowns: dict[str, Record] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
     reused: int = 0
 
     def complete(self, scenarios: Sequence[Scenario], workers: Workers, progress: Progress) -> None:
-        """Run each of `scenarios` that the folder does not hold yet."""
+        """Run each of `scenarios` that the folder does not hold yet, with its breakdowns."""
         wanted = {fingerprint(scenario): scenario for scenario in scenarios}
-        missing = {key: scenario_data(s) for key, s in wanted.items() if not self._recall(key, s)}
+        missing = {
+            key: scenario_data(s)
+            for key, s in wanted.items()
+            if not self._recall(key, s, workers.extent)
+        }
         self.reused = len(self.rows)
 
         def report() -> None:
@@ -106,8 +114,9 @@ class Study:
                 self.problems[outcome.key] = outcome.problem
             else:
                 record = {"scenario": missing[outcome.key], "summary": outcome.summary}
+                record["breakdowns"] = outcome.breakdowns
                 write_whole(self.store / f"{outcome.key}.json", json.dumps(record).encode())
-                self._note(outcome.key, outcome.summary, wanted[outcome.key])
+                self._note(outcome.key, record, wanted[outcome.key], workers.extent)
             report()
 
         try:
@@ -123,19 +132,33 @@ class Study:
     def save(self, name: str, text: str) -> None:
         write_whole(self.folder / name, text.encode("utf-8", "replace"))  # as a path may need
 
-    def save_results(self, header: Sequence[str], rows: Sequence[Row]) -> None:
+    def save_results(self, header: Sequence[str], rows: Sequence[Row], name: str = RESULTS) -> None:
         cells: list[list[Any]] = [[row[column] for column in header] for row in rows]
-        write_whole(self.folder / RESULTS, write_csv(header, cells))
+        write_whole(self.folder / name, write_csv(header, cells))
 
-    def _recall(self, key: str, scenario: Scenario) -> bool:
+    def _recall(self, key: str, scenario: Scenario, extent: Extent) -> bool:
         try:
             record = json.loads((self.store / f"{key}.json").read_bytes())
-            self._note(key, record["summary"], scenario)
-        except (FileNotFoundError, ValueError, LookupError, TypeError, ArithmeticError):
+            if extent and record["breakdowns"]["extent"] < extent:
+                return False
+            self._note(key, record, scenario, extent)
+        except (
+            FileNotFoundError,
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            ArithmeticError,
+        ):
             return False  # a damaged run is made again
         return True
 
-    def _note(self, key: str, summary: Summary, scenario: Scenario) -> None:
+    def _note(self, key: str, record: Record, scenario: Scenario, extent: Extent) -> None:
+        summary: Summary = record["summary"]
+        if extent:
+            for by in Dimension:
+                read_record(record["breakdowns"], by)  # damage shows now
+            self.breakdowns[key] = record["breakdowns"]
         self.rate_dates[key] = summary["fees"]["rate_dates"]
         self.rows[key] = read_row(summary, scenario)
 
@@ -162,7 +185,9 @@ def _keep_results_of_other_versions(folder: Path, store: Path) -> None:
     theirs = mark.read_text("utf-8", "replace") if mark.exists() else UNMARKED_STUDY
     if theirs == ours:
         return
-    results = [folder / name for name in (RESULTS, REPORT, COMPARISON) if (folder / name).exists()]
+    by_group = (BY_GROUP.format(by.slug) for by in Dimension)
+    names = RESULTS, REPORT, COMPARISON, BREAKDOWNS, *by_group
+    results = [folder / name for name in names if (folder / name).exists()]
     notice = (
         f"{folder} was made with {theirs}, whose results may differ from those of {ours}."
         " Its runs are kept, but not reused."

@@ -10,13 +10,15 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.settings import slug
+from ..breakdowns.dimensions import Dimension
+from ..breakdowns.records import read_record
 from ..scenario.differences import Data, differences, flatten
 from ..scenario.files import Overrides, load_scenario, parse_overrides, scenario_data
 from ..scenario.schema import Scenario
 from .estimates import estimate_change, estimate_level
 from .intervals import Estimate
 from .measures import MEASURES, Measure, Row, find_measures
-from .study import Study, check_seed, check_size, fingerprint, replicate
+from .study import BY_GROUP, Study, check_seed, check_size, fingerprint, replicate
 from .values import Variations, parse_variations
 
 MOST_PROBLEMS = 10
@@ -51,6 +53,7 @@ class Sweep:
     points: list[Point]
     study: Study
     asked_for: list[Measure]
+    by: Dimension | None = None
 
     @property
     def folder(self) -> Path:
@@ -74,6 +77,23 @@ class Sweep:
             for point in self.points
             for key in point.keys
             if key in rows
+        ]
+
+    @property
+    def group_file(self) -> Path | None:
+        return None if self.by is None else self.folder / BY_GROUP.format(self.by.slug)
+
+    @cached_property
+    def group_rows(self) -> list[Row]:
+        """A row for each group of each finished run, if the sweep was given `by`."""
+        if self.by is None:
+            return []
+        return [
+            # A varied key may be "name", so the group's own goes under its kind.
+            {key: run[key] for key in ("run", *self.varied, "seed")}
+            | {self.by.slug if key == "name" else key: value for key, value in group.items()}
+            for run in self.rows
+            for group in read_record(self.study.breakdowns[run["run"]], self.by).rows
         ]
 
     @cached_property
@@ -149,6 +169,7 @@ class Sweep:
             "reused": self.study.reused,
             "problems": self.problems,
             "points": [{"settings": p.settings, "measures": figures(p)} for p in self.points],
+            **({"breakdown_file": self.group_file} if self.group_file else {}),
         }
 
     def rows_at(self, point: Point) -> list[Row]:

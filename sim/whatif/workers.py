@@ -1,6 +1,6 @@
 """Running many scenarios at once, on this machine's cores or on a Dask cluster.
 
-A scenario goes out as data and its summary comes back, so a worker needs no file of ours.
+A scenario goes out as data and its figures come back, so a worker needs no file of ours.
 """
 
 import errno
@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
+from ..breakdowns.records import Extent, Record, record_of
 from ..scenario.differences import Data
 from ..scenario.schema import Scenario
 from ..store.versions import installed, made_with
@@ -32,6 +33,7 @@ class RunResult:
     key: str
     summary: dict[str, Any] | None = None
     problem: str = ""
+    breakdowns: Record | None = None
 
 
 Tasks = Mapping[str, Data]
@@ -42,6 +44,7 @@ Receiver = Callable[[RunResult], None]
 class Workers:
     count: int | None = None  # unset, one a core
     scheduler: str | None = None
+    extent: Extent = Extent.NOTHING  # of the breakdowns that come back with each summary
 
     def __post_init__(self) -> None:
         if self.count is not None and self.scheduler is not None:
@@ -54,12 +57,14 @@ class Workers:
     def run(self, tasks: Tasks, receive: Receiver) -> None:
         """Hand each task's outcome to `receive` as soon as it is known."""
         if self.scheduler:
-            _run_on_cluster(tasks, receive, self.scheduler)
+            _run_on_cluster(tasks, receive, self.scheduler, self.extent)
         else:
-            _run_here(tasks, receive, self.count)
+            _run_here(tasks, receive, self.count, self.extent)
 
 
-def attempt(key: str, data: Data, expected: str, scratch: str | None = None) -> RunResult:
+def attempt(
+    key: str, data: Data, expected: str, scratch: str | None = None, extent: Extent = Extent.NOTHING
+) -> RunResult:
     """One run, in a worker. Whatever goes wrong with it must not stop the others."""
     if (found := made_with(installed())) != expected:
         return RunResult(key, problem=f"Its worker has {found}. Install {expected} there.")
@@ -72,12 +77,13 @@ def attempt(key: str, data: Data, expected: str, scratch: str | None = None) -> 
         world = World(scenario)
         detector = build_detector(scenario, world)
         with tempfile.TemporaryDirectory(prefix="fourparty-", dir=scratch) as folder:
-            return RunResult(key, simulate(scenario, world, detector, Path(folder)).summary)
+            run = simulate(scenario, world, detector, Path(folder))
+            return RunResult(key, run.summary, breakdowns=record_of(run, extent))
     except Exception as error:
         return RunResult(key, problem=_explain(error))
 
 
-def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
+def _run_here(tasks: Tasks, receive: Receiver, count: int | None, extent: Extent) -> None:
     from joblib import cpu_count
 
     waiting, ours = dict(tasks), made_with(installed())
@@ -86,7 +92,9 @@ def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
     def survives(keys: list[str], scratch: str) -> bool:
         try:
             with _processes(count) as pool:
-                futures = [pool.submit(attempt, key, tasks[key], ours, scratch) for key in keys]
+                futures = [
+                    pool.submit(attempt, key, tasks[key], ours, scratch, extent) for key in keys
+                ]
                 for outcome in map(Future.result, as_completed(futures)):
                     del waiting[outcome.key]
                     receive(outcome)
@@ -98,7 +106,7 @@ def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
     with tempfile.TemporaryDirectory(prefix="fourparty-", ignore_cleanup_errors=True) as scratch:
         if count == 1:
             for key, data in tasks.items():
-                receive(attempt(key, data, ours, scratch))
+                receive(attempt(key, data, ours, scratch, extent))
             return
         while waiting and not survives(list(waiting), scratch):
             # The earliest were under way. Each goes again alone, which shows any that is to blame.
@@ -142,7 +150,7 @@ def _follow(lifeline: Any) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
+def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str, extent: Extent) -> None:
     """Without joblib, whose Dask back end waits for ever on a task that keeps killing workers."""
     try:
         from distributed import Client, KilledWorker, as_completed
@@ -159,7 +167,10 @@ def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
         ) from None
     with client:
         ours = made_with(installed())
-        keys = {client.submit(attempt, *task, ours, pure=False): task[0] for task in tasks.items()}
+        keys = {
+            client.submit(attempt, *task, ours, None, extent, pure=False): task[0]
+            for task in tasks.items()
+        }
         for future in as_completed(keys, loop=client.loop):
             try:
                 outcome = future.result()

@@ -8,6 +8,7 @@ from ...store.reader import REPORT
 from ...store.run import Run
 from ...validation import validate
 from .. import document, parts
+from ..breakdown.groups import report_section
 from . import assumptions, findings, money, network, overview, validation
 from .timeline import Timeline
 
@@ -42,6 +43,7 @@ def write_report(run: Run) -> Path:
             books if statements else None,
             money.disputes(run),
         ),
+        report_section(run),
         parts.section(
             "Validation",
             parts.answer(validation.verdict(card)),

@@ -8,6 +8,7 @@ from ...whatif.comparisons import Change, Comparison
 from ...whatif.intervals import Verdict
 from ...whatif.measures import MONEY, PROFITS
 from .. import charts, colours, document, parts
+from ..breakdown.changes import folded_changes
 from ..elements import Node, element
 from ..run.assumptions import MOST_SETTINGS
 from ..tables import Column, Table, as_is, columns, csv_button
@@ -21,7 +22,7 @@ _CSV = ("label", "unit", "a", "b", "change", "low", "high", "verdict")
 
 
 def comparison_page(comparison: Comparison) -> str:
-    body = comparison_parts(comparison)
+    body = comparison_parts(comparison, folded_changes(comparison))
     return document.report(comparison.title, findings.sides(comparison), body)
 
 
@@ -30,7 +31,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
     return comparison.as_json() | {"findings": sentences, "cautions": findings.cautions(comparison)}
 
 
-def comparison_parts(comparison: Comparison) -> list[Node]:
+def comparison_parts(comparison: Comparison, breakdown: Node) -> list[Node]:
     sentences = findings.comparison_findings(comparison)
     tone = "warning" if comparison.audit_passed else "bad"
     cautions = [element("p", caution) for caution in findings.cautions(comparison)]
@@ -45,6 +46,7 @@ def comparison_parts(comparison: Comparison) -> list[Node]:
         parts.card("Findings", parts.sentences(sentences)) if sentences else None,
         parts.grid(_settings(comparison), _profits(comparison)),
         *(_table(comparison, group) for group in GROUPS),
+        parts.section("Breakdown", breakdown),
         parts.section("Assumptions and audit", parts.grid(*records), basis.assumptions()),
     ]
 

@@ -1,0 +1,1 @@
+"""Results by merchant, category, plan, issuer or channel, and for one such group."""
