@@ -44,7 +44,7 @@ def compare(
 ) -> None:
     """Compare two scenarios or runs on the same purchases. --set changes both sides."""
     from ..sim import studies
-    from ..sim.breakdowns.dimensions import check_choice
+    from ..sim.breakdowns.kinds import check_choice
     from ..sim.report.breakdown.changes import change_blocks
     from ..sim.report.whatif import findings
     from ..sim.report.whatif.comparison import changes_table, comparison_json, settings_table

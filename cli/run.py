@@ -52,7 +52,7 @@ def run(
     settings = load_scenario(scenario, seed, overrides or ())  # mistakes show before slow imports
 
     if by is not None or only is not None:
-        from ..sim.breakdowns.dimensions import check_choice
+        from ..sim.breakdowns.kinds import check_choice
 
         check_choice(by, only)
 

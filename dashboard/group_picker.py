@@ -7,12 +7,12 @@ import dash_mantine_components as dmc
 from dash import Input, Output, callback
 
 from ..core.errors import InputError
-from ..sim.breakdowns.dimensions import Dimension
 from ..sim.breakdowns.groups import GroupTotals, find_group
+from ..sim.breakdowns.kinds import GroupKind
 from . import kit
 from .visit import QUERY, Visit, fills
 
-FIRST = Dimension.CATEGORY
+FIRST = GroupKind.CATEGORY
 MOST_OFFERED = 100  # at once; typing finds the others
 
 
@@ -22,8 +22,8 @@ class GroupPicker:
     def __init__(
         self,
         page: str,
-        listed: Callable[[Visit, Dimension], Sequence[GroupTotals]],
-        body: Callable[[Visit, Dimension, str | None], kit.Node],
+        listed: Callable[[Visit, GroupKind], Sequence[GroupTotals]],
+        body: Callable[[Visit, GroupKind, str | None], kit.Node],
     ) -> None:
         self._by, self._only, self._slot = (f"{page}-{key}" for key in ("by", "only", "groups"))
         self._listed, self._body = listed, body
@@ -36,21 +36,21 @@ class GroupPicker:
             prevent_initial_call=True,
         )
         def offer(by: str, search: str) -> tuple[object, None]:
-            return _options(listed(Visit(search), Dimension.parse(by))), None
+            return _options(listed(Visit(search), GroupKind.parse(by))), None
 
         @fills(self._slot, self._by, self._only)
         def show(visit: Visit, by: str, only: str | None) -> kit.Node:
-            return body(visit, Dimension.parse(by), only or None)
+            return body(visit, GroupKind.parse(by), only or None)
 
     @kit.shows_errors
     def layout(self, visit: Visit) -> kit.Node:
         by, only = FIRST, visit.query.get("only")
         with suppress(InputError):  # an address can hold anything
-            by = Dimension.parse(visit.query.get("by"))
+            by = GroupKind.parse(visit.query.get("by"))
         groups, chosen = self._listed(visit, by), None
         with suppress(InputError):  # the body says what is wrong
             chosen = only and find_group(by, groups, only).name
-        kinds = {each.slug: each.label for each in Dimension}
+        kinds = {each.slug: each.label for each in GroupKind}
         narrow = dmc.Select(
             id=self._only,
             label="Narrow to",

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from .breakdowns.dimensions import Dimension
+from .breakdowns.kinds import GroupKind
 from .breakdowns.records import Extent
 from .report.whatif.comparison import comparison_json, comparison_page
 from .report.whatif.sweep import sweep_page
@@ -42,7 +42,7 @@ def compare(
     `overrides` change both sides, and `changes` only `b`, which is `a` again if left out.
     The result has every `breakdown`, but of merchants only the largest unless `by` is "merchant".
     """
-    extent = Extent.needed_for(None if by is None else Dimension.chosen(by))
+    extent = Extent.needed_for(None if by is None else GroupKind.chosen(by))
     pool = Workers(workers, scheduler, extent)
     check_size(2, runs)
     both = dict(parse_overrides(overrides))
@@ -89,12 +89,12 @@ def sweep(
     `problems` and stops no other. `measures` are those that the findings lead with. With `by`,
     a second table has a row for each merchant, category, plan, issuer or channel of each run.
     """
-    dimension = None if by is None else Dimension.chosen(by)
-    extent = Extent.NOTHING if dimension is None else Extent.needed_for(dimension)
+    kind = None if by is None else GroupKind.chosen(by)
+    extent = Extent.NOTHING if kind is None else Extent.needed_for(kind)
     pool, asked_for = Workers(workers, scheduler, extent), find_measures(measures)
     points = plan_points(scenario, vary, runs, seed, overrides)
     with open_study(Path(out).expanduser(), "sweep") as study:
-        result = Sweep(points, study, asked_for, dimension)
+        result = Sweep(points, study, asked_for, kind)
         try:
             study.complete([each for point in points for each in point.scenarios], pool, progress)
         finally:

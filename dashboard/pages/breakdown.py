@@ -1,8 +1,8 @@
 """The Breakdown page: a run by merchant, category, plan, issuer or channel, or one of them."""
 
 from ...sim.breakdowns import GroupDetail
-from ...sim.breakdowns.dimensions import Dimension
 from ...sim.breakdowns.groups import GroupTotals
+from ...sim.breakdowns.kinds import GroupKind
 from ...sim.breakdowns.tally import tally
 from ...sim.report.breakdown.groups import groups_card
 from ...sim.report.breakdown.one_group import detail_parts
@@ -19,11 +19,11 @@ def layout(visit: Visit) -> kit.Node:
     return [visit.header("Breakdown", lead), _picker.layout(visit)]
 
 
-def _listed(visit: Visit, by: Dimension) -> list[GroupTotals]:
+def _listed(visit: Visit, by: GroupKind) -> list[GroupTotals]:
     return _breakdowns(visit.run)[by].groups
 
 
-def _body(visit: Visit, by: Dimension, only: str | None) -> kit.Node:
+def _body(visit: Visit, by: GroupKind, only: str | None) -> kit.Node:
     breakdown = _breakdowns(visit.run)[by]
     if only is None:
         return groups_card(breakdown, _picker.button)

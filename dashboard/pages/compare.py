@@ -9,8 +9,8 @@ from dash import Input, Output, State, callback, dcc, no_update, set_props
 
 from ...core import formats
 from ...core.errors import InputError
-from ...sim.breakdowns.dimensions import Dimension
 from ...sim.breakdowns.groups import GroupTotals
+from ...sim.breakdowns.kinds import GroupKind
 from ...sim.report.breakdown.changes import change_parts
 from ...sim.report.tables import Column, Table
 from ...sim.report.whatif import findings
@@ -155,15 +155,15 @@ def _result(name: str, visit: Visit) -> kit.Node:
     ]
 
 
-def _breakdown(visit: Visit, by: Dimension) -> BreakdownChange:
+def _breakdown(visit: Visit, by: GroupKind) -> BreakdownChange:
     return Comparison.open(_folder(visit.query.get("result", ""))).breakdown(by)
 
 
-def _listed(visit: Visit, by: Dimension) -> list[GroupTotals]:
+def _listed(visit: Visit, by: GroupKind) -> list[GroupTotals]:
     return [change.group for change in _breakdown(visit, by).groups]
 
 
-def _changes(visit: Visit, by: Dimension, only: str | None) -> kit.Node:
+def _changes(visit: Visit, by: GroupKind, only: str | None) -> kit.Node:
     return change_parts(_breakdown(visit, by), only, _groups.button)
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from ...actors.back_office.parties import Party
 from ..store.run import Run
 from .deposits import Deposit, deposits
-from .dimensions import Dimension, Grouping
 from .groups import Breakdown, GroupTotals
+from .kinds import Grouping, GroupKind
 from .tally import tally
 
 
@@ -20,7 +20,7 @@ class GroupDetail:
 
     @classmethod
     def of(cls, run: Run, group: GroupTotals) -> "GroupDetail":
-        is_issuer = group.by is Dimension.ISSUER
+        is_issuer = group.by is GroupKind.ISSUER
         books = run.summary["parties"].get(str(Party.issuer(group.name))) if is_issuer else None
         return cls(group, deposits(run, Grouping(run, group.by), group.name), books)
 
@@ -29,12 +29,12 @@ class GroupDetail:
         return {"by": self.group.by.slug} | self.group.as_json() | more
 
 
-def breakdown(run: Run | str | Path, by: str | Dimension) -> Breakdown:
+def breakdown(run: Run | str | Path, by: str | GroupKind) -> Breakdown:
     """A run's figures for each merchant, category, plan, issuer or channel."""
-    return tally(_opened(run), [Dimension.chosen(by)])[0]
+    return tally(_opened(run), [GroupKind.chosen(by)])[0]
 
 
-def group_detail(run: Run | str | Path, by: str | Dimension, name: str | int) -> GroupDetail:
+def group_detail(run: Run | str | Path, by: str | GroupKind, name: str | int) -> GroupDetail:
     """One group's figures, answers and deposits. A merchant's id serves as its name."""
     run = _opened(run)
     return GroupDetail.of(run, breakdown(run, by).find(name))

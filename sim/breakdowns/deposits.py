@@ -12,7 +12,7 @@ from ...core.columns import Array
 from ...core.money import major
 from ...core.units import DAY, moment_at
 from ..store.run import Run
-from .dimensions import Grouping
+from .kinds import Grouping
 from .tally import KEYS
 
 

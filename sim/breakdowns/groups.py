@@ -14,7 +14,7 @@ from ...core.errors import InputError, suggest
 from ...core.money import major
 from ...core.settings import slug
 from ...fees.shares import Shares
-from .dimensions import Dimension
+from .kinds import GroupKind
 
 FEE_KINDS = ("sale", "refund", "decline", "dispute", "monthly")
 BEARERS = ("merchants", "issuers", "cardholders")
@@ -23,14 +23,14 @@ MOST_SUGGESTED = 30
 
 @dataclass(frozen=True)
 class GroupTotals:
-    by: Dimension
+    by: GroupKind
     name: str
     label: str
     totals: Counter[str]  # whole numbers, so those of groups can be added
     merchant_id: int | None = None
 
     @classmethod
-    def sum(cls, by: Dimension, label: str, groups: Iterable["GroupTotals"]) -> Self:
+    def sum(cls, by: GroupKind, label: str, groups: Iterable["GroupTotals"]) -> Self:
         totals = Counter[str]()
         for group in groups:
             totals.update(group.totals)
@@ -81,7 +81,7 @@ class GroupTotals:
             "providers": shares.providers,
             "effective_rate": float(shares.merchant_fees / sales) if sales else None,
             "net": sales - refunds - chargebacks - shares.merchant_fees,
-            **(money("issuer_profit") if self.by is Dimension.ISSUER else {}),
+            **(money("issuer_profit") if self.by is GroupKind.ISSUER else {}),
             "fraud_losses": sum(fraud.values()),
             **fraud,
             "downgrade_cost": rounded("late") + rounded("unchecked"),
@@ -101,7 +101,7 @@ class GroupTotals:
 
     @property
     def identity(self) -> dict[str, Any]:
-        known = {"merchant_id": self.merchant_id} if self.by is Dimension.MERCHANT else {}
+        known = {"merchant_id": self.merchant_id} if self.by is GroupKind.MERCHANT else {}
         return {"name": self.name, **known}
 
     def as_json(self) -> dict[str, Any]:
@@ -113,14 +113,14 @@ class GroupTotals:
 class Breakdown:
     """A run's groups. With `rest`, they add up to its `total`."""
 
-    by: Dimension
+    by: GroupKind
     known: list[GroupTotals]  # with any that had no payment
     remainder: Counter[str]  # monthly fees that have no group, or merchants that were not kept
 
     @cached_property
     def groups(self) -> list[GroupTotals]:
         """The largest by sales first. All but merchants are left out if they had no payment."""
-        shown = (g for g in self.known if g.totals or self.by is Dimension.MERCHANT)
+        shown = (g for g in self.known if g.totals or self.by is GroupKind.MERCHANT)
         return sorted(shown, key=lambda group: -group.totals["sales_minor"])
 
     @cached_property
@@ -146,7 +146,7 @@ class Breakdown:
         return {"by": self.by.slug, "groups": groups, "total": self.total.as_json()}
 
 
-def find_group(by: Dimension, groups: Sequence[GroupTotals], name: str | int) -> GroupTotals:
+def find_group(by: GroupKind, groups: Sequence[GroupTotals], name: str | int) -> GroupTotals:
     """By name or label in any case, or else by a merchant's id."""
     typed = str(name).strip()
     lower, loose = typed.casefold(), slug(typed)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..store.run import Run
-from .dimensions import Dimension
 from .groups import Breakdown, GroupTotals
+from .kinds import GroupKind
 from .tally import tally
 
 MOST_MERCHANTS = 100
@@ -24,22 +24,22 @@ class Extent(IntEnum):
     EVERY_MERCHANT = 2
 
     @classmethod
-    def needed_for(cls, by: Dimension | None) -> "Extent":
-        return cls.EVERY_MERCHANT if by is Dimension.MERCHANT else cls.LARGEST_MERCHANTS
+    def needed_for(cls, by: GroupKind | None) -> "Extent":
+        return cls.EVERY_MERCHANT if by is GroupKind.MERCHANT else cls.LARGEST_MERCHANTS
 
 
 def record_of(run: Run, extent: Extent) -> Record:
     if extent is Extent.NOTHING:
         return {"extent": int(extent)}
     breakdowns = {each.by: each for each in tally(run)}
-    if len(breakdowns[Dimension.MERCHANT].known) <= MOST_MERCHANTS:
+    if len(breakdowns[GroupKind.MERCHANT].known) <= MOST_MERCHANTS:
         extent = Extent.EVERY_MERCHANT
     if extent is Extent.LARGEST_MERCHANTS:
-        breakdowns[Dimension.MERCHANT] = _largest(run, breakdowns[Dimension.MERCHANT])
+        breakdowns[GroupKind.MERCHANT] = _largest(run, breakdowns[GroupKind.MERCHANT])
     return {"extent": int(extent)} | {by.slug: _columns(each) for by, each in breakdowns.items()}
 
 
-def read_record(record: Record, by: Dimension) -> Breakdown:
+def read_record(record: Record, by: GroupKind) -> Breakdown:
     saved = record[by.slug]
 
     def totals(place: int) -> Counter[str]:

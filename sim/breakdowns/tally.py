@@ -13,9 +13,9 @@ from ...core.columns import Array, Rows, total_by
 from ...core.vocabulary import FraudType
 from ..store.run import Run
 from ..store.totals.fraud_losses import Bearer, bearer
-from .dimensions import Dimension, Grouping
 from .downgrades import PRICED_BY, Downgrades
 from .groups import Breakdown, GroupTotals
+from .kinds import Grouping, GroupKind
 
 # A total's name, the rows that add to it, and what each adds.
 Addend = tuple[str, Array, Array]
@@ -40,8 +40,8 @@ _FEES = {
 }
 
 
-def tally(run: Run, dimensions: Sequence[Dimension] = tuple(Dimension)) -> list[Breakdown]:
-    sums = [_Sums(Grouping(run, by)) for by in dimensions]
+def tally(run: Run, kinds: Sequence[GroupKind] = tuple(GroupKind)) -> list[Breakdown]:
+    sums = [_Sums(Grouping(run, by)) for by in kinds]
     downgrades, overdrafts = Downgrades(run), _overdrafts_minor(run)
 
     def add(rows: Rows, *addends: Addend) -> None:
@@ -72,10 +72,10 @@ class _Sums:
                 totals[place][name] = int(column[place])
         named = zip(self.grouping.names, self.grouping.labels, totals, strict=False)
         groups = [
-            GroupTotals(by, *each, merchant_id=place if by is Dimension.MERCHANT else None)
+            GroupTotals(by, *each, merchant_id=place if by is GroupKind.MERCHANT else None)
             for place, each in enumerate(named)
         ]
-        for issuer in groups if by is Dimension.ISSUER else ():
+        for issuer in groups if by is GroupKind.ISSUER else ():
             if books := run.summary["parties"].get(str(Party.issuer(issuer.name))):
                 issuer.totals["issuer_profit_minor"] = int(Decimal(books["profit"]) * 100)
         return Breakdown(by, groups, totals[-1])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
-from ..breakdowns.dimensions import Dimension
+from ..breakdowns.kinds import GroupKind
 from ..breakdowns.records import Extent, Record, record_of
 from ..migrations.studies import upgrade_comparison
 from ..scenario.differences import Data, Difference, differences
@@ -126,13 +126,13 @@ class Comparison:
     def has_breakdowns(self) -> bool:
         return (self.folder / BREAKDOWNS).exists()
 
-    def breakdown(self, by: str | Dimension) -> BreakdownChange:
+    def breakdown(self, by: str | GroupKind) -> BreakdownChange:
         """A, B and the change for each merchant, category, plan, issuer or channel."""
-        dimension, path = Dimension.chosen(by), self.folder / BREAKDOWNS
+        kind, path = GroupKind.chosen(by), self.folder / BREAKDOWNS
         if not self.has_breakdowns:
             raise InputError(NO_BREAKDOWN)
         try:
-            return BreakdownChange(dimension, **json.loads(path.read_bytes()))
+            return BreakdownChange(kind, **json.loads(path.read_bytes()))
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             raise InputError("is damaged. Compare again.", source=path) from None
 

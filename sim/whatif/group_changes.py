@@ -11,8 +11,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...actors.messages.responses import Response
-from ..breakdowns.dimensions import Dimension
 from ..breakdowns.groups import GroupTotals, find_group
+from ..breakdowns.kinds import GroupKind
 from ..breakdowns.records import Extent, Record, read_record
 from .measures import COUNT, MONEY, SHARE, Unit
 
@@ -72,16 +72,16 @@ class GroupChange:
 class BreakdownChange:
     """Each seed draws other merchants, so one that is not in every pair is shown for the first."""
 
-    def __init__(self, by: Dimension, a: Sequence[Record], b: Sequence[Record]) -> None:
+    def __init__(self, by: GroupKind, a: Sequence[Record], b: Sequence[Record]) -> None:
         self.by, self.runs = by, len(a)
         self._sides = [[read_record(record, by) for record in side] for side in (a, b)]
         self._named = [[{g.name: g for g in run.known} for run in side] for side in self._sides]
         extent = min(record["extent"] for record in (*a, *b))
-        self.is_whole = by is not Dimension.MERCHANT or extent == Extent.EVERY_MERCHANT
+        self.is_whole = by is not GroupKind.MERCHANT or extent == Extent.EVERY_MERCHANT
 
     @cached_property
     def known(self) -> dict[str, GroupChange]:
-        if self.by is Dimension.MERCHANT:
+        if self.by is GroupKind.MERCHANT:
             a, b = (side[0] for side in self._named)
             # Where only the largest were kept, one that a side lacks may be among its others.
             found = b | a if self.is_whole else {name: a[name] for name in a if name in b}
@@ -100,7 +100,7 @@ class BreakdownChange:
         active = (
             change
             for change in self.known.values()
-            if self.by is Dimension.MERCHANT or any(a.totals or b.totals for a, b in change.pairs)
+            if self.by is GroupKind.MERCHANT or any(a.totals or b.totals for a, b in change.pairs)
         )
         return sorted(active, key=size, reverse=True)
 

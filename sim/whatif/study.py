@@ -19,7 +19,7 @@ from ...core.errors import InputError
 from ...core.files import write_whole
 from ...core.settings import slug
 from ...core.tables import write_csv
-from ..breakdowns.dimensions import Dimension
+from ..breakdowns.kinds import GroupKind
 from ..breakdowns.records import Extent, Record, read_record
 from ..migrations.studies import UNMARKED_STUDY
 from ..scenario.differences import Data
@@ -113,8 +113,8 @@ class Study:
             if outcome.summary is None:
                 self.problems[outcome.key] = outcome.problem
             else:
-                record = {"scenario": missing[outcome.key], "summary": outcome.summary}
-                record["breakdowns"] = outcome.breakdowns
+                figures = {"summary": outcome.summary, "breakdowns": outcome.breakdowns}
+                record = {"scenario": missing[outcome.key], **figures}
                 write_whole(self.store / f"{outcome.key}.json", json.dumps(record).encode())
                 self._note(outcome.key, record, wanted[outcome.key], workers.extent)
             report()
@@ -156,7 +156,7 @@ class Study:
     def _note(self, key: str, record: Record, scenario: Scenario, extent: Extent) -> None:
         summary: Summary = record["summary"]
         if extent:
-            for by in Dimension:
+            for by in GroupKind:
                 read_record(record["breakdowns"], by)  # damage shows now
             self.breakdowns[key] = record["breakdowns"]
         self.rate_dates[key] = summary["fees"]["rate_dates"]
@@ -185,7 +185,7 @@ def _keep_results_of_other_versions(folder: Path, store: Path) -> None:
     theirs = mark.read_text("utf-8", "replace") if mark.exists() else UNMARKED_STUDY
     if theirs == ours:
         return
-    by_group = (BY_GROUP.format(by.slug) for by in Dimension)
+    by_group = (BY_GROUP.format(by.slug) for by in GroupKind)
     names = RESULTS, REPORT, COMPARISON, BREAKDOWNS, *by_group
     results = [folder / name for name in names if (folder / name).exists()]
     notice = (

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.settings import slug
-from ..breakdowns.dimensions import Dimension
+from ..breakdowns.kinds import GroupKind
 from ..breakdowns.records import read_record
 from ..scenario.differences import Data, differences, flatten
 from ..scenario.files import Overrides, load_scenario, parse_overrides, scenario_data
@@ -53,7 +53,7 @@ class Sweep:
     points: list[Point]
     study: Study
     asked_for: list[Measure]
-    by: Dimension | None = None
+    by: GroupKind | None = None
 
     @property
     def folder(self) -> Path:

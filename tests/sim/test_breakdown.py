@@ -31,6 +31,7 @@ OUTAGE = TINY | {
     "incidents": [{"actor": "issuer-1", "start": "2d", "duration": "4d", "down": True}],
 }
 CAPS = {"fees.regulation": "eu-caps"}
+TIDY = {"lifecycle.captured_late": 0, "lifecycle.no_address_check": 0}
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....core import formats
-from ...breakdowns.dimensions import Dimension
+from ...breakdowns.kinds import GroupKind
 from ...whatif.comparisons import NO_BREAKDOWN, Comparison
 from ...whatif.group_changes import BreakdownChange, FigureChange, GroupChange
 from ...whatif.measures import COUNT, Unit
@@ -51,14 +51,15 @@ def folded_changes(comparison: Comparison) -> list[Node]:
     """For a report, which cannot ask what to show."""
     if not comparison.has_breakdowns:
         return [parts.empty(NO_BREAKDOWN)]
-    breakdowns = map(comparison.breakdown, Dimension)
+    breakdowns = map(comparison.breakdown, GroupKind)
     return [parts.folded(f"By {each.by.slug}", change_parts(each)) for each in breakdowns]
 
 
 def _all(breakdown: BreakdownChange, most: int, naming: Naming) -> list[str | Table]:
     by, groups = breakdown.by, breakdown.groups
     listed, left_out = groups[:most], len(groups[most:])
-    label = f"Other {by.plural}" if left_out else None
+    monthly = ", and monthly fees" * (by in (GroupKind.ISSUER, GroupKind.CHANNEL))
+    label = f"Other {by.plural}{monthly}" if left_out else None
     rest = breakdown.rest(listed, label)
     named = [(naming(change.group), change) for change in listed]
     named += [(change.group.label, change) for change in [*rest, breakdown.total]]
@@ -71,18 +72,19 @@ def _all(breakdown: BreakdownChange, most: int, naming: Naming) -> list[str | Ta
         title = f"{LABELS[key]}, by {by.slug}"
         return Table(title, _header(by.label, breakdown.runs), rows, total=True)
 
-    leading = _LEADING_FOR_ISSUERS if by is Dimension.ISSUER else _LEADING
+    leading = _LEADING_FOR_ISSUERS if by is GroupKind.ISSUER else _LEADING
     moved = [key for key in leading if any(_moved(c.figure(key)) for c in [*groups, *rest])]
     same = ", ".join(LABELS[key].partition(",")[0].lower() for key in leading if key not in moved)
     count = f"{len(groups):,} {by.plural}"
+    is_mixed = any(len(change.pairs) < breakdown.runs for change in listed)
     notes = {
         f"The {most} largest of {count} are listed.": left_out and breakdown.is_whole,
-        f"The {len(listed)} largest merchants are listed. This comparison kept {len(groups)} apart;"
-        " compare with --by merchant to keep all.": not breakdown.is_whole,
-        f"The same in A and B for each {by.slug}: {same}.": same,
-        _caution(breakdown.runs): moved,
-        "Each seed draws other merchants, so a row with no range is from the first pair alone."
-        " The total is the mean of all pairs.": any(len(c.pairs) < breakdown.runs for c in listed),
+        f"The {len(listed)} largest merchants are listed. This comparison has figures for"
+        f" {len(groups)}; compare with --by merchant for all.": not breakdown.is_whole,
+        f"The same in A and B for every row: {same}.": same,
+        "Each seed draws other merchants, so a row with no range is from the first pair alone,"
+        " and the rows do not add up to the total.": moved and is_mixed,
+        _caution(breakdown.runs, "Rows with a range" if is_mixed else "Figures"): moved,
     }
     return [" ".join(note for note, applies in notes.items() if applies), *map(table, moved)]
 
@@ -109,11 +111,11 @@ def _one(breakdown: BreakdownChange, change: GroupChange) -> list[str | Table]:
     ]
 
 
-def _caution(pairs: int) -> str:
+def _caution(pairs: int, subject: str = "Figures") -> str:
     if pairs == 1:
         return "From one pair of runs, so part of a change may be noise."
     return (
-        f"Figures are means of {pairs} pairs. The range is the least and the most change in any"
+        f"{subject} are means of {pairs} pairs. The range is the least and the most change in any"
         " pair, and is no test of noise."
     )
 

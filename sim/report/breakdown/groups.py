@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from ....core import formats
 from ...breakdowns import GroupDetail
-from ...breakdowns.dimensions import Dimension
 from ...breakdowns.groups import Breakdown, GroupTotals
+from ...breakdowns.kinds import GroupKind
 from ...breakdowns.tally import tally
 from ...store.run import Run
 from .. import parts
@@ -16,7 +16,6 @@ from .one_group import detail_parts
 
 MOST_ROWS = 25
 FEW_MERCHANTS = 20  # as in a scenario of the user's own business
-_FIRST_ON_A_PAGE = {"attempts": Column("Attempts", formats.count)}
 _COLUMNS = {
     "approval_rate": Column("Approved", formats.percent),
     "sales": Column("Sales", dollars),
@@ -38,8 +37,8 @@ def groups_table(
     """The largest groups, and the others in one row, so that it still adds up."""
     by, listed, others = breakdown.by, breakdown.groups[:most], breakdown.groups[most:]
     more = [GroupTotals.sum(by, f"{len(others):,} more", others)] * bool(others)
-    last = _LAST_OF_ISSUERS if by is Dimension.ISSUER else _LAST
-    shown = (_FIRST_ON_A_PAGE | _COLUMNS | _ON_A_PAGE if wide else _COLUMNS) | last
+    last = _LAST_OF_ISSUERS if by is GroupKind.ISSUER else _LAST
+    shown = _COLUMNS | (_ON_A_PAGE if wide else {}) | last
     named = [(naming(group), group) for group in listed]
     named += [(group.label, group) for group in [*more, *breakdown.rest, breakdown.total]]
     rows = [[name, *(group.figures[key] for key in shown)] for name, group in named]
@@ -66,10 +65,10 @@ def groups_card(breakdown: Breakdown, naming: Naming = plain_name) -> Node:
 def report_section(run: Run) -> Node:
     """Every run waits for this, so one of many merchants has it by category only."""
     is_small = run.summary["merchants"] <= FEW_MERCHANTS
-    breakdowns = tally(run, list(Dimension) if is_small else [Dimension.CATEGORY])
+    breakdowns = tally(run, list(GroupKind) if is_small else [GroupKind.CATEGORY])
     folds = [parts.folded(f"By {each.by.slug}", groups_card(each)) for each in breakdowns]
     if run.summary["merchants"] == 1:
-        (merchant,) = breakdowns[Dimension.MERCHANT].groups
+        (merchant,) = breakdowns[GroupKind.MERCHANT].groups
         detail = detail_parts(run, GroupDetail.of(run, merchant))
         folds.insert(0, parts.folded(merchant.label, detail))
     return parts.section("Breakdown", folds)

@@ -6,8 +6,8 @@ from typing import Any
 from ....actors.back_office.parties import Party
 from ....core import formats
 from ...breakdowns import GroupDetail
-from ...breakdowns.dimensions import Dimension
 from ...breakdowns.groups import BEARERS, FEE_KINDS, GroupTotals
+from ...breakdowns.kinds import GroupKind
 from ...store.run import Run
 from .. import parts
 from ..elements import Node
@@ -73,11 +73,11 @@ def _profit(group: GroupTotals) -> Table:
     rows = [(LABELS[key], -figures[key]) for key in costs if figures[key]]
     rows = [("Sales", figures["sales"]), *rows, ("Net", figures["net"])]
     title = {
-        Dimension.MERCHANT: "Profit and loss on card sales",
-        Dimension.ISSUER: "Merchants' profit and loss on its cards",
+        GroupKind.MERCHANT: "Profit and loss on card sales",
+        GroupKind.ISSUER: "Merchants' profit and loss on its cards",
     }.get(group.by, "Merchants' profit and loss on card sales")
     note = "Before the cost of what was sold."
-    if group.by in (Dimension.ISSUER, Dimension.CHANNEL):
+    if group.by in (GroupKind.ISSUER, GroupKind.CHANNEL):
         note += f" Monthly fees belong to no {group.by.slug}, and are left out."
     return Table(title, _AMOUNTS, rows, note, total=True)
 
@@ -86,7 +86,9 @@ def _keepers(group: GroupTotals) -> Table:
     figures = group.figures
     rows = [(LABELS[key], figures[key]) for key in _KEEPERS if figures[key]]
     rows = rows and [*rows, ("All fees", figures["merchant_fees"])]
-    note = "The fees did not cover these payments' costs." if figures["providers"] < 0 else None
+    note = "The ledger rounds these day by day, so it can differ by cents."
+    if figures["providers"] < 0:
+        note = f"The fees did not cover these payments' costs. {note}"
     return Table("Who kept the fees", _AMOUNTS, rows, note, total=True, nothing="No fee was paid")
 
 

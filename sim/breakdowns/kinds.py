@@ -12,7 +12,7 @@ from ...fees.rate_files import rate_book
 from ..store.run import Run
 
 
-class Dimension(Term):
+class GroupKind(Term):
     MERCHANT = 0
     CATEGORY = 1
     PLAN = 2
@@ -20,7 +20,7 @@ class Dimension(Term):
     CHANNEL = 4
 
     @classmethod
-    def chosen(cls, by: object) -> "Dimension":
+    def chosen(cls, by: object) -> "GroupKind":
         try:
             return cls.parse(by)
         except InputError as error:
@@ -28,12 +28,12 @@ class Dimension(Term):
 
     @property
     def plural(self) -> str:
-        return "categories" if self is Dimension.CATEGORY else f"{self.slug}s"
+        return "categories" if self is GroupKind.CATEGORY else f"{self.slug}s"
 
     @property
     def rest(self) -> str:
         """What is in none of a breakdown's groups."""
-        return "Other merchants" if self is Dimension.MERCHANT else "Monthly fees"
+        return "Other merchants" if self is GroupKind.MERCHANT else "Monthly fees"
 
 
 def check_choice(by: str | None, only: str | None) -> None:
@@ -42,7 +42,7 @@ def check_choice(by: str | None, only: str | None) -> None:
         if only is not None:
             raise InputError("--only: needs --by, as in --by category --only restaurant.")
         return
-    terms = {Dimension.CATEGORY: Category, Dimension.CHANNEL: Channel}.get(Dimension.chosen(by))
+    terms = {GroupKind.CATEGORY: Category, GroupKind.CHANNEL: Channel}.get(GroupKind.chosen(by))
     if terms and only is not None:
         try:
             terms.parse(only)
@@ -53,7 +53,7 @@ def check_choice(by: str | None, only: str | None) -> None:
 class Grouping:
     """Groups are numbered as in `names`. The next number takes what belongs to none of them."""
 
-    def __init__(self, run: Run, by: Dimension) -> None:
+    def __init__(self, run: Run, by: GroupKind) -> None:
         self.by, self.names, self.labels = by, list[str](), list[str]()
         merchants = run.read("merchants", "name", "category", "plan")
         # Given only where a merchant's monthly fees have a group.
@@ -61,24 +61,24 @@ class Grouping:
         self._of_card: Array | None = None
         self._of_payment: Array | None = None
         match by:
-            case Dimension.MERCHANT:
+            case GroupKind.MERCHANT:
                 self.names = self.labels = merchants.name.tolist()
                 self._of_merchant = np.arange(len(merchants))
-            case Dimension.CATEGORY:
+            case GroupKind.CATEGORY:
                 self.names, self.labels = Category.slugs(), [each.label for each in Category]
                 self._of_merchant = merchants.category
-            case Dimension.PLAN:
+            case GroupKind.PLAN:
                 plans = rate_book(run.scenario.fees.rates).plans
                 self.names, self.labels = list(plans), [plan.label for plan in plans.values()]
                 self._of_merchant = positions(merchants.plan, self.names)
                 self._of_payment = _by_payment(run, "plan", self.names)
-            case Dimension.ISSUER:
+            case GroupKind.ISSUER:
                 issuer = run.read("cards", "issuer").issuer
                 self.names = sorted(set(issuer))
                 parties = map(Party.issuer, self.names)
                 self.labels = [p.label if p.name.isdecimal() else p.brand for p in parties]
                 self._of_card = positions(issuer, self.names)
-            case Dimension.CHANNEL:
+            case GroupKind.CHANNEL:
                 self.names, self.labels = Channel.slugs(), [each.label for each in Channel]
                 self._of_payment = _by_payment(run, "channel", self.names)
 
