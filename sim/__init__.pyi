@@ -1,4 +1,6 @@
 from .auditing import audit as audit
+from .breakdowns import breakdown as breakdown
+from .breakdowns import group_detail as group_detail
 from .dataset.attempts import write_dataset as write_dataset
 from .fitting import fit_scenario as fit_scenario
 from .fraud_review import review_fraud as review_fraud

@@ -16,17 +16,11 @@ from ..store.run import Run
 # Few enough to price again between two moves of a slider.
 SAMPLE_SIZE = 350_000
 
-_COLUMNS = [
-    *("payment_id", "time", "card_id", "merchant_id", "card", "category", "channel"),
-    *(
-        "cleared_minor",
-        "refunded_minor",
-        "days_to_clear",
-        "address_checked",
-        "card_country",
-        "plan",
-    ),
-]
+PRICED_BY = (
+    *("time", "merchant_id", "card", "category", "channel", "plan", "cleared_minor"),
+    *("days_to_clear", "address_checked", "card_country"),
+)
+_COLUMNS = *PRICED_BY, "payment_id", "card_id", "refunded_minor"
 
 
 @dataclass(frozen=True)
@@ -55,8 +49,13 @@ def read_sales(
         return sampled if merchant_id is None else sampled & (rows.merchant_id == merchant_id)
 
     rows = Rows.concat([each.take(is_wanted(each)) for each in run.pieces("payments", *_COLUMNS)])
-    merchants = run.read("merchants", "monthly_volume_minor")
-    sales = Sales.of(
+    sales = sales_of(rows, run.read("merchants", "monthly_volume_minor"), tariff)
+    return RunSales(sales, rows.payment_id, rows.card_id, rows.refunded_minor, one_in)
+
+
+def sales_of(rows: Rows, merchants: Rows, tariff: Tariff) -> Sales:
+    """`rows` are payments with the columns `PRICED_BY`."""
+    return Sales.of(
         rows.cleared_minor,
         card=rows.card,
         category=rows.category,
@@ -68,7 +67,6 @@ def read_sales(
         monthly_volume_minor=merchants.monthly_volume_minor[rows.merchant_id],
         plan=positions(rows.plan, list(tariff.book.plans)),
     )
-    return RunSales(sales, rows.payment_id, rows.card_id, rows.refunded_minor, one_in)
 
 
 def downgrade_cost_micro(tariff: Tariff, sales: Sales) -> Array:

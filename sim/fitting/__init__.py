@@ -1,7 +1,7 @@
 """Fitting a scenario to a log: a few named merchants whose traffic is like it, and no more."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from math import log as ln
 from pathlib import Path
 from tempfile import TemporaryDirectory

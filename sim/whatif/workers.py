@@ -1,6 +1,6 @@
 """Running many scenarios at once, on this machine's cores or on a Dask cluster.
 
-A scenario goes out as data and its summary comes back, so a worker needs no file of ours.
+A scenario goes out as data, with any log as numbers, and its figures come back. So a worker needs no file of ours.
 """
 
 import errno
@@ -14,12 +14,17 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import Pipe
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...core.errors import InputError
+from ..breakdowns.records import Extent, Record, record_of
 from ..scenario.differences import Data
 from ..scenario.schema import Scenario
+from ..scenario.world import TrafficSettings
 from ..store.versions import installed, made_with
+
+if TYPE_CHECKING:
+    from ..logs import Log
 
 CONNECT_SECONDS = 10
 _USE_LESS = "Use fewer --workers, or lower population.cardholders."
@@ -32,6 +37,7 @@ class RunResult:
     key: str
     summary: dict[str, Any] | None = None
     problem: str = ""
+    breakdowns: Record | None = None
 
 
 Tasks = Mapping[str, Data]
@@ -42,6 +48,7 @@ Receiver = Callable[[RunResult], None]
 class Workers:
     count: int | None = None  # unset, one a core
     scheduler: str | None = None
+    extent: Extent = Extent.NOTHING  # of the breakdowns that come back with each summary
 
     def __post_init__(self) -> None:
         if self.count is not None and self.scheduler is not None:
@@ -54,30 +61,41 @@ class Workers:
     def run(self, tasks: Tasks, receive: Receiver) -> None:
         """Hand each task's outcome to `receive` as soon as it is known."""
         if self.scheduler:
-            _run_on_cluster(tasks, receive, self.scheduler)
+            _run_on_cluster(tasks, receive, self.scheduler, self.extent)
         else:
-            _run_here(tasks, receive, self.count)
+            _run_here(tasks, receive, self.count, self.extent)
 
 
-def attempt(key: str, data: Data, expected: str, scratch: str | None = None) -> RunResult:
+def attempt(
+    key: str,
+    data: Data,
+    expected: str,
+    scratch: str | None = None,
+    extent: Extent = Extent.NOTHING,
+    log: "Log | None" = None,
+) -> RunResult:
     """One run, in a worker. Whatever goes wrong with it must not stop the others."""
     if (found := made_with(installed())) != expected:
         return RunResult(key, problem=f"Its worker has {found}. Install {expected} there.")
     try:
         from ..defence import build_detector
+        from ..logs import lend
         from ..simulation import simulate
         from ..world import world_of
 
         scenario = Scenario.check(data)
+        if log:
+            lend(log, scenario.traffic)
         world = world_of(scenario)
         detector = build_detector(scenario, world)
         with tempfile.TemporaryDirectory(prefix="fourparty-", dir=scratch) as folder:
-            return RunResult(key, simulate(scenario, world, detector, Path(folder)).summary)
+            run = simulate(scenario, world, detector, Path(folder))
+            return RunResult(key, run.summary, breakdowns=record_of(run, extent))
     except Exception as error:
         return RunResult(key, problem=_explain(error))
 
 
-def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
+def _run_here(tasks: Tasks, receive: Receiver, count: int | None, extent: Extent) -> None:
     from joblib import cpu_count
 
     waiting, ours = dict(tasks), made_with(installed())
@@ -86,7 +104,9 @@ def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
     def survives(keys: list[str], scratch: str) -> bool:
         try:
             with _processes(count) as pool:
-                futures = [pool.submit(attempt, key, tasks[key], ours, scratch) for key in keys]
+                futures = [
+                    pool.submit(attempt, key, tasks[key], ours, scratch, extent) for key in keys
+                ]
                 for outcome in map(Future.result, as_completed(futures)):
                     del waiting[outcome.key]
                     receive(outcome)
@@ -98,7 +118,7 @@ def _run_here(tasks: Tasks, receive: Receiver, count: int | None) -> None:
     with tempfile.TemporaryDirectory(prefix="fourparty-", ignore_cleanup_errors=True) as scratch:
         if count == 1:
             for key, data in tasks.items():
-                receive(attempt(key, data, ours, scratch))
+                receive(attempt(key, data, ours, scratch, extent))
             return
         while waiting and not survives(list(waiting), scratch):
             # The earliest were under way. Each goes again alone, which shows any that is to blame.
@@ -142,7 +162,7 @@ def _follow(lifeline: Any) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
+def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str, extent: Extent) -> None:
     """Without joblib, whose Dask back end waits for ever on a task that keeps killing workers."""
     try:
         from distributed import Client, KilledWorker, as_completed
@@ -159,7 +179,17 @@ def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
         ) from None
     with client:
         ours = made_with(installed())
-        keys = {client.submit(attempt, *task, ours, pure=False): task[0] for task in tasks.items()}
+        sent: dict[int, tuple[object, Any]] = {}  # each log goes out once
+
+        def log_of(data: Data) -> Any:
+            if (log := logged(TrafficSettings.check(data["traffic"]))) and id(log) not in sent:
+                sent[id(log)] = log, client.submit(_as_it_is, log, pure=False)
+            return log and sent[id(log)][1]
+
+        keys = {
+            client.submit(attempt, key, data, ours, None, extent, log_of(data), pure=False): key
+            for key, data in tasks.items()
+        }
         for future in as_completed(keys, loop=client.loop):
             try:
                 outcome = future.result()
@@ -170,6 +200,20 @@ def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str) -> None:
             except Exception as error:
                 outcome = RunResult(keys[future], problem=_explain(error))
             receive(outcome)
+
+
+def logged(traffic: TrafficSettings) -> "Log | None":
+    """The log that a scenario replays. One that is missing or has changed is refused."""
+    if not traffic.file:
+        return None
+    from ..logs import open_log
+
+    return open_log(traffic)
+
+
+def _as_it_is(log: "Log") -> "Log":
+    """A task and not scattered data, so that the scheduler can make it again for a lost worker."""
+    return log
 
 
 def _explain(error: Exception) -> str:

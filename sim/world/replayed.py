@@ -99,10 +99,10 @@ class ReplayedWorld:
             yield f"No channel is given for {some(unknown)}, so {online} are taken as online."
         if (unknown := rows.category < 0).any():
             category = traffic.category.label.lower()
-            yield f"No category that we know is given for {some(unknown)}, so {category} is assumed."
+            yield f"No known category is given for {some(unknown)}, so {category} is assumed."
         if (unknown := rows.funding < 0).any():
             yield f"Credit or debit is not given for {some(unknown)}, so it follows the US mix."
-        yield "Each card's tier, issuer and rewards are drawn from the US mix, and set its interchange."
+        yield "Each card's tier, which sets its interchange, and its issuer follow the US mix."
         if (plan := self._scenario.fees.plan) and plan == self._log.plan:
             yield f"Its sales are priced on the plan {plan}, at today's prices."
         if not plan:

@@ -50,7 +50,8 @@ def scope(run: Run) -> str:
     start, end = seconds_of(summary["start"]), seconds_of(summary["end"])
     who, log = formats.counted(summary["cardholders"], "cardholder"), summary["log"]
     who = f"a replay of {log['file']}" if log else who
-    return f"{who} · {formats.duration(end - start)} from {formats.date(start)} · seed {summary['seed']}"
+    when = f"{formats.duration(end - start)} from {formats.date(start)}"
+    return f"{who} · {when} · seed {summary['seed']}"
 
 
 def basis(run: Run) -> Node:
