@@ -48,7 +48,10 @@ from .scenario.schema import Scenario
 class TrafficSource(Protocol):
     """The people of a run and what they set out to buy: a drawn world, a log, or a lesson's few."""
 
-    account: dict[str, Any] | None  # of a log: what was read, skipped and assumed
+    @property
+    def account(self) -> dict[str, Any] | None:
+        """Of a log: what was read, skipped and assumed."""
+        ...
 
     @property
     def population(self) -> Population: ...

@@ -101,6 +101,6 @@ class GenuineTraffic(Protocol):
         """How much of the traffic is of this way, against the usual."""
         ...
 
-    def expected(self, start: float, end: float) -> float:
+    def expected(self, start: float, end: float, /) -> float:
         """How many genuine purchases a period holds on average."""
         ...

@@ -93,7 +93,7 @@ def fit_scenario(
         progress("Trying the scenario", 0.65)
         ours, _ = _trial(data)
     write_whole(out, as_text(data).encode())
-    return Fit(out, world.account or {}, theirs, ours)
+    return Fit(out, world.account, theirs, ours)
 
 
 def _trial(data: Data) -> tuple[Traits, float]:

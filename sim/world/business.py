@@ -74,6 +74,7 @@ class Business:
             self.payers(rng, len(turn)),
             WeightedDraws(self._ways).pick(rng.random(len(turn))),
         )
+        sold = np.ones(len(turn))
         for _ in range(6):
             amount_minor = self.amounts(self._stream("trial prices"), turn)
             sold = _chance_of_sale(own, cards, card, way, amount_minor).clip(0.05)

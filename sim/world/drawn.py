@@ -49,8 +49,12 @@ class World:
             if attacked := named.as_attacked():
                 self._sources.append(Campaign(seed, attacked, attacks, start, "named attacks").on)
 
-    @cached_property
+    @property
     def population(self) -> Population:
+        return self._population
+
+    @cached_property
+    def _population(self) -> Population:
         scenario, people, wallets = self._scenario, self._society.people, self._society.wallets
         turnover, period = (
             scenario.population.card_turnover,

@@ -53,17 +53,14 @@ class NamedTraffic:
         sample = self._pay(rng, [each.sample(rng, count, self._start) for each, count in samples])
 
         def expected(start: float, end: float) -> float:
-            return (
-                weights
-                @ [each.rhythm.between(start, end) for each in self._businesses]
-                / MONTH_DAYS
-            )
+            days = [each.rhythm.between(start, end) for each in self._businesses]
+            return float(weights @ days) / MONTH_DAYS
 
         return SampledTraffic(sample, self._population, expected)
 
     def _pay(self, rng: np.random.Generator, parts: list[tuple[Visits, Array, Array]]) -> Purchases:
-        visits = Visits.concat([part[0] for part in parts])
-        way, amount_minor = (np.concatenate([part[n] for part in parts]) for n in (1, 2))
+        visited, ways, amounts = zip(*parts, strict=True)
+        visits, way, amount_minor = Visits.concat(visited), *map(np.concatenate, (ways, amounts))
         at_till = CARD_PRESENT[way]
         in_person = self._checkout.in_person(rng, visits.take(at_till), visits.card[at_till])
         remote = self._checkout.remotely(rng, visits.take(~at_till), way[~at_till])

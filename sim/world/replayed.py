@@ -66,15 +66,19 @@ class ReplayedWorld:
         settled = {"channel": self._channel, "category": category}
         return Rows(**vars(rows) | settled, approved=approved, sold=sold)
 
-    @cached_property
+    @property
     def population(self) -> Population:
+        return self._population
+
+    @cached_property
+    def _population(self) -> Population:
         holders, cards, issuers = self._cards()
         answers = np.zeros(self._rows.source_row.max() + 1, np.int8)
         answers[self._rows.source_row] = self._rows.answer
         return Population(holders, cards, self._merchants(), issuers, logged_answers=answers)
 
-    @cached_property
-    def account(self) -> dict[str, Any] | None:
+    @property
+    def account(self) -> dict[str, Any]:
         """What was read, what was skipped and what had to be assumed."""
         log, rows = self._log, self._rows
         outside = {"reason": "Outside the run's period", "count": len(log.rows) - len(rows)}
