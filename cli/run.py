@@ -58,7 +58,7 @@ def run(
 
     from ..fraud.models.own_model import load_model
     from ..sim import running
-    from ..sim.report.run import summary
+    from ..sim.report.run import log, summary
 
     with redirect_stdout(sys.stderr), progress_bar() as progress:  # a user's model may print
         estimator = load_model(model) if model else None
@@ -68,6 +68,8 @@ def run(
         print_json(result.summary | {"folder": result.folder} | groups)
     else:
         show(summary.heading(result), "", summary.summary_table(result))
+        if read := result.summary["log"]:
+            show("", log.sentences(read))
         try:
             if by:
                 show_breakdown(result, by, only)

@@ -29,11 +29,7 @@ def average_sale(
     interview: Interview,
 ) -> int | None:
     """In minor units, if the rows are a day's or a week's takings. None if each is one sale."""
-    if not rows.layout.by_evidence or rows.columns("payment_id", "order_id"):
-        return None
-    if in_cents:
-        payments = replace(payments, amount=payments.amount / 100, fee=payments.fee / 100)
-    if not ("ticket" in interview.answers or _are_takings(rows, payments, times)):
+    if not may_be_takings(rows, payments, times, in_cents, interview):
         return None
     question = Question(
         "ticket",
@@ -51,15 +47,22 @@ def average_sale(
         ticket_minor = parse_amount(answer, currency)
     except ValueError as error:
         raise InputError(f"Average sale: {error}") from None
-    if (
-        not 0
-        < ticket_minor * 2
-        <= payments.amount[payments.sale].mean() * 10 ** minor_digits(currency)
-    ):
+    scale = 10 ** minor_digits(currency) / (100 if in_cents else 1)
+    if not 0 < ticket_minor * 2 <= payments.amount[payments.sale].mean() * scale:
         raise InputError(
             f'Average sale: "{answer}" must be above zero and well under a row\'s takings.'
         )
     return ticket_minor
+
+
+def may_be_takings(
+    rows: ExportRows, payments: Payments, times: Array | None, in_cents: bool, interview: Interview
+) -> bool:
+    if not rows.layout.by_evidence or rows.columns("payment_id", "order_id"):
+        return False
+    if in_cents:
+        payments = replace(payments, amount=payments.amount / 100, fee=payments.fee / 100)
+    return "ticket" in interview.answers or _are_takings(rows, payments, times)
 
 
 def _are_takings(rows: ExportRows, payments: Payments, times: Array | None) -> bool:

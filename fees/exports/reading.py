@@ -208,17 +208,23 @@ def _caveats(sorting: Sorting, sale: Array, period: Period, in_cents: bool) -> I
         yield "The file covers under a month, so monthly figures are scaled up from it."
     if layout.note:
         yield layout.note
-    if in_cents:
-        yield "The amounts are read as cents."
     if dates and 0 < (undated := sale & dates.blank).sum() < sale.sum():
         first = rows.numbers[undated][0]
         yield f"Rows with no date, such as row {first}, count as sales. Remove any that are totals."
     if not layout.by_evidence:
         if "refunded" not in rows.roles and all(rule.then != "refund" for rule in layout.rows):
             yield f'There is no "{layout.columns["refunded"][0]}" column to count refunds from.'
+    else:
+        for cells in rows.columns("net"):
+            yield f'Each fee is "{rows.amounts.name}" less "{cells.name}".'
+    yield from how_sales_are_read(rows, in_cents)
+
+
+def how_sales_are_read(rows: ExportRows, in_cents: bool) -> Iterator[str]:
+    if in_cents:
+        yield "The amounts are read as cents."
+    if not rows.layout.by_evidence:
         return
-    for cells in rows.columns("net"):
-        yield f'Each fee is "{rows.amounts.name}" less "{cells.name}".'
     added = " plus ".join(
         f'"{cells.name}"' for cells in rows.columns("amount", *ADDED, "added_percent")[1:]
     )

@@ -10,14 +10,15 @@ from ...core.columns import Array
 from ...core.errors import InputError
 from ...core.tables import TableFile
 from ...core.tables.cells import Cells
-from ...core.tables.questions import Interview
+from ...core.tables.questions import Interview, Place, Question
 from ...core.tables.times import read_clock
 from ...core.units import DAY
 from ...fees.exports.clues import says
 from ...fees.exports.coins import is_in_cents
-from ...fees.exports.period import times_of
+from ...fees.exports.days import EACH_ROW, may_be_takings
+from ...fees.exports.period import times_of, without_strays
 from ...fees.exports.pooling import traits_of
-from ...fees.exports.reading import sort_payments
+from ...fees.exports.reading import how_sales_are_read, sort_payments
 from ...fees.exports.rows import ExportRows
 from ...fraud.labelled.columns import proposed_columns
 from . import roles
@@ -33,6 +34,10 @@ from .tables import (
 )
 
 _BESIDE_THE_SALE = "card", "cardholder", "merchant", "category", "device", "reason"
+_TAKINGS = (
+    "Each row looks like the sum of many sales, which cannot be replayed. Export single sales, or"
+    " describe the business in a [[merchants]] table."
+)
 
 
 def read_export(table: TableFile, options: LogOptions) -> Log:
@@ -51,7 +56,13 @@ def _read(table: TableFile, options: LogOptions, interview: Interview, assumed: 
     declined = _declined(export) & ~payments.sale
     amount = np.where(declined, export.amount, payments.amount)
     scale = 100 if is_in_cents(export, payments.sale, interview) else 1
+    assumed += how_sales_are_read(export, scale > 1)
     time, used = _times(table, export, options.day_first, assumed)
+    if layout.by_evidence:
+        time = _without_slips(time, next(iter(used.values())), interview)
+    if may_be_takings(export, payments, time, scale > 1, interview):
+        where = Place.of(export.numbers[payments.sale])
+        interview.ask(Question("ticket", _TAKINGS, {EACH_ROW: "Each row is one sale"}, None, where))
     rows = LogRows(
         export.numbers - table.first_row, time, in_cents(amount / scale), **traits_of(export)
     )
@@ -87,6 +98,13 @@ def _read(table: TableFile, options: LogOptions, interview: Interview, assumed: 
         if shows_refunds
         else None,
     )
+
+
+def _without_slips(time: Array, dates: Cells, interview: Interview) -> Array:
+    """A row whose date is a slip takes that of the row before it."""
+    sound = np.flatnonzero(~np.isnan(without_strays(time, dates, interview)))
+    before = sound[(sound.searchsorted(np.arange(len(time)), "right") - 1).clip(0)]
+    return np.where(np.isnan(time), time, time[before])
 
 
 def _merged(reasons: list[tuple[str, Array]]) -> dict[str, Array]:

@@ -21,6 +21,7 @@ from .schema import Scenario
 BUILT_IN = Path(scenarios.__file__).parent
 SCENARIO = "scenario.toml"  # in a run folder
 EXTENDS_LIMIT = 20
+_TABLES = ".csv", ".tsv", ".xlsx", ".parquet"
 _NAMED_CHANGES = 5
 
 # "key=value" as on the command line, or a mapping of dotted keys.
@@ -72,6 +73,8 @@ def describe(scenario: Scenario) -> str:
     originals = (name for name, question in built_in_scenarios().items() if question == own)
     if own and not any(_changed_keys(_built_in(name), scenario) for name in originals):
         return own
+    if scenario.traffic.file:
+        return f"A replay of {scenario.traffic.file.name}."
     if not (keys := _changed_keys(Scenario(), scenario)):
         return "The baseline."
     if (hidden := len(keys) - _NAMED_CHANGES) > 1:
@@ -81,7 +84,9 @@ def describe(scenario: Scenario) -> str:
 
 
 def find_scenario(name: str | Path, folder: Path = Path(), shelf: Path = BUILT_IN) -> Path:
-    path = folder / Path(name).expanduser()
+    if (path := folder / Path(name).expanduser()).suffix.lower() in _TABLES and path.is_file():
+        fix = f"To replay it as a log, leave it out here and add: --set traffic.file={name}"
+        raise InputError(f"is a table, not a scenario. {fix}", source=name)
     built_in = {file.stem: file for file in shelf.glob("*.toml")}
     for file in (path, built_in.get(slug(name)), Path(f"{path}.toml"), path / SCENARIO):
         if file and file.is_file():
