@@ -73,12 +73,12 @@ class Roster:
             each.name: inheriting(scenario.processor, each) for each in scenario.processors
         }
         named, issuers = {slug(each.name): each for each in scenario.issuers}, {}
+        new = {each.name for each in scenario.new_issuers}
         for rank, name in enumerate(population.issuers):
-            if slug(name) in named:
-                issuers[name] = inheriting(scenario.issuer, named[slug(name)])
-            else:
-                risk = scenario.issuer.risk.of_issuer(rank)
-                issuers[name] = scenario.issuer.model_copy(update={"risk": risk})
+            risk = scenario.issuer.risk if name in new else scenario.issuer.risk.of_issuer(rank)
+            issuers[name] = scenario.issuer.model_copy(update={"risk": risk})
+            if own := named.get(slug(name)):
+                issuers[name] = inheriting(issuers[name], own)
         return cls(
             processors or dict.fromkeys(PROCESSORS, scenario.processor),
             dict.fromkeys(Brand.slugs(), scenario.network),

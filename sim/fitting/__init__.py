@@ -17,10 +17,11 @@ from ..scenario.files import Overrides, load_scenario, parse_overrides
 from ..scenario.schema import Scenario
 from ..simulation import simulate
 from ..world import ReplayedWorld, World
-from .describing import as_text, describe
+from .describing import as_text, describe, with_volume_times
 from .traits import Traits
 
 TOLERANCES = {"monthly_volume": 0.05, "median_sale": 0.1, "mean_sale": 0.1, "large_sale": 0.1}
+_NEAR_ENOUGH = 0.02
 _TRIAL_PURCHASES = 20_000, 100_000  # a trial run is scaled to lie between these
 _READING_KEYS = (
     "columns",
@@ -90,7 +91,12 @@ def fit_scenario(
             merchant["risk_points"] = min(
                 round(10 * ln(wanted / suspected) / (1 - wanted) ** 0.5), 100
             )
-        progress("Trying the scenario", 0.65)
+        progress("Trying the scenario", 0.55)
+        ours, _ = _trial(data)
+    if abs((excess := ours.monthly_volume / theirs.monthly_volume) - 1) > _NEAR_ENOUGH:
+        # Fraud that clears comes on top of a merchant's volume, and the log's was within it.
+        data["merchants"] = [with_volume_times(1 / excess, each) for each in data["merchants"]]
+        progress("Trying the scenario", 0.8)
         ours, _ = _trial(data)
     write_whole(out, as_text(data).encode())
     return Fit(out, world.account, theirs, ours)

@@ -10,6 +10,7 @@ from ...core.units import MONTH, WEEK, format_percent
 from ...core.vocabulary import Category, Funding
 from ..logs import Log
 from ..scenario.differences import Data
+from ..scenario.parties import NamedMerchant
 from ..scenario.schema import Scenario
 from .traits import channels_of, hours_of, weekdays_of
 
@@ -36,6 +37,12 @@ def describe(attempts: Rows, replay: Scenario, log: Log) -> Data:
     if log.refunded_share is not None:
         data["lifecycle"] = {"refunds": _share(log.refunded_share, 3), "partial_refunds": 0}
     return data | {"merchants": merchants}
+
+
+def with_volume_times(factor: float, merchant: Data) -> Data:
+    own = NamedMerchant.check(merchant)
+    volume_minor = max(_rounded(own.monthly_volume_minor * factor), own.ticket_minor)
+    return merchant | {"monthly_volume": _money(volume_minor)}
 
 
 def as_text(data: Data) -> str:

@@ -25,7 +25,7 @@ class Traits:
     large_sale: float  # the 90th percentile
     hours: list[float] | None  # shares of the attempts
     weekdays: list[float] | None  # from Monday
-    channels: dict[str, float]
+    channels: dict[str, float]  # shares of the sales
     approved: float | None
     fraud: float | None
 
@@ -41,7 +41,7 @@ class Traits:
             large_sale=large,
             hours=hours_of(attempts.time).tolist() if hours else None,
             weekdays=weekdays_of(attempts.time) if duration >= WEEK else None,
-            channels=channels_of(attempts.channel),
+            channels=channels_of(attempts.channel[attempts.sold]),
             approved=float(attempts.approved.mean()) if answers else None,
             fraud=float(attempts.is_fraud.mean()) if labels else None,
         )

@@ -59,7 +59,7 @@ def _shares(fit: Fit) -> Iterator[tuple[str, float | None, float | None]]:
         yield label, _part(theirs.weekdays, day, 1), _part(ours.weekdays, day, 1)
     for key, share in theirs.channels.items():
         if share or ours.channels[key]:
-            yield formats.words(key), share, ours.channels[key]
+            yield f"Sales: {formats.words(key).lower()}", share, ours.channels[key]
     yield "Approved", theirs.approved, ours.approved
     yield "Fraud", theirs.fraud, ours.fraud
 

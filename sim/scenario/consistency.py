@@ -9,6 +9,7 @@ from ...actors.settings import PROCESSORS, actor_names, issuer_names
 from ...core.errors import InputError, suggest
 from ...core.settings import slug
 from ...fees.rate_files import rate_book
+from .parties import own_keys
 
 MOST_ISSUERS = 100  # as many as a card's range has digits for
 USUAL_ISSUER_SHARE = 0.1
@@ -97,6 +98,8 @@ def _issuers(scenario: Any) -> Iterator[str]:
     for each in scenario.issuers:
         if each not in new and (each.share, each.size) != (None, None):
             yield f'issuers: "{each.name}" is a usual one, whose share and size cannot be set.'
+        if "variety" in own_keys(each).get("risk", {}):
+            yield f'issuers: "{each.name}" is one issuer, so risk.variety does nothing. Remove it.'
     if sum(USUAL_ISSUER_SHARE if each.share is None else each.share for each in new) > 1 + 1e-9:
         yield "issuers: their shares add up to over 100%. Lower one."
     if new and len(usual) + len(new) > MOST_ISSUERS:

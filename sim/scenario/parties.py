@@ -78,7 +78,8 @@ class NamedMerchant(Settings):
     plan: Name | None = None
     """Its plan, unless fees.plan puts everyone on one. Unset, it takes one that suits its size."""
     uses_3ds: bool = False
-    """Whether it sends every online payment through 3-D Secure."""
+    """Whether it sends every online payment through 3-D Secure. Buyers who give up at a challenge
+    come off its monthly_volume, so that a comparison shows them."""
     fraud_pressure: Annotated[Number, Field(ge=0, le=100)] | None = None
     """Its fraud, as a multiple of fraud.rate. Unset, it is 1 for remote sales and 0.1 in person."""
     risk_points: Annotated[Number, Field(ge=-100, le=100)] = 0

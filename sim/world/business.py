@@ -30,7 +30,6 @@ _WAYS = np.array([Channel.CHIP, Channel.ONLINE, Channel.KEYED, Channel.RECURRING
 # In the baseline, by way: the purchases lost to wrong details, challenges and voids, and those
 # that meet code 05 at a small amount.
 _LOST, _SUSPECTED = np.array([[0.005, 0.019, 0.022, 0.028], [0.002, 0.013, 0.022, 0.031]])
-_LOST_TO_3DS = 0.065
 _TRIAL_PURCHASES = 10_000
 _LEVELS = np.linspace(0, 1, 401)
 _NORMAL = np.array([*map(NormalDist().inv_cdf, _LEVELS.clip(0.0008, 0.9992))])
@@ -172,7 +171,7 @@ def _shape(merchant: NamedMerchant, spread: float) -> tuple[Array, Array]:
 def _chance_of_sale(
     merchant: NamedMerchant, cards: Cards, card: Array, way: Array, amount_minor: Array
 ) -> Array:
-    """Under the usual settings, so that a what-if on the actors leaves the purchases alone."""
+    """Under the usual settings, so that a what-if on them or on 3-D Secure keeps its purchases."""
     is_debit = FUNDING_OF[cards.product] != Funding.CREDIT
     most_minor = np.where(is_debit, RiskSettings().daily_debit_limit_minor, np.inf)
     most_minor = np.minimum(most_minor, cards.available_minor)
@@ -188,8 +187,7 @@ def _chance_of_sale(
 
     first, is_there = approved(card), _WAYS[way] != Channel.RECURRING
     second = is_there * CustomerSettings().other_card * approved(cards.backup[card])
-    lost = _LOST[way] + _LOST_TO_3DS * merchant.uses_3ds * (_WAYS[way] == Channel.ONLINE)
-    return (first + (1 - first) * second) * (1 - lost)
+    return (first + (1 - first) * second) * (1 - _LOST[way])
 
 
 def _final_share(merchant: NamedMerchant, way: Array) -> Array:

@@ -81,7 +81,32 @@ DEFENDED = {
     **{f"fraud.{name}.noticed_after": "3h" for name in ATTACKS},
     "disputes": {"rate": 0, "decision": "1d"},
 }
-WORLDS = {"market": MARKET, "rush": RUSH, "defended": DEFENDED}
+SHOP = {
+    "name": "Shop",
+    "monthly_volume": "$200,000",
+    "ticket": "$40",
+    "remote_share": "80%",
+    "subscriptions": "10%",
+    "by_phone": "10%",
+    "credit_share": "50%",
+    "customers": 400,
+    "fraud_pressure": 2,
+    "risk_points": 20,
+}
+NAMED = {
+    "duration": "36h",
+    "population": {"cardholders": 100, "merchants": 0, "issuers": 2},
+    "fraud": {"rate": "10%", "model": "none"},
+    "lifecycle.refunds": 0,
+    "disputes": {"rate": 0, "delay": "1d", "filing": "1d", "decision": "1d"},
+    **{f"fraud.{name}.noticed_after": "3h" for name in ATTACKS},
+    "merchants": [SHOP],
+    "processors": [{"name": "Spare"}, {"name": "Main", "price": "0.2%"}],
+    "gateway.prefer": "Main",
+    "issuers": [{"name": "Bank", "share": "50%"}],
+    "changes": [{"start": "20h", "set": {"issuer.service": "1s"}}],
+}
+WORLDS = {"market": MARKET, "rush": RUSH, "defended": DEFENDED, "named": NAMED}
 
 # A number is halved and a switch is flipped, unless another value is named here.
 OTHER_VALUES = {
@@ -127,13 +152,32 @@ OTHER_VALUES = {
     "incidents.down": True,
     "incidents.capacity": "50%",
     "background.end_rate": 2,
+    "fraud.give_up": "100%",
+    "gateway.prefer": "Spare",
+    "traffic.scale": 2,
+    "merchants.name": "Store",
+    "merchants.category": "charity",
+    "merchants.percentiles": {"0": "$1", "100": "$90"},
+    "merchants.hours": [1] * 24,
+    "merchants.weekdays": [1, 9, 1, 1, 1, 1, 1],
+    "merchants.plan": "paypal",
+    "issuers.name": "Union",
+    "issuers.size": "small",
+    "changes.set": {"issuer.service": "2s"},
 }
 LABELS = ("format_version", "name", "description")
 RATE_FILES = ("fees.files", "fees.rates", "fees.shifts.")  # their keys are tested with the fees
+# These have tests of their own, with the replays and the named parties.
+OF_A_LOG = (
+    r"traffic\.(file|digest|columns|answers|day_first|time_unit|encoding|category|label|train)"
+)
+INHERITED = r"processors\.(?!price)|issuers\.(?!name|share|size)"
 
 
 def world_of(key):
     table, _, name = key.partition(".")
+    if table in ("merchants", "processors", "issuers", "changes") or name in ("scale", "prefer"):
+        return "named"
     if table == "fraud" and name in DefenceSettings.keys_by_name():
         return "defended"
     is_traffic = re.search("duplicates|card_check|hold_validity|three_d|risk", key)
@@ -166,7 +210,8 @@ def keys():
     every = [
         key for key in all_keys(Scenario) if key not in LABELS and not key.startswith(RATE_FILES)
     ]
-    return [key for key in every if not any(other.startswith(f"{key}.") for other in every)]
+    leaves = [key for key in every if not any(other.startswith(f"{key}.") for other in every)]
+    return [key for key in leaves if not re.match(f"{OF_A_LOG}|{INHERITED}", key)]
 
 
 @pytest.fixture(scope="module")

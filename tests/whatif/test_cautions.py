@@ -40,6 +40,14 @@ CHANGES = {
     "fraud.rate": "20%",
     "rewards.earn_scale": "200%",
 }
+SHOP_CHANGES = {
+    "traffic.scale": 2,
+    "merchants[1].ticket": "$50",
+    "merchants[1].monthly_volume": "$100,000",
+    "merchants[1].plan": "helcim",
+    "merchants[1].uses_3ds": True,
+    "merchants[1].risk_points": 30,
+}
 
 
 def purchases(scenario):
@@ -53,12 +61,16 @@ def purchases(scenario):
 
 def test_every_setting_of_the_world_is_tried_below():
     keys = flatten(scenario_data(sim.load_scenario("tiny")))
-    assert {key for key in keys if key.startswith(("population", "traffic"))} <= CHANGES.keys()
+    of_a_log = {"traffic.category", "traffic.label_delay", "traffic.training_share"}
+    of_the_world = {key for key in keys if key.startswith(("population", "traffic"))} - of_a_log
+    assert of_the_world <= CHANGES.keys() | SHOP_CHANGES.keys()
 
 
-@pytest.mark.parametrize("key", CHANGES)
+@pytest.mark.parametrize("key", CHANGES | SHOP_CHANGES)
 def test_the_purchases_are_said_to_differ_only_where_they_do(key):
-    a, b = (sim.load_scenario("tiny", None, changes) for changes in ({}, {key: CHANGES[key]}))
+    shop = {"duration": "1d", "population.cardholders": 100}
+    a = sim.load_scenario("tiny") if key in CHANGES else sim.load_scenario("my-shop", None, shop)
+    b = sim.load_scenario(a, None, {key: (CHANGES | SHOP_CHANGES)[key]})
     sides = (Side("", scenario_data(s), "1", {}, [{"seed": 1, "audit_passed": 1}]) for s in (a, b))
     said = " ".join(findings.cautions(sim.Comparison(*sides, None)))
     assert ("the purchases are not the same" in said) == (purchases(a) != purchases(b))

@@ -23,7 +23,7 @@ PURCHASE_SETTINGS = (
     *("traffic.scale", "traffic.file", "traffic.digest", "traffic.columns", "traffic.answers"),
     *("traffic.day_first", "traffic.time_unit", "merchants"),
 )
-_MERCHANTS_TERMS = (".plan", ".uses_3ds", ".risk_points", ".fraud_pressure")
+_MERCHANTS_TERMS = (".plan", ".uses_3ds", ".fraud_pressure")
 _PRICES = ("fees.regulation", "fees.shifts")
 MOST_NAMED = 4
 
