@@ -1,5 +1,6 @@
 """`fourparty fees plans` and `fees rules`: the prices on file, with their dates and standing."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
@@ -10,6 +11,7 @@ from .quote import RatesOption, RegulationOption
 
 def plans(rates: RatesOption = None, json: JsonOption = False) -> None:
     """List the merchant plans."""
+    from ..fees.rules import Event
     from ..fees.tariff import Tariff
 
     found = Tariff.of(files=rates or []).plans
@@ -17,11 +19,18 @@ def plans(rates: RatesOption = None, json: JsonOption = False) -> None:
         print_json({"plans": [plan.model_dump(mode="json", exclude_none=True) for plan in found]})
         return
     for plan in found:
-        prices = dict.fromkeys(f"{e.rule.name}: {e.price}" for e in reversed(plan.entries))
+        prices = dict.fromkeys(
+            f"{e.rule.name}{'' if e.rule.covers(Event.SALE) else _on(e.rule.on)}: {e.price}"
+            for e in reversed(plan.entries)
+        )
         monthly = [f"{name}: {amount}" for name, amount in plan.fixed_charges()]
         costs = ["Interchange and network fees are passed on"] * plan.passes_costs
         heading = f"{plan.name}: {plan.label} ({plan.kind.slug})"
         _print_item(heading, [*costs, *prices, *monthly, f"Source: {plan.citation}"])
+
+
+def _on(events: Iterable[str]) -> str:
+    return f", on a {' or '.join(events)}"
 
 
 def rules(

@@ -35,7 +35,7 @@ _READING_KEYS = (
 
 
 @dataclass(frozen=True)
-class Fit:
+class ScenarioFit:
     """A scenario that was fitted to a log, with the traits of each."""
 
     file: Path
@@ -61,7 +61,7 @@ def fit_scenario(
     columns: Mapping[str, str] | None = None,
     overrides: Overrides = (),
     progress: Callable[[str, float], None] = lambda doing, done: None,
-) -> Fit:
+) -> ScenarioFit:
     """Write a short scenario whose traffic is like a log's, and try it.
 
     `overrides` are the keys of `[traffic]` that say how to read the log.
@@ -99,7 +99,7 @@ def fit_scenario(
         progress("Trying the scenario", 0.8)
         ours, _ = _trial(data)
     write_whole(out, as_text(data).encode())
-    return Fit(out, world.account, theirs, ours)
+    return ScenarioFit(out, world.account, theirs, ours)
 
 
 def _trial(data: Data) -> tuple[Traits, float]:

@@ -8,7 +8,7 @@ from ...core.columns import Array, Rows
 from ...core.money import format_money, major
 from ...core.units import MONTH, WEEK, format_percent
 from ...core.vocabulary import Category, Funding
-from ..logs import Log
+from ..logs import TrafficLog
 from ..scenario.differences import Data
 from ..scenario.parties import NamedMerchant
 from ..scenario.schema import Scenario
@@ -20,7 +20,7 @@ RANKS = 0, 10, 25, 50, 75, 90, 95, 99, 100
 _TICKETS_MINOR = 100, 10_000_000
 
 
-def describe(attempts: Rows, replay: Scenario, log: Log) -> Data:
+def describe(attempts: Rows, replay: Scenario, log: TrafficLog) -> Data:
     sales = np.bincount(attempts.category[attempts.sold], minlength=len(Category))
     largest = [each for each in (-sales).argsort()[:MOST_CATEGORIES] if sales[each] >= FEWEST_SALES]
     group = np.where(np.isin(attempts.category, largest), attempts.category, Category.OTHER)
@@ -59,7 +59,9 @@ def as_text(data: Data) -> str:
     return tomlkit.dumps(document)
 
 
-def _merchant(category: Category, rows: Rows, replay: Scenario, log: Log, is_alone: bool) -> Data:
+def _merchant(
+    category: Category, rows: Rows, replay: Scenario, log: TrafficLog, is_alone: bool
+) -> Data:
     sales, duration = rows.take(rows.sold), replay.duration
     ticket_minor = int(np.clip(round(sales.amount_minor.mean()), *_TICKETS_MINOR))
     volume_minor = max(_rounded(sales.amount_minor.sum() * MONTH / duration), ticket_minor)

@@ -1,6 +1,6 @@
 """A user's own log of payments, read into numbers that name nobody."""
 
-from .log import Log, LogOptions, LogRows
+from .log import LogOptions, LogRows, TrafficLog
 from .reading import lend, open_log
 
-__all__ = ["Log", "LogOptions", "LogRows", "lend", "open_log"]
+__all__ = ["LogOptions", "LogRows", "TrafficLog", "lend", "open_log"]

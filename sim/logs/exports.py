@@ -22,7 +22,7 @@ from ...fees.exports.reading import how_sales_are_read, sort_payments
 from ...fees.exports.rows import ExportRows
 from ...fraud.labelled.columns import proposed_columns
 from . import roles
-from .log import Log, LogOptions, LogRows
+from .log import LogOptions, LogRows, TrafficLog
 from .tables import (
     REFUND,
     describe,
@@ -40,7 +40,7 @@ _TAKINGS = (
 )
 
 
-def read_export(table: TableFile, options: LogOptions) -> Log:
+def read_export(table: TableFile, options: LogOptions) -> TrafficLog:
     interview, assumed = Interview(options.answers, table.source), [*table.notes]
     try:
         log = _read(table, options, interview, assumed)
@@ -50,7 +50,9 @@ def read_export(table: TableFile, options: LogOptions) -> Log:
     return log
 
 
-def _read(table: TableFile, options: LogOptions, interview: Interview, assumed: list[str]) -> Log:
+def _read(
+    table: TableFile, options: LogOptions, interview: Interview, assumed: list[str]
+) -> TrafficLog:
     sorting, payments = sort_payments(table, {}, interview, assumed)
     export, layout = sorting.rows, sorting.rows.layout
     declined = _declined(export) & ~payments.sale
@@ -84,7 +86,7 @@ def _read(table: TableFile, options: LogOptions, interview: Interview, assumed: 
     used |= {role: cells for role in ("status", "currency") if (cells := export.column(role))}
     refunds = np.append(payments.amount[payments.refund], payments.refunded[payments.sale])
     shows_refunds = not layout.by_evidence or refunds.any()
-    return Log(
+    return TrafficLog(
         rows.take(kept),
         layout.name,
         len(rows),

@@ -44,7 +44,7 @@ class LogRows(Filled):
 
 
 @dataclass
-class Log:
+class TrafficLog:
     rows: LogRows  # in time order
     layout: str  # what kind of file it is
     total_rows: int

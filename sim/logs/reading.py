@@ -17,7 +17,7 @@ from ...core.units import DAY, HOUR, MINUTE, WEEK, YEAR
 from ...fees.exports.layouts import known_layouts
 from ...fraud.labelled.columns import proposed_columns
 from .exports import read_export
-from .log import Log, LogOptions
+from .log import LogOptions, TrafficLog
 from .roles import LOG_ROLES, OF_ATTEMPTS
 from .tables import read_table
 
@@ -30,11 +30,11 @@ _OPENING_HOURS = 8 * HOUR, 21 * HOUR
 _LARGEST_BURST = 200  # more rows than this at one moment were not really made at once
 _KEPT = 2
 
-_read: dict[str, Log] = {}  # by digest and options
-_lent: dict[str, Log] = {}
+_read: dict[str, TrafficLog] = {}  # by digest and options
+_lent: dict[str, TrafficLog] = {}
 
 
-def open_log(options: LogOptions) -> Log:
+def open_log(options: LogOptions) -> TrafficLog:
     """The file is read once, and checked against its digest each time."""
     if options.digest and (log := _lent.get(_key(options.digest, options))):
         return log
@@ -58,7 +58,7 @@ def open_log(options: LogOptions) -> Log:
     return _read[key]
 
 
-def lend(log: Log, options: LogOptions) -> None:
+def lend(log: TrafficLog, options: LogOptions) -> None:
     """Have a log stand for its file in this process, which may be a worker that has no files."""
     _lent.clear()
     _lent[_key(log.digest, options)] = log
@@ -69,7 +69,7 @@ def _key(digest: str, options: LogOptions) -> str:
     return json.dumps([digest, *how], sort_keys=True)
 
 
-def _in_scenario_terms(data: bytes, file: Path, options: LogOptions) -> Log:
+def _in_scenario_terms(data: bytes, file: Path, options: LogOptions) -> TrafficLog:
     """The readers' advice is in the options of other commands, which here are keys."""
     try:
         return _settled(_parse(TableFile(data, file, encoding=options.encoding), options), file)
@@ -94,7 +94,7 @@ def _as_keys(advice: str) -> str:
     return advice
 
 
-def _parse(table: TableFile, options: LogOptions) -> Log:
+def _parse(table: TableFile, options: LogOptions) -> TrafficLog:
     layouts = known_layouts()
     is_an_export = layouts.recognise(table).name != layouts.layouts[-1].name
     marks = ("label", LOG_ROLES["label"]), ("approved", OF_ATTEMPTS)
@@ -106,7 +106,7 @@ def _parse(table: TableFile, options: LogOptions) -> Log:
     return read_export(table, options)
 
 
-def _settled(log: Log, file: Path) -> Log:
+def _settled(log: TrafficLog, file: Path) -> TrafficLog:
     rows = log.rows
     unanswerable = (rows.amount_minor == 0) & (rows.answer > 0)
     log.skipped["A failed check of a card, for no amount"] = int(unanswerable.sum())
@@ -139,7 +139,7 @@ def _settled(log: Log, file: Path) -> Log:
     return log
 
 
-def _settle_times(log: Log) -> None:
+def _settle_times(log: TrafficLog) -> None:
     time = log.rows.time
     if not _OUR_ERA[0] <= time[0] <= time[-1] < _OUR_ERA[1]:
         time += (_USUAL_START - time[0] + WEEK - 1) // WEEK * WEEK

@@ -14,13 +14,13 @@ from ...fees.exports.sorting import NEITHER
 from ...fraud.labelled import card_columns, moments, numbered, values
 from ...fraud.labelled.columns import find_columns
 from . import roles
-from .log import Log, LogOptions, LogRows
+from .log import LogOptions, LogRows, TrafficLog
 
 LARGEST_AMOUNT = 1e9
 REFUND = "A refund"
 
 
-def read_table(table: TableFile, options: LogOptions) -> Log:
+def read_table(table: TableFile, options: LogOptions) -> TrafficLog:
     found = find_columns(table, options.columns, (), roles.LOG_ROLES, ("time", "amount")).roles
     assumed = [*table.notes]
     time, used = moments.read_moments(found, options.day_first, options.time_unit, assumed)
@@ -51,7 +51,7 @@ def read_table(table: TableFile, options: LogOptions) -> Log:
     used |= describe(rows, found, kept) | {"amount": cells}
     used |= {role: found[role] for role in ("approved", "label", "currency") if role in found}
     sold = amount[kept & (rows.answer == 0)].sum()
-    return Log(
+    return TrafficLog(
         rows.take(kept),
         "Labelled attempts" if "label" in found else "Table of attempts",
         len(rows),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...core import formats
-from ..fitting import TOLERANCES, Fit
+from ..fitting import TOLERANCES, ScenarioFit
 from .run import log
 from .tables import Column, Table, as_is, minor_money
 
@@ -18,11 +18,11 @@ _WEEKDAYS = "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", 
 FEWEST_SALES = 100
 
 
-def sentences(fit: Fit) -> list[str]:
+def sentences(fit: ScenarioFit) -> list[str]:
     return log.sentences(fit.account)
 
 
-def beside(fit: Fit) -> Table:
+def beside(fit: ScenarioFit) -> Table:
     rows = []
     for key, label in _MONEY.items():
         theirs, ours = getattr(fit.log, key), getattr(fit.simulation, key)
@@ -42,7 +42,7 @@ def beside(fit: Fit) -> Table:
     return Table("The log beside the simulation", titles, rows, note)
 
 
-def verdict(fit: Fit) -> str:
+def verdict(fit: ScenarioFit) -> str:
     off = (f"{_MONEY[key].lower()} by over {TOLERANCES[key]:.0%}" for key in fit.misses)
     said = f"The fit misses {' and '.join(off)}."
     if not fit.misses:
@@ -51,7 +51,7 @@ def verdict(fit: Fit) -> str:
     return said + " So short a log is a rough guide to a month." * few
 
 
-def _shares(fit: Fit) -> Iterator[tuple[str, float | None, float | None]]:
+def _shares(fit: ScenarioFit) -> Iterator[tuple[str, float | None, float | None]]:
     theirs, ours = fit.log, fit.simulation
     for label, hour in _DAY_PARTS.items():
         yield label, _part(theirs.hours, hour, 6), _part(ours.hours, hour, 6)

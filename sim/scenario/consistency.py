@@ -1,7 +1,7 @@
 """Checks that span a scenario's tables: of its named parties, and of idle settings."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from operator import attrgetter
 from typing import Any
 
@@ -83,14 +83,20 @@ def _names(scenario: Any) -> Iterator[str]:
     for name in sorted(taken & {*actor_names(banks)}):
         yield f'"{name}" already names another actor. Choose another name.'
 
-    known = [name for name in actor_names(banks) if name not in PROCESSORS or name in roles]
-    known = [*dict.fromkeys(known + processors + issuers)]
-    for incident in scenario.incidents:
-        if slug(incident.actor) not in known:
-            fix = suggest(slug(incident.actor), known)
-            yield f'incidents: there is no actor "{incident.actor}". {fix}'
     if (first := scenario.gateway.prefer) and slug(first) not in processors:
         yield f'gateway.prefer: there is no processor "{first}". {suggest(slug(first), processors)}'
+
+
+def unknown_actors(incidents: list[Any], earlier: Mapping[str, Any]) -> Iterator[str]:
+    """`earlier` holds those of a scenario's tables that are valid."""
+    if not {"population", "processors", "issuers"} <= earlier.keys():
+        return
+    named = [slug(each.name) for each in (*earlier["processors"], *earlier["issuers"])]
+    absent = PROCESSORS[len(earlier["processors"]) or len(PROCESSORS) :]
+    usual = [name for name in actor_names(earlier["population"].issuers) if name not in absent]
+    for actor in dict.fromkeys(incident.actor for incident in incidents):
+        if slug(actor) not in usual + named:
+            yield f'there is no actor "{actor}". {suggest(slug(actor), sorted({*usual, *named}))}'
 
 
 def _issuers(scenario: Any) -> Iterator[str]:

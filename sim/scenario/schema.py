@@ -7,7 +7,7 @@ from math import inf
 from operator import attrgetter
 from typing import Annotated, Any, Self
 
-from pydantic import Field, field_serializer, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_serializer, field_validator, model_validator
 
 from ...actors.back_office.settings import DisputeSettings, LifecycleSettings, SettlementSettings
 from ...actors.incidents import Incident
@@ -191,6 +191,13 @@ class Scenario(Settings):
         if not 2000 <= start.year <= 2100:
             raise ValueError("must be between the years 2000 and 2100.")
         return start
+
+    @field_validator("incidents")
+    @classmethod
+    def _actors_exist(cls, incidents: list[Incident], info: ValidationInfo) -> list[Incident]:
+        if unknown := [*consistency.unknown_actors(incidents, info.data)]:
+            raise ValueError(" ".join(unknown))
+        return incidents
 
     @field_serializer("processors", "issuers")
     def _keep_inheriting(self, parties: list[Settings]) -> list[dict[str, Any]]:

@@ -25,7 +25,7 @@ from ..scenario.world import TrafficSettings
 from ..store.versions import installed, made_with
 
 if TYPE_CHECKING:
-    from ..logs import Log
+    from ..logs import TrafficLog
 
 CONNECT_SECONDS = 10
 _USE_LESS = "Use fewer --workers, or lower population.cardholders."
@@ -73,7 +73,7 @@ def attempt(
     expected: str,
     scratch: str | None = None,
     extent: Extent = Extent.NOTHING,
-    log: "Log | None" = None,
+    log: "TrafficLog | None" = None,
 ) -> RunResult:
     """One run, in a worker. Whatever goes wrong with it must not stop the others."""
     if (found := made_with(installed())) != expected:
@@ -203,7 +203,7 @@ def _run_on_cluster(tasks: Tasks, receive: Receiver, address: str, extent: Exten
             receive(outcome)
 
 
-def logged(traffic: TrafficSettings) -> "Log | None":
+def logged(traffic: TrafficSettings) -> "TrafficLog | None":
     """The log that a scenario replays. One that is missing or has changed is refused."""
     if not traffic.file:
         return None
@@ -212,7 +212,7 @@ def logged(traffic: TrafficSettings) -> "Log | None":
     return open_log(traffic)
 
 
-def _as_it_is(log: "Log") -> "Log":
+def _as_it_is(log: "TrafficLog") -> "TrafficLog":
     """A task and not scattered data, so that the scheduler can make it again for a lost worker."""
     return log
 

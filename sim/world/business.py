@@ -35,7 +35,7 @@ _LEVELS = np.linspace(0, 1, 401)
 _NORMAL = np.array([*map(NormalDist().inv_cdf, _LEVELS.clip(0.0008, 0.9992))])
 
 
-class Business:
+class NamedBusiness:
     def __init__(self, scenario: Scenario, society: Society, place: int) -> None:
         self.settings = own = scenario.merchants[place]
         self.id, self._society, self._seed = society.made_up + place, society, scenario.seed

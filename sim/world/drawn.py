@@ -17,7 +17,7 @@ from ...fees.tariff import Tariff
 from ...fraud.attacks.campaign import Campaign
 from ..scenario.schema import Scenario
 from ..stages import WORLD
-from .business import Business
+from .business import NamedBusiness
 from .days import Source, by_day
 from .economy import Economy
 from .funds import draw_funds
@@ -39,7 +39,7 @@ class World:
         self.purchases_a_day, self._sources = scenario.purchases_a_day, list[Source]()
         self._economy = Economy(scenario) if scenario.population.merchant_count else None
         self._society = society = self._economy or Society(scenario)
-        self._named = [Business(scenario, society, n) for n in range(len(scenario.merchants))]
+        self._named = [NamedBusiness(scenario, society, n) for n in range(len(scenario.merchants))]
         if self._economy:
             traffic = Traffic(seed, self._economy, scenario.traffic, start)
             self._sources += traffic.on, Campaign(seed, traffic, attacks, start, "attacks").on

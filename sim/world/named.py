@@ -11,7 +11,7 @@ from ...core.world import Population, Purchases
 from ...fees.rate_files import rate_book
 from ...fraud.attacks.market import Visits
 from ..scenario.schema import Scenario
-from .business import Business
+from .business import NamedBusiness
 from .checkout import Checkout
 from .economy import Subscriptions
 from .samples import SampledTraffic
@@ -25,7 +25,7 @@ class NamedTraffic:
         self,
         scenario: Scenario,
         society: Society,
-        businesses: list[Business],
+        businesses: list[NamedBusiness],
         population: Population,
     ) -> None:
         self._seed, self._businesses, self._population = scenario.seed, businesses, population

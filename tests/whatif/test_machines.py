@@ -25,7 +25,7 @@ def python(code, *arguments):
 @pytest.mark.parametrize("failure", ["bytes(2**60)", f"raise OSError({errno.ENOMEM}, 'mmap')"])
 def test_running_out_of_memory_ends_in_a_message_and_leaves_nothing(failure, folder):
     done = python(
-        f"from fourparty.sim import running\ndef greedy(_): {failure}\nrunning.World = greedy\n"
+        f"from fourparty.sim import running\ndef greedy(_): {failure}\nrunning.world_of = greedy\n"
         "from fourparty.cli.main import main; main()",
         *("run", "tiny", "--out", "big"),
     )
