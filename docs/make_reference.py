@@ -54,7 +54,12 @@ def settings_tables(
         return
     seen[model] = heading
     keys = dict(zip(model.model_fields, model.keys_by_name(), strict=True))
-    tables = {n: table_of(field.annotation) for n, field in model.model_fields.items()}
+    if (parent := model.__base__) in seen and not vars(model)["__annotations__"].keys() & {
+        *parent.model_fields
+    }:
+        yield from (f"It takes the keys of {seen[parent]}, and these.", "")
+        keys = {name: key for name, key in keys.items() if name not in parent.model_fields}
+    tables = {name: table_of(model.model_fields[name].annotation) for name in keys}
     yield from ("| Key | Default | Meaning |", "|---|---|---|")
     for name, key in keys.items():
         if not tables[name]:

@@ -85,15 +85,19 @@ class Rewards:
         credit_score: Array,
         limit_minor: Array,
         monthly_spend_minor: Array,
+        seen_share: Array | float = 1.0,
     ) -> Yearly:
-        """A credit card's balance is its debt, and a month of purchases that bear no interest."""
+        """A credit card's balance is its debt, and a month of purchases that bear no interest.
+
+        A run that sees a part of a card's spending gets that part of its account.
+        """
         terms = np.array([(band.borrowed, band.interest, band.loss) for band in self.score_bands])
         borrowed, interest, loss = terms[self.band_of(credit_score)].T
         is_credit = FUNDING_OF[product] == Funding.CREDIT
         debt = limit_minor * borrowed * is_credit
         balance = np.minimum(debt + monthly_spend_minor, limit_minor) * is_credit
         servicing_minor = _whole(balance * self.issuing.servicing)
-        return Yearly(
+        whole = Yearly(
             balance_minor=_whole(balance),
             annual_fee_minor=self.column("annual_fee_minor")[programme],
             interest_minor=_whole(debt * interest),
@@ -102,6 +106,7 @@ class Rewards:
             funding_minor=_whole(balance * self.issuing.cost_of_funds),
             account_cost_minor=self.column("account_cost_minor")[programme] + servicing_minor,
         )
+        return Yearly(**{name: _whole(each * seen_share) for name, each in vars(whole).items()})
 
 
 class Earnings:
@@ -153,14 +158,14 @@ class Portfolio(Earnings):
         cards = population.cards
         super().__init__(rewards, cards.programme)
         score = population.cardholders.credit_score[cards.cardholder]
-        self.yearly = rewards.yearly(
-            cards.product, cards.programme, score, cards.limit_minor, cards.monthly_spend_minor
-        )
+        spending = cards.limit_minor, cards.monthly_spend_minor, cards.seen_share
+        self.yearly = rewards.yearly(cards.product, cards.programme, score, *spending)
         days_held, breakage = rewards.column("held_for") / DAY, rewards.column("breakage")
         self.redeemed_ppm_a_day = _whole((1 - breakage) / days_held * MILLION)
         self.broken_ppm_a_day = _whole(breakage / days_held * MILLION)
         # Little's law: what is owed is what is earned in a day, times the days that it is held.
-        daily_minor = total_by(self._programme, cards.monthly_spend_minor, len(days_held)) / 30
+        seen_minor = _whole(cards.monthly_spend_minor * cards.seen_share)
+        daily_minor = total_by(self._programme, seen_minor, len(days_held)) / 30
         self.opening_liability_micro = MICRO_PER_CENT * _whole(
             daily_minor * days_held * self._base_ppm / MILLION
         )

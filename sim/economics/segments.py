@@ -91,7 +91,8 @@ def shopping_years(scenario: Scenario) -> float:
 
 def read_cardbase(run: Run, rewards: Rewards) -> Cardbase:
     holders = "cardholder_id", "credit_score", "income_minor"
-    cards = run.read("cards", "card", "programme", "limit_minor", "monthly_spend_minor", *holders)
+    spending = "limit_minor", "monthly_spend_minor", "seen_share"
+    cards = run.read("cards", "card", "programme", *spending, *holders)
     product, score = cards.card, cards.credit_score
     programme = positions(cards.programme, [p.name for p in rewards.programmes])
     income_band = np.searchsorted(INCOME_BANDS[1:], cards.income_minor / 100, "right")
@@ -99,7 +100,7 @@ def read_cardbase(run: Run, rewards: Rewards) -> Cardbase:
     cells = np.ravel_multi_index(tuple(keys), keys.max(axis=1) + 1)
     _, example, segment = np.unique(cells, return_index=True, return_inverse=True)
 
-    yearly = rewards.yearly(product, programme, score, cards.limit_minor, cards.monthly_spend_minor)
+    yearly = rewards.yearly(product, programme, score, *(getattr(cards, name) for name in spending))
     years, usual = shopping_years(run.scenario), Rewards(RewardsSettings(), run.scenario.fees)
     a_run, tally = years / 100, BonusTally(usual, programme)
     totals = _movement_totals(run, segment, Earnings(usual, programme), tally)

@@ -128,7 +128,7 @@ LOG_ROLES = ROLES | {
         holding("approvals and declines", lambda cells: answers(cells) != UNKNOWN),
     ),
     "reason": ColumnRole(
-        "decline reason, decline code, failure code, failure reason, response code"
+        "decline reason, decline code, failure code, failure reason, seller message, response code"
     ),
     "remote": ColumnRole(
         "remote, is remote, online, is online, card present, is card present, ecommerce",

@@ -151,6 +151,7 @@ _ADDED_COLUMNS = {
         "country": _unrecorded("card_id", HOME),
         "changes": _unrecorded("card_id", -1),
         "monthly_spend_minor": AddedColumn(["card_id"], _monthly_spend),
+        "seen_share": _unrecorded("card_id", 1.0),
     },
     "merchants": {
         "name": AddedColumn(["merchant_id"], lambda _, r: [f"Merchant {n}" for n in r.merchant_id]),

@@ -22,6 +22,7 @@ def upgrade_comparison(saved: dict[str, Any]) -> None:
             flags = row["challenges"] + row["false_declines"]
             frauds = int(flags * (row["precision"] or 0))
             row |= {"all_attempts": row["payments"], "scored_frauds": frauds, "flags": flags}
+            row["supplier_profit"] = "0.00"  # issuers had no such costs
 
 
 def _with_newer_settings(stored: Data, baseline: Data) -> Data:

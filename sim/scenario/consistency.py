@@ -56,6 +56,9 @@ def _idle_settings(scenario: Any) -> Iterator[str]:
 
     if scenario.traffic.file:
         yield from idle(_OF_DRAWN_TRAFFIC, "does nothing to a replayed log. Remove it.")
+        if not (scenario.fraud.rate or scenario.fraud.waves or scenario.attacks.changes):
+            why = "does nothing here, since the log gives the issuers' answers. Remove it."
+            yield from idle(("issuer.risk",), why)
     else:
         yield from idle(_OF_A_LOG, "is for a log. Name one in traffic.file, or remove this.")
     if not scenario.merchants:

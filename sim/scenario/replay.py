@@ -13,7 +13,7 @@ _AS_LOGGED = {
     "population": {"uses_3ds": 0},
     "fraud": {"rate": 0, "false_reports": 0},
     "gateway": {"stalls": 0},
-    "issuer": {"stalls": 0},
+    "issuer": {"stalls": 0, "spread": 0.6},  # no answer is so slow as to time out
     "lifecycle": dict.fromkeys(
         ("tip", "tip_spread", "fuel_spread", "hotel_unused", "voids", "never_captured"), 0
     ),

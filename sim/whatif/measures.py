@@ -142,6 +142,7 @@ PROFITS = [
     _profit(Party(Role.ISSUER), "Issuers' profit"),
     _profit(AMEX, "Amex's profit"),
     _profit(Party(Role.PARTNER), "Reward partners' profit"),
+    _profit(Party(Role.SUPPLIER), "Issuers' funders and suppliers"),
 ]
 FRAUD = [
     Measure("fraud_cost", "Total cost of fraud", MONEY, _fraud_cost, "lowest"),

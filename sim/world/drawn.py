@@ -109,6 +109,7 @@ class World:
             country=wallets.country,
             expires=expires,
             monthly_spend_minor=monthly_minor.astype(np.int64),
+            seen_share=seen,
             **vars(funds),
         )
 

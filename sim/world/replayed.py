@@ -29,6 +29,7 @@ from .people import draw_people
 from .samples import SampledTraffic
 
 _ENOUGH_MINOR = 10**14  # a log holds no balances, so no card may run short
+_USUAL_MONTHLY_MINOR = 1_000_00  # a card that spends less in the log spends the rest elsewhere
 _SAMPLE_SIZE = 200_000
 
 
@@ -168,6 +169,8 @@ class ReplayedWorld:
         product, issuer, issuers = issue_cards(rng, wanted, settings, scenario.new_issuers)
         limit_minor = credit_lines_minor(rng, people.income_minor, people.credit_score)
         rewards = Rewards(scenario.rewards, scenario.fees)
+        seen_minor = self._monthly_minor(self._rows.card, count)
+        monthly_minor = seen_minor.clip(_USUAL_MONTHLY_MINOR)
         cards = Cards(
             cardholder=np.arange(count, dtype=np.int32),
             product=product,
@@ -176,7 +179,8 @@ class ReplayedWorld:
             available_minor=np.full(count, _ENOUGH_MINOR),
             programme=rewards.offer(product, people.credit_score, limit_minor, rng.random(count)),
             country=np.where(foreign > 0, foreign_country(rng.random(count)), HOME),
-            monthly_spend_minor=self._monthly_minor(self._rows.card, count),
+            monthly_spend_minor=monthly_minor,
+            seen_share=seen_minor / monthly_minor,
         )
         return Cardholders(people.income_minor, people.credit_score), cards, issuers
 

@@ -126,3 +126,13 @@ SHOP = {"name": "Shop", "monthly_volume": "$9,000", "ticket": "$30"}
 def test_a_mistake_in_a_party_is_named(changes, said):
     with pytest.raises(InputError, match=re.escape(said)):
         sim.load_scenario(overrides=changes)
+
+
+def test_issuers_get_only_a_shops_part_of_its_customers_interest(tmp_path):
+    """Whole accounts would bring them about a quarter of this shop's sales."""
+    run = sim.run("my-shop", tmp_path, overrides=CALM | {"duration": "7d"})
+    issuers = sim.breakdown(run, "issuer").groups
+    profit, sales = (
+        sum(g.totals[k] for g in issuers) for k in ("issuer_profit_minor", "sales_minor")
+    )
+    assert abs(profit) < 0.04 * sales

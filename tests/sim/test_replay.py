@@ -171,6 +171,7 @@ def test_a_days_takings_are_not_replayed_as_one_sale(tmp_path):
     ("changes", "said"),
     [
         ({"population.cardholders": 50}, "population.cardholders: does nothing to a replayed log"),
+        ({"issuer.risk.threshold": 50}, "the log gives the issuers' answers"),
         ({"start": "2027-01-01", "duration": "1d"}, "has no payment in the run's period"),
         ({"traffic.columns.amount": "price"}, "price"),
     ],

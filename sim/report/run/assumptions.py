@@ -28,8 +28,8 @@ _SAMPLED = (
 )
 _WHOLE = "All of a named merchant's customers are simulated, so its figures are whole."
 _PART_OF_A_CARD = (
-    "The run sees only a part of what some cards spend, but issuers' profits count the interest and"
-    " the costs of whole accounts."
+    "The run sees only a part of what some cards spend, and gives their issuers that part of each"
+    " account's interest, fees and costs."
 )
 _ALWAYS = [
     "Capacities, service times and how people react to a decline are assumed, not measured.",
