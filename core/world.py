@@ -30,7 +30,7 @@ class Cards(Filled):
     country: Array = usual(HOME, np.int8)  # of its issuer
     expires: Array = usual(NEVER_EXPIRES)  # as printed before its first change
     monthly_spend_minor: Array = usual(0)  # what its holder is expected to put on it in 30 days
-    seen_share: Array = usual(1.0)  # the part of that spending which is in the run
+    seen_share: Array = usual(1.0)  # the part of its holder's spending that is in the run
     # A salary or a repayment adds `top_up_minor`, up to the limit, on each day
     # since 1970 for which day % top_up_every_days == top_up_day.
     top_up_minor: Array = usual(0)

@@ -87,7 +87,9 @@ def _merchant(
 
 def _percentiles(sales_minor: Array) -> dict[str, str]:
     """The last is not the largest sale, but the one with which the others give the right mean."""
-    amounts = np.percentile(sales_minor, [1, *RANKS[1:]]).clip(1, _TICKETS_MINOR[1])
+    body = np.percentile(sales_minor, [1, *RANKS[1:-3]])
+    tail = np.percentile(sales_minor, RANKS[-3:], method="higher")  # of a short log, a few sales
+    amounts = np.append(body, tail).clip(1, _TICKETS_MINOR[1])
     levels, tops = np.linspace(0, 100, 2_001), np.geomspace(amounts[-2], _TICKETS_MINOR[1], 200)
     means = [np.exp(np.interp(levels, RANKS, np.log([*amounts[:-1], top]))).mean() for top in tops]
     amounts[-1] = np.interp(sales_minor.mean(), means, tops)

@@ -214,7 +214,7 @@ CARDS = Schema(
     credit_score=INT16("The holder's credit score"),
     limit_minor=INT("The credit limit, or the most that the account keeps"),
     monthly_spend_minor=INT("What its holder was expected to put on it in 30 days"),
-    seen_share=FLOAT("The part of that spending, and so of its account, that is in the run"),
+    seen_share=FLOAT("The part of its holder's spending, and so of its account, in the run"),
     opening_minor=INT("Its funds at the start", "available_minor"),
     closing_minor=INT("Its funds at the end"),
 )

@@ -31,6 +31,7 @@ _WAYS = np.array([Channel.CHIP, Channel.ONLINE, Channel.KEYED, Channel.RECURRING
 # that meet code 05 at a small amount.
 _LOST, _SUSPECTED = np.array([[0.005, 0.019, 0.022, 0.028], [0.002, 0.013, 0.022, 0.031]])
 _TRIAL_PURCHASES = 10_000
+_BANDS = np.append(np.linspace(0, 0.9, 19), np.linspace(0.91, 1, 10))  # of its sales, by size
 _LEVELS = np.linspace(0, 1, 401)
 _NORMAL = np.array([*map(NormalDist().inv_cdf, _LEVELS.clip(0.0008, 0.9992))])
 
@@ -52,6 +53,7 @@ class NamedBusiness:
         self.pressure = usual_pressure if own.fraud_pressure is None else own.fraud_pressure
         self.rhythm = _rhythm(own, remote)
         self._shape = _shape(own, float(society.shops.ticket_spread[self.id]))
+        self._tried_below = _BANDS  # the share of its purchases below each edge of a band
         self._level = (
             own.ticket_minor / self._unpriced(evenly(np.arange(_TRIAL_PURCHASES), 0)).mean()
         )
@@ -73,12 +75,22 @@ class NamedBusiness:
             self.payers(rng, len(turn)),
             WeightedDraws(self._ways).pick(rng.random(len(turn))),
         )
-        sold = np.ones(len(turn))
-        for _ in range(6):
+
+        def trial() -> tuple[Array, Array]:
             amount_minor = self.amounts(self._stream("trial prices"), turn)
-            sold = _chance_of_sale(own, cards, card, way, amount_minor).clip(0.05)
+            return amount_minor, _chance_of_sale(own, cards, card, way, amount_minor).clip(0.05)
+
+        # Large purchases fail more often, so more are tried, and the sales keep their shape.
+        for _ in range(2):
+            band, (_, sold) = _BANDS[1:-1].searchsorted(self._rank(turn)), trial()
+            tries, sales = (np.bincount(band, each, len(_BANDS) - 1) + 1 for each in (None, sold))
+            tried = np.append(0, np.diff(_BANDS) * tries / sales)
+            self._tried_below = tried.cumsum() / tried.sum()
+        for _ in range(4):
+            amount_minor, sold = trial()
             ticket_minor = np.average(amount_minor * _final_share(own, way), weights=sold)
             self._level *= own.ticket_minor / ticket_minor
+        _, sold = trial()
         drawn, kept = np.bincount(way, minlength=len(_WAYS)), np.bincount(way, sold, len(_WAYS))
         self._ways *= np.divide(drawn, kept, np.ones(len(_WAYS)), where=kept > 0)
         self.monthly *= self._ways.sum()
@@ -107,12 +119,16 @@ class NamedBusiness:
         return self._cards[self._payers.pick(rng.random(count))]
 
     def amounts(self, rng: np.random.Generator, turn: Array) -> Array:
-        amount_minor = self._level * self._unpriced(evenly(turn, self._draws.one(0)))
+        amount_minor = self._level * self._unpriced(self._rank(turn))
         if self.settings.percentiles:
             return np.rint(amount_minor).clip(1).astype(np.int64)
         shops = self._society.shops
         shops.log_ticket_minor[self.id] = np.log(self._level)  # on which its list of prices hangs
         return as_priced(rng, shops, np.full(len(turn), self.id), amount_minor)
+
+    def _rank(self, turn: Array) -> Array:
+        """The share of its sales that are smaller than each purchase."""
+        return np.interp(evenly(turn, self._draws.one(0)), self._tried_below, _BANDS)
 
     def _unpriced(self, uniform: Array) -> Array:
         return np.exp(np.interp(uniform, *self._shape))

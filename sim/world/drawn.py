@@ -100,6 +100,11 @@ class World:
             funds.limit_minor,
             stream(scenario.seed, "programmes").random(len(funds)),
         )
+
+        def of_holder(by_card: Array) -> Array:
+            """A card that lies unused counts as much as its holder's others."""
+            return np.bincount(wallets.cardholder, by_card + 1e-9)
+
         return Cards(
             cardholder=wallets.cardholder,
             product=wallets.product,
@@ -109,7 +114,7 @@ class World:
             country=wallets.country,
             expires=expires,
             monthly_spend_minor=monthly_minor.astype(np.int64),
-            seen_share=seen,
+            seen_share=(of_holder(seen_minor) / of_holder(monthly_minor))[wallets.cardholder],
             **vars(funds),
         )
 

@@ -45,6 +45,13 @@ def test_ten_times_the_traffic_has_the_same_shape(fit, attempts, tmp_path):
     assert payments.approved.mean() == pytest.approx(0.9, abs=0.03)
 
 
+def test_a_few_very_large_sales_do_not_shift_the_others(attempts, tmp_path):
+    rows = attempts[["created_at", "amount"]][::10].copy()
+    rows.loc[rows.index[::12], "amount"] *= 60  # which cards often cannot cover
+    rows.to_csv(tmp_path / "log.csv", index=False)
+    assert sim.fit_scenario(tmp_path / "log.csv", tmp_path / "out.toml").misses == []
+
+
 def test_no_file_is_overwritten_and_no_setting_ignored(log, tmp_path):
     with pytest.raises(InputError, match="already exists"):
         sim.fit_scenario(log, log)
