@@ -59,6 +59,16 @@ def eventful_settings(seed):
         }
         for _ in range(choose(range(1, 7)))
     ]
+    settings |= {f"{role}.stalls": choose(["0%", "5%"]) for role in ("gateway", "issuer")}
+    changes = [{f"{role}.servers": n} for role in ROLES for n in (1, 30)]
+    changes += [{"pos.timeout": "2s"}, {"pos.timeout": "50s"}, {"network.timeout": "100ms"}]
+    changes += [{"network.stand_in.enabled": on} for on in (True, False)]
+    changes += [{"gateway.prefer": "backup-processor"}, {"issuer.hold_validity": "2h"}]
+    changes += [{"fees.plan": "stax"}, {"fees.plan": "square"}, {"fees.regulation": "eu-caps"}]
+    settings["changes"] = [
+        {"start": f"{choose(range(minutes))}min", "set": choose(changes)}
+        for _ in range(choose(range(5)))
+    ]
     return settings
 
 

@@ -5,11 +5,13 @@ import socket
 import subprocess
 import sys
 from importlib.metadata import version
+from unittest import mock
 
 import pytest
 
 from fourparty import sim
 from fourparty.core.errors import InputError
+from fourparty.sim.scenario.files import scenario_data
 from fourparty.sim.whatif import workers
 
 pytest.importorskip("distributed")
@@ -64,6 +66,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_table_of_one_process(cluster, f
     assert (shared.folder / "results.csv").read_bytes() == (
         alone.folder / "results.csv"
     ).read_bytes()
+
+
+def test_workers_replay_a_log_that_they_cannot_read(cluster, folder):
+    log = folder / "log.csv"
+    log.write_text("time,amount,approved\n2026-03-02 10:00,100,1\n2026-03-03 10:00,50,0\n", "utf-8")
+    scenario = sim.load_scenario(overrides={"traffic.file": "log.csv", "lifecycle.refunds": 0})
+    tasks = {"only": scenario_data(scenario)}
+    logs, results = [workers.logged(scenario.traffic)], []
+    with mock.patch.object(workers, "logged", lambda _: logs[0]):
+        log.unlink()
+        workers.Workers(scheduler=cluster[0]).run(tasks, results.append)
+    assert [(each.problem, each.summary["approval_rate"]) for each in results] == [("", 0.5)]
 
 
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
