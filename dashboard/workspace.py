@@ -13,6 +13,7 @@ from ..sim.scenario.files import BUILT_IN, built_in_scenarios
 from ..sim.store.reader import SUMMARY, is_run
 from ..sim.store.run import Run
 from .jobs import Job, Jobs
+from .uploads import FOLDER, Uploads
 
 Result = TypeVar("Result")
 
@@ -34,6 +35,12 @@ class Workspace:
             if not inside or any(map(is_run, inside)):
                 return cls(folder.absolute())
         return cls(Path("runs").absolute(), Run(folder).folder.resolve())
+
+    @property
+    def uploads(self) -> Uploads:
+        """In the working folder, or beside it if that is a run, which may be passed on."""
+        here = Path.cwd()
+        return Uploads((here.parent if is_run(here) else here) / FOLDER)
 
     def runs(self) -> dict[str, Path]:
         """Each run's folder by its name: the one that was opened, then the newest first."""

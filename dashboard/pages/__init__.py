@@ -42,7 +42,7 @@ PAGES = [
         needs_run=False,
         choices=("a", "b", "runs", "changes", "both", "by", "only"),
     ),
-    Page(ANALYSTS, "Runs", "runs", needs_run=False, choices=("more",), redrawn_by=("scenario",)),
+    Page(ANALYSTS, "Runs", "runs", needs_run=False, redrawn_by=("scenario",)),
     Page(MERCHANTS, "Fees", "fees", needs_run=False, upload="fees-upload"),
     Page(TEACHERS, "Learn", "learn", needs_run=False, redrawn_by=("amount", "card", "plan")),
     Page(TEACHERS, "Payments", "payments"),

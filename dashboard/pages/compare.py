@@ -25,6 +25,7 @@ from .. import kit, progress, scenario_form
 from ..group_picker import GroupPicker
 from ..jobs import Job
 from ..news import PULSE
+from ..uploads import no_longer_kept
 from ..visit import QUERY, Visit, address, fills
 from ..work import compare_scenarios
 from ..workspace import workspace
@@ -51,7 +52,7 @@ def layout(visit: Visit) -> kit.Node:
         ),
         kit.grid(
             scenario_form.settings_box("compare-changes", ONLY_B, "fees.regulation = eu-caps"),
-            scenario_form.settings_box("compare-both", BOTH, "population.cardholders = 2,000"),
+            scenario_form.settings_box("compare-both", BOTH, "duration = 7d"),
         ),
         kit.row(dmc.Button("Compare", id="compare-start")),
         kit.slot("compare-problems"),
@@ -75,6 +76,8 @@ def layout(visit: Visit) -> kit.Node:
 def start(visit: Visit, _: int, a: str, b: str, runs: str, only_b: str, both: str) -> kit.Node:
     sources = _source(a, {BOTH: both}), _source(b, {BOTH: both, ONLY_B: only_b})
     changes, overrides = scenario_form.typed_changes(only_b), scenario_form.typed_changes(both)
+    if changes or overrides or runs != "1":  # else saved runs are compared as they are
+        _check_logs(a, b)
     if runs not in RUNS:
         raise InputError("Choose the number of pairs from the list.")
     if a == b and not changes:
@@ -123,8 +126,16 @@ def download_report(clicks: int | None, search: str) -> Any:
 def _source(key: str, boxes: dict[str, str | None]) -> Path:
     """The file or run folder that `key` names, once the changes to it have been checked."""
     file = workspace().scenario_file(key)
-    scenario_form.changed(load_scenario(file), {}, boxes)
+    scenario_form.changed(load_scenario(file), boxes)
     return file.parent if key.startswith("run:") else file
+
+
+def _check_logs(*keys: str) -> None:
+    place = workspace()
+    for key in keys:
+        log = load_scenario(place.scenario_file(key)).traffic.file
+        if log and place.uploads.name_of(log) and not log.is_file():
+            raise InputError(no_longer_kept(log))
 
 
 def _saved() -> dict[str, Path]:

@@ -41,7 +41,7 @@ def read_export(table: TableFile, options: LogOptions) -> Log:
         log = _read(table, options, interview, assumed)
     except InputError as trouble:
         raise interview.open_questions() or trouble from None  # it may come of a likely answer
-    interview.close()
+    log.questions = interview.close()
     return log
 
 

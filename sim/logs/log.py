@@ -1,4 +1,4 @@
-"""What is kept of a log. Cards, merchants and devices are only counted, so no text of it is."""
+"""What is kept of a log. Cards, merchants and devices are only counted, so no row's text is."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ...core.columns import Array, Filled, usual
+from ...core.tables.questions import Question
 
 
 class LogOptions(Protocol):
@@ -57,6 +58,8 @@ class Log:
     plan: str | None = None  # that of the provider whose export it is
     online_share: float | None = None  # to assume where rows do not say
     refunded_share: float | None = None  # of its sales by value, if it shows refunds
+    questions: list[Question] = field(default_factory=list)  # that were settled in reading it
+    all_columns: list[str] = field(default_factory=list)
     name: str = ""
     digest: str = field(default="", repr=False)
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from ...core import formats
 from ...core.errors import InputError
 from ...core.tables import TableFile
-from ...core.tables.questions import OpenQuestionsError
+from ...core.tables.questions import OpenQuestionsError, UnaskedError
 from ...core.tables.table import FILE_LIMIT_BYTES
 from ...core.text import read_bytes
 from ...core.units import DAY, HOUR, MINUTE, WEEK, YEAR
@@ -72,10 +73,11 @@ def _key(digest: str, options: LogOptions) -> str:
 def _in_scenario_terms(data: bytes, file: Path, options: LogOptions) -> Log:
     """The readers' advice is in the options of other commands, which here are keys."""
     try:
-        return _settled(_parse(TableFile(data, file, encoding=options.encoding), options), file)
+        table = TableFile(data, file, encoding=options.encoding)
+        return replace(_settled(_parse(table, options), file), all_columns=table.names)
     except InputError as error:
         problems = [*map(_as_keys, error.problems)]
-        if isinstance(error, OpenQuestionsError):
+        if isinstance(error, OpenQuestionsError | UnaskedError):
             error.problems, error.args = problems, ("\n".join(problems),)
             raise
         raise InputError(*problems) from None

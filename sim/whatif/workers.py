@@ -1,6 +1,7 @@
 """Running many scenarios at once, on this machine's cores or on a Dask cluster.
 
-A scenario goes out as data, with any log as numbers, and its figures come back. So a worker needs no file of ours.
+A scenario goes out as data, with any log as numbers, and its figures come back. So a worker
+needs no file of ours.
 """
 
 import errno

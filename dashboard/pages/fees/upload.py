@@ -1,6 +1,5 @@
 """Dropping in a file of sales, and the account of what was understood of it."""
 
-import base64
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -14,47 +13,20 @@ from ....fees.exports.reading import ENCODING_FIX, UnpricedError, read_sales
 from ....fees.exports.rows import ROLES, MissingColumnError
 from ....sim.report.fees import sales_file
 from ... import kit
-from ...server import REQUEST_LIMIT_BYTES
-from . import parcel, questions
+from ...dropping import DATE_ORDERS, ENCODINGS, NO_COLUMN, drop_zone, dropped
+from ...questions import QuestionForm
+from . import parcel
 from .form import CURRENCIES, control_id
 
-LIMIT_BYTES = REQUEST_LIMIT_BYTES * 2 // 3  # the browser sends a file at four thirds of its size
-NO_COLUMN = "(None of them)"
-
-_DATE_ORDERS = {"day": "Day first: 31/01/2026", "month": "Month first: 01/31/2026"}
-_ENCODINGS = {
-    "cp1250": "Central European (cp1250)",
-    "cp1251": "Cyrillic (cp1251)",
-    "cp1253": "Greek (cp1253)",
-    "cp1254": "Turkish (cp1254)",
-    "cp1255": "Hebrew (cp1255)",
-    "cp1256": "Arabic (cp1256)",
-    "cp1257": "Baltic (cp1257)",
-    "cp874": "Thai (cp874)",
-    "cp932": "Japanese (Shift-JIS)",
-    "cp949": "Korean (cp949)",
-    "gb18030": "Simplified Chinese (GB)",
-    "big5": "Traditional Chinese (Big5)",
-    "mac_roman": "Old Macintosh",
-}
+QUESTIONS = QuestionForm("fees")
 _SETTINGS = ("dates", "file-currency", "encoding")
-_TOO_LARGE = (
-    f"That file is over this page's limit of {LIMIT_BYTES / 1e6:g} MB. Export a shorter period,"
-    " or run: fourparty fees compare FILE"
+_INVITATION = (
+    "Or drop one here: an export from Square, Stripe, PayPal or Shopify, or any CSV or Excel file"
+    " with an amount column. It stays on this computer, and is forgotten when you close this tab."
 )
 
 
 def controls() -> kit.Node:
-    invitation = kit.element(
-        ".drop",
-        kit.element("button.button", "Choose a file", type="button"),
-        kit.element(
-            "p.note",
-            "Or drop one here: an export from Square, Stripe, PayPal or Shopify, or any CSV or"
-            " Excel file with an amount column. It stays on this computer, and is forgotten"
-            " when you close this tab.",
-        ),
-    )
     columns = [
         dmc.Select(id={"fees-column": role}, label=label, data=[], searchable=True)
         for role, label in ROLES.items()
@@ -62,8 +34,8 @@ def controls() -> kit.Node:
     dates, encoding = (
         dmc.Select(id=name, label=label, data=kit.options(choices), placeholder="Found")
         for name, label, choices in [
-            ("fees-dates", "Order of dates", _DATE_ORDERS),
-            ("fees-encoding", "Encoding", _ENCODINGS),
+            ("fees-dates", "Order of dates", DATE_ORDERS),
+            ("fees-encoding", "Encoding", ENCODINGS),
         ]
     )
     chooser = html.Details(
@@ -72,9 +44,9 @@ def controls() -> kit.Node:
         className="folded",
         hidden=True,
     )
-    drop = dcc.Upload(invitation, id="fees-upload", max_size=LIMIT_BYTES)
+    command = "fourparty fees compare FILE"
     return kit.stack(
-        kit.element("div", drop, data_upload_limit=LIMIT_BYTES, data_too_large=_TOO_LARGE),
+        drop_zone("fees-upload", "Choose a file", _INVITATION, "fees-understood", command),
         html.P("Reading your file…", id="fees-reading", role="status", hidden=True),
         kit.slot("fees-understood"),
         chooser,
@@ -90,12 +62,12 @@ def controls() -> kit.Node:
     Output({"fees-column": ALL}, "value"),
     *(Output(f"fees-{name}", "value") for name in _SETTINGS),
     Input("fees-upload", "contents"),
-    questions.CONFIRM,
+    QUESTIONS.confirm,
     Input({"fees-column": ALL}, "value"),
     *(Input(f"fees-{name}", "value") for name in _SETTINGS),
     State("fees-upload", "filename"),
     State("fees-answers", "data"),
-    questions.REPLIES,
+    QUESTIONS.replies,
     running=[(Output("fees-reading", "hidden"), False, True)],
     prevent_initial_call=True,
 )
@@ -114,13 +86,13 @@ def read(
     if contents is None or not ctx.triggered_id or (is_confirmed and not any(clicks)):
         raise PreventUpdate
     if is_confirmed:
-        answers = questions.answers_in(ctx.states_list[-1])
+        answers = QUESTIONS.answers_in(ctx.states_list[-1])
     elif ctx.triggered_id == "fees-upload":  # choices made for one file do not carry to the next
         answers, chosen, order, currency, encoding = {}, [None] * len(ROLES), None, None, None
         set_props(control_id("months"), {"value": ""})
     elif ctx.triggered_id == "fees-encoding":  # the columns have other names now
         answers, chosen = {}, [None] * len(ROLES)
-    data = base64.b64decode(contents.partition(",")[2])
+    data = dropped(contents)
     picked = [(role, column) for role, column in zip(ROLES, chosen, strict=True) if column]
     options = {
         "columns": {role: "" if column == NO_COLUMN else column for role, column in picked},
@@ -146,7 +118,7 @@ def _outcome(data: bytes, answers: dict[str, str], options: dict[str, Any]) -> t
     _offer_columns(export.all_columns, export.columns)
     set_props("fees-file-currency", {"data": currencies, "placeholder": takings.currency})
     understood = sales_file.understood(export, options["name"], takings.currency)
-    shown = [*understood, questions.second_thoughts(export.questions)]
+    shown = [*understood, QUESTIONS.second_thoughts(export.questions)]
     return parcel.pack(export, takings), shown, answers
 
 
@@ -161,11 +133,11 @@ def _trouble(error: InputError) -> kit.Node:
     problems = [problem.replace(ENCODING_FIX, advice) for problem in error.problems]
     if isinstance(error, OpenQuestionsError):
         remarks = [kit.element("p.note", text) for text in problems[len(error.questions) :]]
-        return [questions.step(error.questions, error.settled), remarks]
+        return [QUESTIONS.step(error.questions, error.settled), remarks]
     settled = error.settled if isinstance(error, UnpricedError) else []
     problems += [advice] * isinstance(error, EncodingError)
     refusal = kit.error(problems, "This file cannot be priced yet")
-    return [refusal, questions.second_thoughts(settled)]
+    return [refusal, QUESTIONS.second_thoughts(settled)]
 
 
 def _offer_columns(names: list[str], found: dict[str, str]) -> None:
