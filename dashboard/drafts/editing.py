@@ -10,7 +10,7 @@ import tomlkit
 from ...core.errors import InputError
 from ...core.settings import parse_toml, slug
 from ...sim.scenario.differences import Data
-from .entries import Entry, entries, is_within
+from .entries import Entry, KeyPath, entries, is_within
 
 LONGEST_TEXT = 50_000
 
@@ -71,7 +71,7 @@ def _added(text: str, parts: list[str], value: Any) -> str:
     """Below the last line of the nearest table that it belongs in."""
     text += "\n" if text and not text.endswith("\n") else ""
     path, table = tuple(map(slug, parts)), ()
-    ends = {table: 0}
+    ends: dict[KeyPath, int] = {table: 0}
     for entry in entries(text):
         table = entry.path if entry.kind == "heading" else table
         if entry.kind != "inner":

@@ -35,6 +35,12 @@ def layout(visit: Visit) -> kit.Node:
         why = "No payment reached the network's fraud check."
         if run.models["live"] == Model.NONE.slug:
             why = "No model judged this run. Choose a fraud model and run it again."
+        if _lacks_labels(run):
+            why = (
+                "The log has no fraud labels, so a model has nothing to learn from. Name a label"
+                " column on the Runs page, or set a fraud rate to add attacks, and choose a model."
+            )
+            return [header, kit.card(None, kit.empty("Nothing is known of its fraud", why))]
         unguarded = kit.card(None, kit.empty("No attempt was scored", why))
         return [header, unguarded, _attacks(review), models.section(run, review)]
     untrained = run.summary["fraud"]["untrained"]
@@ -51,6 +57,11 @@ def layout(visit: Visit) -> kit.Node:
         drift.section(run, review) if has_ranked else None,
         _payments(visit, review),
     ]
+
+
+def _lacks_labels(run: Run) -> bool:
+    log = run.summary["log"]
+    return bool(log) and log["labelled"] is None and not review_of(run).attacks
 
 
 def _before_and_after(visit: Visit) -> kit.Node:

@@ -17,6 +17,11 @@ from ..workspace import once_a_run
 _STAGES = {"immediate": "At once", "adjusted": "After adjusting"}
 _KEYS = ("regulation", "earn", "when")  # in the address
 _LABELS = {"regulation": "Regulation", "earn_scale": "Earn rates", "when": "Show the result"}
+_PART_OF_A_CARD = (
+    "This run sees only what cards spend at its own merchants. The split of the fee holds. The"
+    " yearly figures for a card or a person leave out all other spending, but count the interest"
+    " and the costs of whole accounts."
+)
 
 _repricer = once_a_run(Repricer, most_kept=3)
 
@@ -50,7 +55,9 @@ def layout(visit: Visit) -> kit.Node:
     )
     lead = "Who pays for the points? Change a rule, and the same payments are priced again."
     body = kit.slot("rewards-body", trouble, _body(visit, *chosen))
-    return [visit.header("Rewards", lead), kit.card(None, controls), body]
+    is_partial = scenario.traffic.file or scenario.population.merchants == 0
+    caution = kit.notice(_PART_OF_A_CARD, tone="warning") if is_partial else None
+    return [visit.header("Rewards", lead), kit.card(None, controls), caution, body]
 
 
 def _choices(

@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 
 from fourparty.dashboard.pages import PAGES
 
-WITH_CHOICES = [entry for entry in PAGES if entry.module not in ("overview", "learn")]
+# These have no list to choose from, as a test below checks.
+WITHOUT_LISTS = ("overview", "validation", "learn")
+WITH_CHOICES = [entry for entry in PAGES if entry.module not in WITHOUT_LISTS]
 IDLE = "!document.querySelector('[data-dash-is-loading=true]')"
 # What a page's controls hold, and what it says.
 SHOWN = """() => [...document.querySelectorAll('#page :is(input, textarea, [role=slider])')]
@@ -57,6 +59,11 @@ def test_a_pages_choices_outlast_the_menu_and_a_reload(visit, entry):
     assert settled(page) == chosen
 
 
+@pytest.mark.parametrize("path", [e.path for e in PAGES if e.module in WITHOUT_LISTS])
+def test_a_page_that_is_left_out_has_nothing_to_choose(visit, path):
+    expect(visit(f"{path}?run=small").locator("#page .mantine-Select-input")).to_have_count(0)
+
+
 def test_a_sales_file_and_what_was_said_of_it_stay_until_the_page_is_reset(visit):
     page = visit("/fees?run=small&source=file")
     sales = b"Amount,Fee\n100,9\n200,18\n"
@@ -91,18 +98,17 @@ def test_a_link_is_copied_and_a_page_is_reset(visit, dashboard):
 
 def test_another_scenario_keeps_nothing_typed_for_the_last_until_back(visit):
     page = visit("/runs")
+    editor = page.get_by_label("The whole scenario")
+    editor.fill('pos.timeout = "45s"')
     page.get_by_label("Seed").fill("77")
-    page.get_by_text("More settings").click()
-    page.get_by_label("Any other setting").fill("pos.timeout = 45s")
-    page.wait_for_url("**more=*")
+    page.wait_for_url("**text=*77*")
     choose(page, "Scenario", "skimmer")
     expect(page.get_by_label("Name", exact=True)).to_have_value("skimmer")
     expect(page.get_by_label("Seed")).to_have_value("1")
-    expect(page.get_by_label("Any other setting")).to_have_value("")
+    assert "45s" not in editor.input_value()
     page.go_back()
     expect(page.get_by_label("Seed")).to_have_value("77")
-    expect(page.get_by_label("Any other setting")).to_have_value("pos.timeout = 45s")
-    expect(page.get_by_label("Any other setting")).to_be_visible()
+    expect(editor).to_have_value('pos.timeout = "45s"\nseed = 77\n')
 
 
 def test_a_lesson_is_played_again_around_an_open_list(visit):

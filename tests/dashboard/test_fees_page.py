@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
-from fourparty.dashboard.pages.fees.upload import LIMIT_BYTES
+from fourparty.dashboard.dropping import LIMIT_BYTES
 from fourparty.fees import compare_plans
 from fourparty.sim.economics.merchant_trade import merchant_trade, merchants_with_sales
 

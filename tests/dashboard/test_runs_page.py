@@ -58,10 +58,10 @@ def test_a_file_is_chosen_changed_and_run(serve, visit, small_run, tmp_path):
 def test_the_saved_file_holds_the_changes(visit, small_run):
     page = visit("/")
     page.get_by_role("link", name="Change settings").click()
+    editor = page.get_by_label("The whole scenario")
+    editor.fill('# a slow till\npos.timeout = "45 seconds"\n' + editor.input_value())
     page.get_by_label("Fraud rate").fill("1,5 %")
     choose(page, "Stand-in", "Off")
-    page.get_by_text("More settings").click()
-    page.get_by_label("Any other setting").fill("# a slow till\npos.timeout = 45 seconds\n")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save scenario file").click()
     changes = {"fraud.rate": "1.5%", "network.stand_in.enabled": False, "pos.timeout": "45s"}
@@ -80,19 +80,50 @@ def test_every_mistake_is_reported_and_nothing_typed_is_lost(visit):
     expect(page.locator("[data-refused] label")).to_have_text(["Length of the run", "Cardholders"])
 
 
+def test_the_fields_and_the_text_follow_each_other(visit):
+    page = visit("/runs")
+    editor = page.get_by_label("The whole scenario")
+    editor.fill('[fraud]\nrate = "2%"  # high\n')
+    expect(page.get_by_label("Fraud rate")).to_have_value("2%")
+    page.get_by_label("Fraud rate").fill("3%")
+    page.get_by_label("Cardholders").fill("2,000")
+    expect(editor).to_have_value('population.cardholders = 2000\n[fraud]\nrate = "3%"  # high\n')
+    page.get_by_label("Cardholders").fill("")
+    expect(editor).to_have_value('[fraud]\nrate = "3%"  # high\n')
+    expect(page.get_by_label("Cardholders")).to_have_attribute("placeholder", "10,000")
+    editor.fill("seed = ")
+    expect(page.get_by_label("Seed")).to_be_disabled()
+
+
+def test_a_mistake_is_marked_at_its_line_and_a_click_goes_there(visit):
+    page = visit("/runs")
+    editor = page.get_by_label("The whole scenario")
+    editor.fill('seed = 2\n[pos]\ntimeout = "<b>soon</b>"\n')
+    expect(page.locator(".gutter .marked")).to_have_text(["3"])
+    expect(page.get_by_role("alert")).to_contain_text('"<b>soon</b>" is not a length of time')
+    page.get_by_role("button", name="Line 3").click()
+    expect(editor).to_be_focused()
+    assert editor.evaluate("box => box.selectionStart") == 9 + 6
+    editor.fill("seed = 2")
+    expect(page.locator(".gutter .marked")).to_have_count(0)
+
+
+def test_named_merchants_alone_have_no_cardholders_field(visit):
+    page = visit("/runs?scenario=built-in:my-shop")
+    expect(page.get_by_label("Length of the run")).to_have_value("30d")
+    expect(page.get_by_label("Cardholders")).to_be_hidden()
+
+
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("fraud.rate = 5%", 'More: fraud.rate is "5%" here, which differs from the field "Fraud r'),
-        ('[Fraud]\nRate = "5%"', 'More: fraud.rate is "5%" here'),
-        ('fraud = {rate = "5%"}', 'More: fraud.rate is "5%" here'),
         ("pos.timeout = soon", 'More: pos.timeout: "soon" is not a length of time'),
         ("nonsense", 'More: "nonsense" has no value'),
     ],
 )
-def test_more_settings_never_overrides_a_field_and_owns_its_mistakes(text, problem):
+def test_a_box_of_changes_owns_its_mistakes(text, problem):
     with pytest.raises(InputError, match=f"^{problem}"):
-        changed(load_scenario(), {"fraud.rate": "1%"}, {"More": text})
+        changed(load_scenario(), {"More": text})
 
 
 def test_tables_can_be_pasted_from_a_scenario_file():

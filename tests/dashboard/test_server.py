@@ -90,4 +90,4 @@ def test_a_typed_setting_cannot_name_a_file(line, tmp_path):
     (tmp_path / "rates.toml").touch()
     typed = line.replace("PATH", (tmp_path / "rates.toml").as_posix())
     with pytest.raises(InputError, match="cannot be set here"):
-        scenario_form.changed(Scenario(), {}, {"More": typed})
+        scenario_form.changed(Scenario(), {"More": typed})

@@ -70,7 +70,7 @@ def _upload(draft: Draft, name: str, data: bytes, is_blank: bool) -> None:
     file = uploads.keep(name, data)
     changes: dict[str, Any] = {"traffic.file": uploads.name_of(file)}
     earlier = Path(str(value_at(draft.written, "traffic.file")))
-    if earlier.parts[-2:] != file.parts[-2:] and "extends" not in (draft.written or {}):
+    if earlier.parts[-2:] != file.parts[-2:]:
         changes = _OF_ONE_LOG | changes
     if value_at(draft.written, "name") in (None, earlier.stem):
         changes = {"name": file.stem, "description": None} | changes

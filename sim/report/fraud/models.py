@@ -35,16 +35,17 @@ def section(run: Run, review: FraudReview) -> Node:
         parts.grid(_importances(live), _reliability(review)) if live else None,
         _tree(models.get(Model.DECISION_TREE.slug)),
         _scorecard(models.get(Model.RULES.slug)),
-        note=_training(run.models["trainings"]),
+        note=_training(run.models["trainings"], bool(run.summary["log"])),
     )
 
 
-def _training(trainings: list[dict[str, Any]]) -> str:
+def _training(trainings: list[dict[str, Any]], is_replay: bool) -> str:
     first = trainings[0]
-    before = "Before the run there was nothing to learn from"
+    when = "In the log's first part, which is not scored," if is_replay else "Before the run"
+    before = f"{when} there was nothing to learn from"
     if first["frauds"] + first["others"]:
         before = (
-            f"Before the run there were {formats.counted(first['frauds'], 'reported fraud')} and a"
+            f"{when} there were {formats.counted(first['frauds'], 'reported fraud')} and a"
             f" sample of {formats.counted(first['others'], 'other attempt')} to learn from"
         )
     again = formats.counted(len(trainings) - 1, "time")

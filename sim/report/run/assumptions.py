@@ -20,7 +20,7 @@ _DRAWN = (
 )
 _REPLAYED = (
     "The purchases are the log's. Whatever it does not say, such as each card's tier and which"
-    " sales are refunded or disputed, is drawn from the seed."
+    " sales are refunded or disputed, is drawn from the seed. Merchants' names are made up."
 )
 _SAMPLED = (
     "The cardholders are a sample of each made-up merchant's customers. Monthly fees are shared out"

@@ -175,9 +175,9 @@ def _dispute_ratios(run: Run) -> Node:
         "Only Visa sales with the card not present count. A case is a fraud report or a chargeback,"
         f" and one sale can have both. The threshold is {formats.percent(rules.threshold)} of those"
         f" sales and {formats.count(rules.threshold_count)} cases a month at the merchant's true"
-        " volume. The run sees a sample of its customers, so a merchant is over or under only if"
-        f" the whole 95% interval is. Merchants over it: {formats.count(over.sum())}. Others are"
-        f" listed only with {FEWEST_SALES} or more such sales."
+        " volume. Where the run sees only a sample of its customers, a merchant is over or under"
+        f" only if the whole 95% interval is. Merchants over it: {formats.count(over.sum())}."
+        f" Others are listed only with {FEWEST_SALES} or more such sales."
     )
     title = "Merchants with the highest dispute ratios"
     nothing = f"No merchant had a dispute among {FEWEST_SALES} or more remote Visa sales"

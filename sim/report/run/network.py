@@ -84,8 +84,8 @@ def actor_table(run: Run) -> Node:
         list(_ACTOR_COLUMNS.values()),
         rows,
         "Times are waiting plus service at that actor. It turns a message away when it is down, its"
-        " queue is full or the wait is too long. The cardholders are a sample, so alone they"
-        " bring little load.",
+        " queue is full or the wait is too long. A run's own payments are few beside a real"
+        " network's, so alone they bring little load.",
         nothing="No message reached any actor",
         highlight=actors.index(main) if main and had_trouble(run.summary) else None,
     )

@@ -38,6 +38,8 @@ def headlines(run: Run) -> Node:
     tail = latency["p99_ms"] and f"99% within about {milliseconds(latency['p99_ms'])}"
     merchants = f"at {counted(merchants_that_sold(run), 'merchant')}"
     fee_rate, loss_rate = _of_sales(fees["effective_rate"]), _of_sales(losses["share_of_sales"])
+    if summary["log"] and summary["log"]["labelled"] is None and not losses["total"]:
+        loss_rate = "the log has no fraud labels"
     return parts.headlines(
         headline("Attempts", count(payments), others or f"on {counted(cards_used(run), 'card')}"),
         headline("Approved", percent(summary["approval_rate"]), approved),

@@ -39,9 +39,12 @@ def verdict(card: Scorecard) -> str:
 
 def caveat(run: Run) -> str:
     frauds = run.summary["fraud"]["approved"]
+    misses = "a scenario that sets out to differ should miss some"
+    if run.summary["log"] or run.scenario.population.merchants == 0:
+        misses = "a run of one log or of named merchants should miss many, with no fault in it"
     return (
-        "The references describe ordinary US traffic, so a scenario that sets out to differ should"
-        " miss some. Figures for fraud vary much from seed to seed: these rest on"
+        f"The references describe ordinary US traffic, so {misses}. Figures"
+        " for fraud vary much from seed to seed: these rest on"
         f" {formats.counted(frauds, 'approved fraud')}."
     )
 
