@@ -45,9 +45,8 @@ class Visit:
     def header(self, title: str, lead: kit.Node = None, *actions: kit.Node) -> kit.Node:
         """A page header that also says which run is open, and warns if it failed its audit."""
         name, folder = self.run.summary["name"], self.run.folder.name
-        label = (
-            name if slug(name) == slug(folder) else f"{name} ({folder})"
-        )  # runs may share a name
+        is_its_own = slug(name) == slug(folder)  # runs may share a name
+        label = name if is_its_own else f"{name} ({folder})"
         context = [kit.link(label, self.address("/runs")), f" · {scope(self.run)}"]
         header = kit.header(title, lead, *actions, context=context)
         warning = audit_warning(self.run)

@@ -12,6 +12,7 @@ from ....core import formats
 from ....core.errors import InputError
 from ....core.tables.questions import UnaskedError
 from ....sim.scenario.files import scenario_data
+from ....sim.scenario.world import TrafficSettings
 from ... import kit
 from ...drafts.editing import edited, value_at
 from ...drafts.opening import READING_KEYS
@@ -82,6 +83,8 @@ def _upload(draft: Draft, name: str, data: bytes, is_blank: bool) -> None:
 
 def _read_again(draft: Draft, chosen: Mapping[str, Any]) -> None:
     changes = chosen_keys(chosen)
+    with kit.labelled({"time_unit": "One step"}):
+        TrafficSettings.check({"time_unit": changes["traffic.time_unit"]})
     if changes["traffic.columns"] or changes["traffic.time_unit"]:  # then nothing is asked
         changes["traffic.answers"] = None
     _write(draft.text, changes)

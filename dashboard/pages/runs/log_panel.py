@@ -57,7 +57,7 @@ def panel(reading: Reading | None) -> kit.Node:
 
 def fingerprint(reading: Reading | None) -> str:
     """While this stays the same, the panel is left alone, with whatever is half chosen in it."""
-    return repr(reading and (reading.settings, reading.problems, reading.account))
+    return repr(reading and (reading.settings, str(reading.trouble), reading.account))
 
 
 def chosen_keys(chosen: Mapping[str, Any]) -> dict[str, Any]:

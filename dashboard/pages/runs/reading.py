@@ -71,7 +71,9 @@ class Reading:
 
     @property
     def problems(self) -> list[str]:
-        problems = self.trouble.problems if self.trouble else []
+        """Apart from questions, which have a form of their own."""
+        is_asking = isinstance(self.trouble, OpenQuestionsError)
+        problems = self.trouble.problems if self.trouble and not is_asking else []
         return [for_the_page(each.replace(str(self.file), self.file.name)) for each in problems]
 
     def column_names(self) -> list[str]:
