@@ -44,10 +44,14 @@
   });
 
   window.scenarioEditor = {
-    changed(text, _fields, _agreed, opening) {
+    changed(text, _fields, agreed, opening) {
       if (!held("runs-text")) return;
       const address = new URL(location);
-      for (const key of Object.keys(draft().fields)) address.searchParams.delete(key); // now in the text
+      // A field is in the address only until its change has reached the text.
+      for (const [key, value] of Object.entries(draft().fields)) {
+        if (value === agreed.fields[key]) address.searchParams.delete(key);
+        else address.searchParams.set(key, value);
+      }
       if (text === opening) address.searchParams.delete("text");
       else address.searchParams.set("text", text);
       history.replaceState(history.state, "", address);

@@ -31,7 +31,7 @@ def settled(page):
     before = None
     while before != (shown := page.evaluate(SHOWN)):
         before = shown
-        page.wait_for_timeout(300)
+        page.wait_for_timeout(500)  # longer than the editor's pause
         page.wait_for_function(IDLE)
     return shown
 
