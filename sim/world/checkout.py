@@ -27,7 +27,7 @@ SAVED_CARD_SHARE = 0.4  # of the pairs of a card and an online shop
 UPDATED_AT_ONCE, MEAN_UPDATE_DELAY = 0.35, 60 * DAY
 OLD_ADDRESS_SHARE = 0.04  # of cards, whose issuer has another address than its holder gives
 ADDRESS_SLIP_SHARE = 0.03
-SeconomyD_EMAIL_SHARE = 0.07  # a new or throwaway address, kept for one merchant
+SECOND_EMAIL_SHARE = 0.07  # a new or throwaway address, kept for one merchant
 _SHIPPING_SHARES = np.cumsum([0.85, 0.14])  # in the order of `Shipping`
 _SHIPS = np.isin(list(Category), [Category.RETAIL, Category.ELECTRONICS, Category.SUPERMARKET])
 
@@ -118,7 +118,7 @@ class Checkout:
 
     def _emails(self, person: Array, account: Array, time: Array) -> tuple[Array, Array]:
         """The domain and the age in days. An address is kept for years, a second for months."""
-        is_second = self._accounts.each(account, 2) < SeconomyD_EMAIL_SHARE
+        is_second = self._accounts.each(account, 2) < SECOND_EMAIL_SHARE
         owner, life = (
             np.where(is_second, ~account, person),
             np.where(is_second, YEAR / 2, 15 * YEAR),
