@@ -14,6 +14,7 @@ class Detector:
 
     name = "none"  # of the live model
     approve_below = inf  # lower scores need no decision
+    learns_from_log = False
 
     def score(
         self,
@@ -51,4 +52,4 @@ class Detector:
         return {"live": self.name, "models": [], "trainings": [], "features": []}
 
     def summary(self) -> dict[str, Any]:
-        return {"model": self.name, "untrained": untrained(self.describe())}
+        return {"model": self.name, "untrained": untrained(self.describe(), self.learns_from_log)}

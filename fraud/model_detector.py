@@ -54,6 +54,7 @@ class ModelDetector(Detector):
         self._challengers: dict[str, Trained] = {}
         self._descriptions: list[dict[str, Any]] = []
         self._score_row: Callable[[int], float] = lambda _: nan
+        self.learns_from_log = learns_until is not None
         if learns_until is None:
             self._train(start)
 

@@ -16,11 +16,8 @@ def layout(visit: Visit) -> kit.Node:
         report if (run.folder / REPORT).is_file() else None,
     ]
     said = findings.findings(run)
-    # A replay's own defaults differ from the baseline's in many ways that nobody chose.
-    is_plain_replay = run.summary["log"] and not run.scenario.description
-    lead = log.read(run.summary["log"]) if is_plain_replay else run.summary["description"]
     return [
-        visit.header("Overview", lead, *actions),
+        visit.header("Overview", run.summary["description"], *actions),
         kit.answer(said.pop(0)) if reliability.had_trouble(run.summary) else None,
         overview.headlines(run),
         overview.figures(run, Timeline(run)),

@@ -18,9 +18,8 @@ _STAGES = {"immediate": "At once", "adjusted": "After adjusting"}
 _KEYS = ("regulation", "earn", "when")  # in the address
 _LABELS = {"regulation": "Regulation", "earn_scale": "Earn rates", "when": "Show the result"}
 _PART_OF_A_CARD = (
-    "This run sees only what cards spend at its own merchants. The split of the fee holds. The"
-    " yearly figures for a card or a person leave out all other spending, but count the interest"
-    " and the costs of whole accounts."
+    "This run sees only what cards spend at its own merchants, so the yearly figures for a card or"
+    " a person are of that part alone."
 )
 
 _repricer = once_a_run(Repricer, most_kept=3)
@@ -56,7 +55,7 @@ def layout(visit: Visit) -> kit.Node:
     lead = "Who pays for the points? Change a rule, and the same payments are priced again."
     body = kit.slot("rewards-body", trouble, _body(visit, *chosen))
     is_partial = scenario.traffic.file or scenario.population.merchants == 0
-    caution = kit.notice(_PART_OF_A_CARD, tone="warning") if is_partial else None
+    caution = kit.notice(_PART_OF_A_CARD) if is_partial else None
     return [visit.header("Rewards", lead), kit.card(None, controls), caution, body]
 
 

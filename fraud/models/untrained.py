@@ -16,7 +16,7 @@ def why_untrained(label: str, frauds: int, others: int) -> str:
     return f"{label} could learn nothing from {examples}"
 
 
-def untrained(models: dict[str, Any]) -> str | None:
+def untrained(models: dict[str, Any], of_a_log: bool = False) -> str | None:
     """What a run's `models.json` shows of the deciding model, or None if it was always trained."""
     trainings = models["trainings"]
     if not trainings and models["live"] != Model.NONE.slug:
@@ -32,8 +32,11 @@ def untrained(models: dict[str, Any]) -> str | None:
         when = f"until it was retrained on {trainings[len(idle)]['time'][:10]} "
     else:
         when = f"after {len(idle)} of its {len(trainings)} trainings "
+    advice = "A longer fraud.warm_up, more cardholders or more fraud"
+    if of_a_log:
+        advice = "A longer log, a larger traffic.training_share or a shorter traffic.label_delay"
     return (
         f"{why_untrained(label, first['frauds'], first['others'])}, so {when}it gave every attempt"
-        " the same score and left the decision to the issuer. A longer fraud.warm_up, more"
-        " cardholders or more fraud would train it; fraud.model=rules needs no training."
+        f" the same score and left the decision to the issuer. {advice} would train it;"
+        " fraud.model=rules needs no training."
     )

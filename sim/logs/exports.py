@@ -1,5 +1,6 @@
 """A log that is a merchant's sales: a provider's export, or a sheet of its own."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyarrow as pa
 from ...actors.messages.responses import Response
 from ...core.columns import Array
 from ...core.errors import InputError
+from ...core.settings import slug
 from ...core.tables import TableFile
 from ...core.tables.cells import Cells
 from ...core.tables.questions import Interview, Place, Question
@@ -20,6 +22,7 @@ from ...fees.exports.period import times_of, without_strays
 from ...fees.exports.pooling import traits_of
 from ...fees.exports.reading import how_sales_are_read, sort_payments
 from ...fees.exports.rows import ExportRows
+from ...fraud.labelled import values
 from ...fraud.labelled.columns import proposed_columns
 from . import roles
 from .log import LogOptions, LogRows, TrafficLog
@@ -34,10 +37,26 @@ from .tables import (
 )
 
 _BESIDE_THE_SALE = "card", "cardholder", "merchant", "category", "device", "reason"
+_ONLY_IF_NAMED = "label", "remote", "distance"
+_IN_AN_EXPORT = {  # what the reader of sales calls a log's roles
+    **{role: role for role in ("amount", "currency", "brand", "funding")},
+    **{
+        "time": "date",
+        "approved": "status",
+        "kind": "type",
+        "tender": "method",
+        "channel": "entry",
+    },
+}
 _TAKINGS = (
     "Each row looks like the sum of many sales, which cannot be replayed. Export single sales, or"
     " describe the business in a [[merchants]] table."
 )
+
+
+def not_of_exports(columns: Mapping[str, str]) -> set[str]:
+    """The named roles that only a table of attempts has, such as the parts of a date."""
+    return {*map(slug, columns)} - {*_IN_AN_EXPORT, *_BESIDE_THE_SALE, *_ONLY_IF_NAMED}
 
 
 def read_export(table: TableFile, options: LogOptions) -> TrafficLog:
@@ -53,7 +72,9 @@ def read_export(table: TableFile, options: LogOptions) -> TrafficLog:
 def _read(
     table: TableFile, options: LogOptions, interview: Interview, assumed: list[str]
 ) -> TrafficLog:
-    sorting, payments = sort_payments(table, {}, interview, assumed)
+    named = {slug(role): name.strip() for role, name in options.columns.items()}
+    own = {_IN_AN_EXPORT[role]: name for role, name in named.items() if role in _IN_AN_EXPORT}
+    sorting, payments = sort_payments(table, own, interview, assumed)
     export, layout = sorting.rows, sorting.rows.layout
     declined = _declined(export) & ~payments.sale
     amount = np.where(declined, export.amount, payments.amount)
@@ -79,7 +100,11 @@ def _read(
     kept, skipped = leave_out(left_out, len(rows))
     kept = one_currency(export.amounts, export.column("currency"), kept, skipped, assumed)
 
-    beside = _other_columns(table, export)
+    beside = _other_columns(table, export, named)
+    if label := beside.get("label"):
+        said = label.map(values.label)
+        label.refuse(kept & (said < 0) & ~label.missing, "is no label. Write 1 for fraud, or 0.")
+        rows.is_fraud, used["label"] = said == 1, label
     if reason := beside.pop("reason", None):
         rows.answer = with_reasons(rows.answer, reason)
     used |= describe(rows, beside, kept) | {"amount": export.amounts}
@@ -93,6 +118,7 @@ def _read(
         {role: cells.name for role, cells in used.items()},
         skipped,
         assumed,
+        has_labels="label" in beside,
         has_answers=bool(declined.any()),
         plan=layout.plan,
         online_share=layout.online_share,
@@ -151,13 +177,20 @@ def _times(
     return time, {"time": dates}
 
 
-def _other_columns(table: TableFile, export: ExportRows) -> dict[str, Cells]:
+def _other_columns(
+    table: TableFile, export: ExportRows, named: Mapping[str, str]
+) -> dict[str, Cells]:
     free = [n for n in table.names if not any(n in names for names in export.roles.values())]
     free += export.roles.get("card_number", []) + export.roles.get("buyer", [])
-    found = {}
-    for role in _BESIDE_THE_SALE:
-        for name in proposed_columns(table, role, roles.LOG_ROLES[role], free):
-            cells = _beside(table.read([export.amounts.name, name], keep_totals=True)[name], export)
+
+    def column(name: str) -> Cells:
+        return _beside(table.read([export.amounts.name, name], keep_totals=True)[name], export)
+
+    found = {
+        role: column(name) for role, name in named.items() if name and role not in _IN_AN_EXPORT
+    }
+    for role in (role for role in _BESIDE_THE_SALE if role not in named):
+        for cells in map(column, proposed_columns(table, role, roles.LOG_ROLES[role], free)):
             if not (cells.missing.all() or roles.LOG_ROLES[role].misfit(cells)):
                 found.setdefault(role, cells)
     return found

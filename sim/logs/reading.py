@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core import formats
 from ...core.errors import InputError
+from ...core.settings import slug
 from ...core.tables import TableFile
 from ...core.tables.questions import OpenQuestionsError, UnaskedError
 from ...core.tables.table import FILE_LIMIT_BYTES
@@ -17,7 +18,7 @@ from ...core.text import read_bytes
 from ...core.units import DAY, HOUR, MINUTE, WEEK, YEAR
 from ...fees.exports.layouts import known_layouts
 from ...fraud.labelled.columns import proposed_columns
-from .exports import read_export
+from .exports import not_of_exports, read_export
 from .log import LogOptions, TrafficLog
 from .roles import LOG_ROLES, OF_ATTEMPTS
 from .tables import read_table
@@ -101,7 +102,12 @@ def _parse(table: TableFile, options: LogOptions) -> TrafficLog:
     is_an_export = layouts.recognise(table).name != layouts.layouts[-1].name
     marks = ("label", LOG_ROLES["label"]), ("approved", OF_ATTEMPTS)
     is_of_attempts = any(proposed_columns(table, *mark, table.names) for mark in marks)
-    if options.columns or options.time_unit or (is_of_attempts and not is_an_export):
+    is_of_attempts |= bool({*map(slug, options.columns)} & {"label", "approved"})
+    if (
+        options.time_unit
+        or not_of_exports(options.columns)
+        or (is_of_attempts and not is_an_export)
+    ):
         if options.answers:
             raise InputError("raises no question. Remove traffic.answers.", source=table.source)
         return read_table(table, options)

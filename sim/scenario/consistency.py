@@ -65,7 +65,7 @@ def _idle_settings(scenario: Any) -> Iterator[str]:
         yield from idle(("traffic.scale",), "multiplies named merchants, and there is none.")
         if scenario.population.merchants == 0:
             yield "population.merchants: is 0, so nobody can be paid. Add a [[merchants]] table."
-    elif scenario.population.merchants == 0:
+    elif scenario.population.merchants == 0 and not scenario.traffic.file:
         why = "is of the made-up merchants, and there is none. Set it on a named one, or remove it."
         yield from idle(_OF_MADE_UP_MERCHANTS, why)
 

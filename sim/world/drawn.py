@@ -129,6 +129,7 @@ class World:
         rng, own = stream(scenario.seed, "names"), shops.take(slice(made_up))
         name, mcc = draw_names(rng, own.category, own.town < 0, taken)
         uniform = stream(scenario.seed, "plans").random(len(shops))
+        uniform[made_up:] = 0.5  # a real business has one plan, whatever the seed
         chosen = Tariff(scenario.fees).choose_plans(shops.category, volume_minor, uniform)
         return Merchants(
             name=np.append(name, np.array(taken, object)),

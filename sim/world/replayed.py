@@ -27,6 +27,7 @@ from .funds import credit_lines_minor
 from .names import draw_names
 from .people import draw_people
 from .samples import SampledTraffic
+from .weighted import evenly
 
 _ENOUGH_MINOR = 10**14  # a log holds no balances, so no card may run short
 _USUAL_MONTHLY_MINOR = 1_000_00  # a card that spends less in the log spends the rest elsewhere
@@ -111,7 +112,11 @@ class ReplayedWorld:
         if (plan := self._scenario.fees.plan) and plan == self._log.plan:
             yield f"Its sales are priced on the plan {plan}, at today's prices."
         if not plan:
-            yield "Each merchant takes a plan that suits its size. Name yours in fees.plan."
+            taken = "Each merchant takes a plan that suits its size."
+            if not self._log.rows.merchant.any():
+                usual = Tariff(self._scenario.fees).plans[self._merchants().plan[0]]
+                taken = f"Its sales are priced on the plan {usual.name}, which suits its size."
+            yield f"{taken} Name yours in fees.plan."
         if self._log.has_labels:
             delay = formats.duration(traffic.label_delay)
             yield f"A payment that is labelled as fraud is reported {delay} after it is approved."
@@ -191,7 +196,7 @@ class ReplayedWorld:
         volume_minor = self._monthly_minor(self._rows.merchant, len(category)).clip(1)
         rng = stream(scenario.seed, "merchants")
         name, _ = draw_names(rng, category, np.ones(len(category), bool))
-        uniform = rng.random(len(category))
+        uniform = evenly(np.arange(len(category)), 0.5)  # each has one plan, whatever the seed
         return Merchants(
             name=name if len(name) > 1 else np.array(["Your business"], object),
             category=category,

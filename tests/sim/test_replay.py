@@ -88,6 +88,7 @@ def test_the_model_learns_from_the_first_part_and_is_judged_on_the_rest(attempts
 def test_labels_that_have_not_arrived_teach_nothing(log):
     run = replay(log, {"traffic.label_delay": "100d"})
     assert not (run.payments.decision == "decline").any()
+    assert "a shorter traffic.label_delay" in run.summary["fraud"]["untrained"]
 
 
 def test_injected_attacks_are_marked_as_ours(attempts, log):
@@ -155,6 +156,19 @@ def test_steps_an_encoding_and_a_category_are_followed(tmp_path):
     payments = replay(log, {f"traffic.{key}": v for key, v in reading.items()}).payments
     assert payments.time[1] - payments.time[0] == pd.Timedelta("2h")
     assert set(payments.category) == {"fuel"}
+
+
+def test_naming_a_column_keeps_the_rules_of_a_providers_export(tmp_path):
+    text = (
+        "balance_transaction_id,created_utc,currency,gross,fee,net,reporting_category,Dept,Bad\n"
+        "txn_1,2026-01-05 17:07:58,usd,120.00,3.78,116.22,charge,fuel,0\n"
+        "txn_2,2026-01-06 10:39:00,usd,25.00,1.03,23.97,charge,fuel,1\n"
+        "txn_3,2026-01-07 00:00:00,usd,15.00,0,15.00,dispute_reversal,,\n"
+    )
+    named = {"traffic.columns": {"category": "dept", "label": "Bad"}}
+    payments = replay(written(tmp_path, text), NO_MODEL | named).payments
+    assert list(payments.amount_minor) == [12_000, 2_500]
+    assert list(payments.is_fraud) == [False, True] and set(payments.category) == {"fuel"}
 
 
 def test_a_days_takings_are_not_replayed_as_one_sale(tmp_path):

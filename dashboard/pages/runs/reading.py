@@ -8,7 +8,7 @@ from typing import Any, Self
 from ....core.errors import InputError
 from ....core.tables import TableFile
 from ....core.tables.questions import OpenQuestionsError, Question
-from ....sim.logs import Log, open_log
+from ....sim.logs import TrafficLog, open_log
 from ....sim.scenario.differences import Data
 from ....sim.scenario.schema import Scenario
 from ....sim.scenario.world import TrafficSettings
@@ -30,7 +30,7 @@ _FOR_A_COMMAND = r"(?<=[.?]) (?:Its columns are: .*|(?:(?![.?] ).)*--set .*)"
 class Reading:
     settings: TrafficSettings
     file: Path
-    log: Log | None = None
+    log: TrafficLog | None = None
     trouble: InputError | None = None
     account: dict[str, Any] | None = None  # once the rest of the scenario is valid
 
