@@ -28,7 +28,7 @@ MOST_LINKS = 2  # to other attempts, beside the title. The table below the story
 TYPED = {
     "payment": "Payment id",
     "card": "Card id",
-    "merchant": "Merchant name or id",
+    "merchant": "Merchant or its id",
     "day": "Day",
     "least": "Smallest amount",
     "most": "Largest amount",

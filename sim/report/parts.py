@@ -26,8 +26,8 @@ def stack(*children: Node) -> Node:
     return element(".stack", children)
 
 
-def grid(*children: Node, shape: Literal["", "wide-left", "wide-right"] = "") -> Node:
-    """Side by side, and one below another on a phone. `wide-right` suits a form and its answer."""
+def grid(*children: Node, shape: Literal["", "wide-left"] = "") -> Node:
+    """Side by side, and one below another on a phone."""
     return element(f".grid.{shape}", children)
 
 

@@ -98,12 +98,17 @@ def averages(result: Economics) -> Table:
 
 def profit(rows: Sequence[Profit], by: str) -> Table:
     titles = ["Spending", "From merchants", "Annual fee", "Interest"]
-    titles += ["Rewards", "Partner", "Fraud", "Credit losses", "Funds", "Account", "Profit"]
-    money = [*columns(dollars, *titles), Column("Return on balances", formats.percent)]
+    titles += ["Rewards", "Partner", "Fraud", "Credit losses", "Funds", "Account"]
+    result = [Column("Profit", dollars), Column("Return on balances", formats.percent)]
     return Table(
         f"Issuer's yearly profit on a credit card, by {by}",
-        [Column(by.capitalize()), Column("Cards", formats.count), *money],
-        [astuple(row) for row in rows],
+        [
+            Column(by.capitalize()),
+            *result,
+            Column("Cards", formats.count),
+            *columns(dollars, *titles),
+        ],
+        [(name, gain, share, *rest) for name, *rest, gain, share in map(astuple, rows)],
         "Before tax. From merchants come interchange and Amex's own fees. Rewards are net of "
         "points that lapse, with caps as in a whole quarter. Annual fees, interest, credit losses "
         "and the costs of funds and of the account come from assumed rates. Fraud is lumpy, so a "

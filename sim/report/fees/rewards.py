@@ -90,11 +90,13 @@ def _profit_chart(result: Economics) -> Node:
     rows = result.profit_by_programme
     income = [r.interchange + r.annual_fees for r in rows]
     rewards = [-r.rewards - r.partner_payments for r in rows]
+    upkeep = [-r.cost_of_funds - r.account_costs for r in rows]
     series = [
         Series("From merchants, and annual fee", income, colours.GAIN),
         Series("Interest (assumed)", [r.interest for r in rows], colours.CHALLENGED),
         Series("Rewards and partner", rewards, colours.party("cardholder")),
         Series("Losses", [-r.fraud_losses - r.credit_losses for r in rows], colours.LOSS),
+        Series("Funds and the account", upkeep, colours.MUTED),
     ]
     figure = charts.stacked_bars([row.name for row in rows], series, MONEY) if rows else None
     title = "Income and costs of one card in a year"

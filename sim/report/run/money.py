@@ -115,7 +115,7 @@ def disputes(run: Run) -> Node:
     figure = charts.bars(list(_OUTCOMES.values()), counts, COUNT) if any(counts) else None
     note = f"{formats.counted(sum(counts), 'dispute')}, each followed to its end."
     outcomes = parts.chart("How disputes ended", figure, note, nothing="No sale was disputed")
-    return parts.grid(outcomes, _dispute_ratios(run), shape="wide-right")
+    return [outcomes, _dispute_ratios(run)]
 
 
 def _stages_by_day(run: Run) -> Node:

@@ -33,7 +33,7 @@ def verdict(card: Scorecard) -> str:
     rest = f" The run has nothing to measure for {unmeasured} more." * bool(unmeasured)
     return (
         f"{independent} of {of_independent} independent figures and {fitted} of {of_fitted} fitted"
-        f" ones are within their published ranges.{rest}"
+        f" ones are within their reference ranges.{rest}"
     )
 
 
