@@ -23,7 +23,11 @@ def output(*command: object, cwd: Path) -> str:
 
 def build_wheel(folder: Path) -> Path:
     """From a copy, so that files left by an earlier build cannot hide missing ones."""
-    leftovers = shutil.ignore_patterns(".*", "build", "runs", "*.egg-info", "__pycache__")
+
+    def leftovers(place: str, names: list[str]) -> set[str]:
+        at_root = ["build", "runs"] if Path(place) == ROOT else []
+        return shutil.ignore_patterns(".*", "*.egg-info", "__pycache__", *at_root)(place, names)
+
     source = shutil.copytree(ROOT, folder / "source", ignore=leftovers)
     output(sys.executable, "-m", "pip", "wheel", "--no-deps", source, cwd=folder)
     return next(folder.glob("*.whl"))
