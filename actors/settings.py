@@ -174,6 +174,11 @@ def issuer_names(banks: int) -> list[str]:
     return [*(f"issuer-{n + 1}" for n in range(banks)), "discover", "amex", "foreign-banks"]
 
 
+def processor_role(place: int) -> str:
+    """An incident can call the first two by their roles, and any other only by its name."""
+    return PROCESSORS[place] if place < len(PROCESSORS) else "reserve-processor"
+
+
 def actor_names(banks: int) -> list[str]:
     """All that an incident can hit."""
     roles = ["pos", "gateway", *PROCESSORS, "network", "issuer"]

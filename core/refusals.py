@@ -18,6 +18,7 @@ _BOUNDS = {
 }
 # By the first word of pydantic's name for the error.
 _KINDS = {
+    "path": "the name of a file",
     "bool": "true or false",
     "int": "a whole number",
     "float": "a number",

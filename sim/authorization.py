@@ -34,7 +34,13 @@ from ..actors.policies import (
 from ..actors.pos import Pos
 from ..actors.processor import Processor
 from ..actors.risk import RiskFile, RiskPolicy
-from ..actors.settings import PROCESSORS, IssuerSettings, NetworkSettings, ProcessorSettings
+from ..actors.settings import (
+    PROCESSORS,
+    IssuerSettings,
+    NetworkSettings,
+    ProcessorSettings,
+    processor_role,
+)
 from ..core.settings import slug
 from ..core.units import DAY
 from ..core.vocabulary import BRAND_OF, Brand
@@ -154,7 +160,7 @@ class Authorization:
         by_role = {
             "pos": {"pos": scenario.pos},
             "gateway": {"gateway": scenario.gateway},
-            **dict.fromkeys(PROCESSORS, roster.processors),
+            **dict.fromkeys(map(processor_role, range(3)), roster.processors),
             "network": roster.networks,
             "issuer": roster.issuers,
         }
@@ -183,7 +189,7 @@ class Authorization:
                 ranges, Network(context, name, settings, ranges, self.cards, screening)
             )
         processors = [
-            Processor(context, name, PROCESSORS[place > 0], settings, networks)
+            Processor(context, name, processor_role(place), settings, networks)
             for place, (name, settings) in enumerate(roster.processors.items())
         ]
         routing = policies.routing or RoutingPolicy(scenario.gateway, list(roster.processors))

@@ -10,7 +10,7 @@ import tomlkit
 from ...core.errors import InputError
 from ...core.settings import parse_toml, slug
 from ...sim.scenario.differences import Data
-from .entries import Entry, KeyPath, entries, is_within
+from .entries import KeyPath, KeySpan, entries, is_within
 
 LONGEST_TEXT = 50_000
 
@@ -81,7 +81,7 @@ def _added(text: str, parts: list[str], value: Any) -> str:
     return text[: ends[nearest]] + line + text[ends[nearest] :]
 
 
-def _next_line(text: str, entry: Entry) -> int:
+def _next_line(text: str, entry: KeySpan) -> int:
     return text.find("\n", entry.end) + 1 or len(text)
 
 

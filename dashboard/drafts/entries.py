@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 
 
 @dataclass(frozen=True)
-class Entry:
+class KeySpan:
     """A [heading], a `key = value` line, or what is inside a list or an inline table."""
 
     kind: Literal["heading", "line", "inner"]
@@ -31,7 +31,7 @@ class Entry:
     end: int
 
 
-def entries(text: str) -> list[Entry]:
+def entries(text: str) -> list[KeySpan]:
     """Of valid TOML, in the order in which they are written."""
     return sorted(_Scanner(text).scan(), key=lambda entry: entry.start)
 
@@ -45,10 +45,10 @@ class _Scanner:
         self._text = text
         tokens = [token for token in _TOKEN.finditer(text + "\n") if token[0][0] != "#"]
         self._tokens = tokens[::-1]
-        self._found: list[Entry] = []
+        self._found: list[KeySpan] = []
         self._lengths: Counter[KeyPath] = Counter()  # of each list of [[tables]] so far
 
-    def scan(self) -> list[Entry]:
+    def scan(self) -> list[KeySpan]:
         table: KeyPath = ()
         while self._skip("\n"):
             if self._tokens[-1][0] == "[":
@@ -81,14 +81,14 @@ class _Scanner:
         if written.startswith("[["):
             self._lengths[path] += 1
             path += (str(self._lengths[path]),)
-        self._found.append(Entry("heading", path, start, end, end))
+        self._found.append(KeySpan("heading", path, start, end, end))
         return path
 
     def _pair(self, kind: Literal["line", "inner"], table: KeyPath) -> None:
         start, end = self._take_until("=")
         self._tokens.pop()
         path = table + _parts(self._text[start:end])
-        self._found.append(Entry(kind, path, start, *self._value(path)))
+        self._found.append(KeySpan(kind, path, start, *self._value(path)))
 
     def _value(self, path: KeyPath) -> tuple[int, int]:
         if self._tokens[-1][0] not in "[{":
@@ -100,7 +100,7 @@ class _Scanner:
             else:
                 item = (*path, str(number := number + 1))
                 start, end = self._value(item)
-                self._found.append(Entry("inner", item, start, start, end))
+                self._found.append(KeySpan("inner", item, start, start, end))
         return opening.start(), self._tokens.pop().end()
 
 

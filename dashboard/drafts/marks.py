@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ...core.errors import InputError
 from ...core.settings import slug
 from .editing import parsed
-from .entries import Entry, KeyPath, entries, is_within
+from .entries import KeyPath, KeySpan, entries, is_within
 
 _KEY = r"[a-z_]+(?:\.\w+|\[\d+])*"
 
@@ -39,7 +39,7 @@ def _of_syntax(text: str, problem: str) -> Mark:
     return Mark(None, problem)
 
 
-def _line(text: str, found: list[Entry], problem: str) -> int | None:
+def _line(text: str, found: list[KeySpan], problem: str) -> int | None:
     place, _, rest = problem.partition(": ")
     path = _path(place)
     if number := re.match(r"number (\d+) ", rest):
@@ -48,7 +48,7 @@ def _line(text: str, found: list[Entry], problem: str) -> int | None:
         path += _path(inner[1])
     quoted = [slug(word) for word in re.findall(r'"([^"]+)"', problem)[:1]]
 
-    def holds_the_word(entry: Entry) -> bool:
+    def holds_the_word(entry: KeySpan) -> bool:
         return slug(text[entry.value_start : entry.end].strip("\"'")) in quoted
 
     # Failing its own key, the table that lacks the key, or else a key that it speaks of.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from operator import attrgetter
 from typing import Any
 
-from ...actors.settings import PROCESSORS, actor_names, issuer_names
+from ...actors.settings import PROCESSORS, actor_names, issuer_names, processor_role
 from ...core.errors import InputError, suggest
 from ...core.settings import slug
 from ...fees.rate_files import rate_book
@@ -80,7 +80,7 @@ def _names(scenario: Any) -> Iterator[str]:
         for name, times in Counter(names).items():
             if times > 1:
                 yield f'{kind}: "{name}" is the name of {times}. Give each its own.'
-    roles = [PROCESSORS[place > 0] for place in range(len(processors))]
+    roles = [*map(processor_role, range(len(processors)))]
     taken = {name for name, role in zip(processors, roles, strict=True) if name != role}
     taken |= {*issuers} - {*issuer_names(banks)}
     for name in sorted(taken & {*actor_names(banks)}):

@@ -15,10 +15,12 @@ from fourparty.sim import Scenario, load_scenario
 from fourparty.sim.world import World
 
 START = load_scenario().start_time
+ATTACKS = [kind for kind in FraudType.slugs() if kind not in ("none", "labelled")]
 
 
-def traffic(days=28, cardholders=3_000, since=0, **fraud):
-    world = World(load_scenario(overrides={"population.cardholders": cardholders, "fraud": fraud}))
+def traffic(days=28, cardholders=3_000, since=0, seed=1, **fraud):
+    settings = {"population.cardholders": cardholders, "fraud": fraud}
+    world = World(load_scenario(seed=seed, overrides=settings))
     batches = world.purchases(START + since * DAY, START + days * DAY)
     rows = pd.DataFrame(vars(Purchases.concat(list(batches))))
     return rows.assign(
@@ -52,14 +54,21 @@ def test_the_mix_is_honoured(mixed):
     shares = mixed.kind[mixed.is_fraud].value_counts(normalize=True)
     weights = {attack.kind.slug: attack.weight / 100 for attack in AttackSettings().attacks}
     assert shares.to_dict() == pytest.approx(weights, abs=0.02)
-    assert set(weights) == set(FraudType.slugs()[1:])
+    assert set(weights) == set(ATTACKS)
 
 
 def test_a_fifth_of_fraud_is_two_dollars_or_less(mixed):
     assert (mixed.amount_minor[mixed.is_fraud] <= 200).mean() >= 0.2
 
 
-@pytest.mark.parametrize("name", ["purchase_id", "card", "merchant", "device", "time"])
+def test_no_merchant_id_predicts_fraud():
+    """A few chains take most payments, so one world's figure strays by about 0.04 either way."""
+    worlds = (traffic(seed=seed, rate="5%") for seed in range(1, 13))
+    areas = [roc_auc_score(rows.is_fraud, rows.merchant) for rows in worlds]
+    assert np.mean(areas) == pytest.approx(0.5, abs=0.03)
+
+
+@pytest.mark.parametrize("name", ["purchase_id", "card", "device", "time"])
 def test_no_id_or_order_predicts_fraud(mixed, name):
     rows = mixed[mixed[name] >= 0]
     assert roc_auc_score(rows.is_fraud, rows[name]) == pytest.approx(0.5, abs=0.06)
@@ -181,7 +190,7 @@ WAVE = {"attack": "skimming", "start": 0, "duration": "1d", "rate": "1%"}
     ("settings", "message"),
     [
         ({"rate": "80%"}, "limit of 50%"),
-        ({name: {"weight": 0} for name in FraudType.slugs()[1:]}, "weight of 0"),
+        ({name: {"weight": 0} for name in ATTACKS}, "weight of 0"),
         ({"waves": [WAVE | {"attack": "none"}]}, "needs an attack"),
         ({"waves": [WAVE | {"tactics": {"amont": 1}}]}, r'waves\[1\].*Did you mean "amount"'),
         ({"changes": [{"start": 0, "tactics": {"skiming": {}}}]}, 'Did you mean "skimming"'),

@@ -93,5 +93,5 @@ def test_checking_a_lesson_says_what_it_is(tmp_path, monkeypatch, capsys):
 
 def test_a_column_that_is_gone_is_named(trace, small_run, tmp_path):
     folder = shutil.copytree(small_run.folder, tmp_path / "run")
-    small_run.table("merchants").drop(columns="plan").to_parquet(folder / "merchants.parquet")
-    assert 'merchants.parquet: is damaged: it has no "plan"' in trace(folder, 0, status=2)
+    small_run.table("merchants").drop(columns="mcc").to_parquet(folder / "merchants.parquet")
+    assert 'merchants.parquet: is damaged: it has no "mcc"' in trace(folder, 0, status=2)
