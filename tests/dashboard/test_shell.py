@@ -53,10 +53,12 @@ def test_the_keyboard_alone_reaches_a_page_and_lands_on_its_heading(visit):
 def test_charts_turn_dark_without_asking_the_server(visit):
     page, requests = visit("/"), []
     assert page.evaluate(BAR_COLOUR) == "rgb(23, 105, 181)"
-    page.on("request", lambda request: requests.append(request.url))
+    page.on("request", lambda request: requests.append(request))
     page.get_by_label("Switch between light and dark").click()
     page.wait_for_function(f"{BAR_COLOUR} === 'rgb(90, 167, 238)'")
-    assert not [address for address in requests if "_dash" in address]
+    asked = [request.post_data_json for request in requests if "_dash" in request.url]
+    by_the_clock = {"pulse.data", "arrived.data"}  # the news of jobs may come at any moment
+    assert not [call for call in asked if not (call and by_the_clock & {*call["changedPropIds"]})]
 
 
 def test_the_report_prints_unfolded_with_each_chart_in_its_place(page, small_run):
